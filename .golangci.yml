@@ -1,0 +1,23 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    misspell:
+      mode: restricted # strings hold typos on purpose
+  exclusions:
+    presets:
+      - comments
+      - std-error-handling
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
