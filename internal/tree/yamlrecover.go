@@ -1,0 +1,222 @@
+package tree
+
+import (
+	"sort"
+	"strings"
+	"unicode"
+
+	"github.com/aglint/aglint/internal/text"
+)
+
+// searchBudget bounds the bytes that are parsed again to place the errors of one document.
+const searchBudget = 2 * MaxYAML
+
+type yamlRecovery struct {
+	*yamlBuilder
+	doc    *Doc
+	budget int
+}
+
+// recoverFrom places the errors of a document that yaml.v3 refused, whose own line numbers are often wrong.
+// Each top-level entry is parsed alone: one that fails is the place, and the others stay usable.
+func (b *yamlBuilder) recoverFrom(err error, doc *Doc, part text.Span) {
+	r := &yamlRecovery{b, doc, searchBudget}
+	doc.Root = &Node{Kind: Object, Style: Plain, Span: part}
+	for _, entry := range topLevelEntries(b.src, part) {
+		if len(doc.Errors) >= maxErrors || b.overLimit != nil {
+			break
+		}
+		for _, member := range r.entry(entry, yamlProblem(err)) {
+			member.Parent, member.Key.Parent = doc.Root, doc.Root
+			doc.Root.Items = append(doc.Root.Items, member)
+		}
+	}
+	if len(doc.Errors) == 0 { // every entry is valid alone, so they do not fit together
+		line := r.failingLine(part.In(b.src), yamlProblem(err)).Shift(part.Start)
+		doc.Errors = append(doc.Errors, lineError(b.src, line, yamlProblem(err)))
+	}
+}
+
+// topLevelEntries cuts part before each line that starts a key in the first column.
+func topLevelEntries(src string, part text.Span) []text.Span {
+	src = src[:part.End]
+	entries := []text.Span{part}
+	for at := text.NextLine(src, part.Start); at < len(src); at = text.NextLine(src, at) {
+		if !strings.ContainsRune(" \t\r\n#-]}", rune(src[at])) {
+			entries[len(entries)-1].End = at
+			entries = append(entries, text.Span{Start: at, End: part.End})
+		}
+	}
+	return entries
+}
+
+// entry returns the members that can be read from one entry, and records its errors.
+func (r *yamlRecovery) entry(span text.Span, overall string) []*Node {
+	const attempts = 3
+	s := span.In(r.src)
+	for attempt := range attempts {
+		root, err := r.parse(s, span.Start)
+		switch {
+		case err == nil && root.Is(String|Number|Bool):
+			line := text.LineAt(r.src, root.Span.Start)
+			if n := len(r.doc.Errors); n == 0 || r.doc.Root.lastIsReadable() { // else it is the rest of a broken value
+				r.doc.Errors = append(r.doc.Errors, notAPair(r.src, line))
+			}
+			return nil
+		case err == nil:
+			return root.Members()
+		}
+		problem := yamlProblem(err)
+		if strings.HasPrefix(problem, "unknown anchor") && problem != overall {
+			return nil // another entry defines it
+		}
+		if member := r.unquotedValue(span, problem); attempt == 0 && member != nil {
+			return []*Node{member}
+		}
+		line := r.failingLine(s, problem)
+		if attempt == 0 {
+			r.doc.Errors = append(r.doc.Errors, lineError(r.src, line.Shift(span.Start), problem))
+		}
+		if line.Start == 0 || r.budget <= 0 {
+			break
+		}
+		s = s[:line.Start] + strings.Repeat(" ", line.Len()) + s[line.End:]
+	}
+	if key, value, ok := splitPair(r.src, span); ok {
+		return []*Node{{Style: Plain, Span: value, Key: key}}
+	}
+	return nil
+}
+
+func (n *Node) lastIsReadable() bool {
+	return len(n.Items) == 0 || n.Items[len(n.Items)-1].Kind != Invalid
+}
+
+// failingLine finds the line of s that, added to those before it, first gives this problem.
+func (r *yamlRecovery) failingLine(s, problem string) text.Span {
+	lines := text.NewLines(s)
+	n := sort.Search(lines.Count()-1, func(n int) bool {
+		prefix := s[:lines.Line(n+1).Start]
+		if r.budget -= len(prefix); r.budget < 0 {
+			return true
+		}
+		_, err := decodeYAML(prefix)
+		return err != nil && yamlProblem(err) == problem
+	})
+	return lines.Line(n)
+}
+
+// splitPair reads "key: value" from the start of span, where the key is a simple word.
+func splitPair(src string, span text.Span) (key *Node, value text.Span, ok bool) {
+	name, rest, found := strings.Cut(span.In(src), ":")
+	isWord := name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	})
+	if !found || !isWord || rest != "" && !isBlank(rest[0]) {
+		return nil, value, false
+	}
+	key = &Node{Kind: String, Style: Plain, Text: name, Span: text.Span{Start: span.Start, End: span.Start + len(name)}}
+	return key, text.Trim(src, text.Span{Start: span.End - len(rest), End: span.End}), true
+}
+
+// unquotedValue recovers an entry whose value was meant as text and only lacks quotes.
+func (r *yamlRecovery) unquotedValue(entry text.Span, problem string) *Node {
+	key, span, ok := splitPair(r.src, withoutTrailingComments(r.src, entry))
+	if !ok || span.Len() == 0 || strings.ContainsAny(r.src[key.Span.End:span.Start], "\r\n") {
+		return nil
+	}
+	written := span.In(r.src)
+	lines := strings.FieldsFunc(written, func(r rune) bool { return r == '\r' || r == '\n' })
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+		// An indented "key: value" below is more likely a key of its own than part of this text.
+		if name, _, isPair := splitPair(lines[i], text.Span{End: len(lines[i])}); i > 0 && isPair && name.Text == strings.ToLower(name.Text) {
+			return nil
+		}
+	}
+	value := &Node{Kind: String, Style: Plain, Span: span, Key: key, Text: strings.Join(lines, " ")}
+	fault := Error{Span: span, Help: "put the value in quotes"}
+	safe := true
+	switch first := written[0]; {
+	case first == '"' || first == '\'':
+		if len(written) < 2 || written[len(written)-1] != first && strings.Count(written, written[:1])%2 == 1 {
+			return nil
+		}
+		fault.Message, safe = "a quote ends the value of "+text.Quote(key.Text)+" early", false
+		fault.Help = "quote the whole value, and escape the quotes inside it"
+		if written[len(written)-1] == first {
+			value.Text = value.Text[1 : len(value.Text)-1]
+		}
+	case strings.IndexByte("*@`%,", first) >= 0, strings.IndexByte("[{>|&!", first) >= 0 && len(lines) == 1 && isBalanced(written):
+		fault.Message = "an unquoted YAML value cannot start with " + text.Quote(written[:1])
+		safe = strings.IndexByte("*@`%", first) >= 0
+	case strings.HasPrefix(problem, "mapping values") && strings.IndexByte("[{>|&!#", first) < 0:
+		colon := span.Start + max(colonIn(written), 0)
+		fault.Code, fault.Span = UnquotedColon, text.Span{Start: colon, End: colon + 1}
+		fault.Message = "the value of " + text.Quote(key.Text) + " holds a colon and is not quoted"
+	default:
+		return nil
+	}
+	align(value, r.src[:span.End], span.Start)
+	fault.Repair = repairWith("Quote the value", safe, span, quoteYAML(value.Text))
+	r.doc.Errors = append(r.doc.Errors, fault)
+	return value
+}
+
+func isBalanced(s string) bool {
+	return strings.Count(s, "[") == strings.Count(s, "]") && strings.Count(s, "{") == strings.Count(s, "}")
+}
+
+func withoutTrailingComments(src string, entry text.Span) text.Span {
+	if i := strings.Index(entry.In(src), "\n#"); i >= 0 {
+		entry.End = entry.Start + i
+	}
+	return entry
+}
+
+// colonIn finds the first colon that YAML takes for the end of a key.
+func colonIn(s string) int {
+	for i := range len(s) {
+		if s[i] == ':' && (i+1 == len(s) || isBlank(s[i+1])) {
+			return i
+		}
+	}
+	return -1
+}
+
+func notAPair(src string, line text.Span) Error {
+	fault := Error{Span: text.Trim(src, line), Message: `this line is not "key: value"`, Help: "indent it if it continues the value above"}
+	if name, rest, found := strings.Cut(line.In(src), ":"); found && !strings.Contains(name, " ") && !strings.HasPrefix(rest, "//") {
+		after := line.Start + len(name) + 1
+		fault.Message, fault.Help = "YAML needs a space after the colon", ""
+		fault.Repair = repairWith("Add the space", true, text.Span{Start: after, End: after}, " ")
+	}
+	return fault
+}
+
+// yamlProblem strips the prefix and the unreliable line number from an error of yaml.v3.
+func yamlProblem(err error) string {
+	problem := strings.TrimPrefix(err.Error(), "yaml: ")
+	if strings.HasPrefix(problem, "line ") {
+		_, problem, _ = strings.Cut(problem, ": ")
+	}
+	return problem
+}
+
+// lineError says in plain words what yaml.v3 found wrong with a line.
+func lineError(src string, line text.Span, problem string) Error {
+	fault := Error{Span: text.Trim(src, line), Message: "invalid YAML: " + problem}
+	switch {
+	case strings.Contains(text.Indent(src, line.Start), "\t"):
+		fault.Message, fault.Help = "YAML cannot be indented with a tab", "use spaces"
+	case strings.HasPrefix(problem, "found unexpected end of stream"):
+		fault.Message = "a quote on this line is never closed"
+	case strings.HasPrefix(problem, "mapping values"):
+		fault.Help = `check this line's indentation, and quote any value that holds ": "`
+	case strings.HasPrefix(problem, "did not find expected key"), strings.HasPrefix(problem, "did not find expected '-'"):
+		fault.Help = "check this line's indentation and quotes"
+	case strings.HasPrefix(problem, "found unknown escape"):
+		fault.Help = "inside double quotes a backslash starts an escape; use single quotes"
+	}
+	return fault
+}
