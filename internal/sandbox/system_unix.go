@@ -1,0 +1,66 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	exeSuffix    = ""
+	scriptSuffix = ""
+)
+
+func newCommand(c *Command, env []string) (*exec.Cmd, error) { //nolint:unparam // on Windows it can fail
+	args := []string{"sh", "-c", c.Shell}
+	if len(c.Args) > 0 {
+		// The shell searches PATH from inside the sandbox, and reports a missing program as usual.
+		args = append([]string{"sh", "-c", `exec "$@"`, "sh"}, c.Args...)
+	}
+	return &exec.Cmd{Path: "/bin/sh", Args: args, Env: env, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}, nil
+}
+
+func signalName(state *os.ProcessState) string {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		if name := unix.SignalName(status.Signal()); name != "" {
+			return name
+		}
+		return status.Signal().String()
+	}
+	return ""
+}
+
+func wasKilled(state *os.ProcessState) bool { return signalName(state) == "SIGKILL" }
+
+// ownedByUser reports whether the user's own IDs, the only ones that a user namespace maps, own the file.
+func ownedByUser(path string) bool {
+	var info unix.Stat_t
+	return unix.Stat(path, &info) == nil && int(info.Uid) == os.Getuid() && int(info.Gid) == os.Getgid()
+}
+
+func linkProgram(program, path string) error { return os.Symlink(program, path) }
+
+func mockScript(program, dir, name string) []byte {
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	return []byte("#!/bin/sh\nexec " + quote(program) + " " + roleMock + " " + quote(dir) + " " + quote(name) + " \"$@\"\n")
+}
+
+// awaitInput lets the writer of `echo text | mock` write before the mock ends, which would kill it with SIGPIPE.
+// It consumes nothing, and returns at once unless the input is an open and empty pipe.
+func awaitInput() {
+	const milliseconds = 1000
+	var info unix.Stat_t
+	if unix.Fstat(0, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFIFO {
+		return
+	}
+	for {
+		if _, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, milliseconds); err != unix.EINTR { //nolint:errorlint // a bare errno
+			return
+		}
+	}
+}
