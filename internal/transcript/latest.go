@@ -1,0 +1,76 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// Resolve returns name itself, unless that is "latest": then the newest log in the user's Antigravity folders.
+func Resolve(name string) (string, error) {
+	if name != "latest" {
+		return name, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find the latest transcript: %w", err)
+	}
+	return latest(filepath.Join(home, ".gemini"))
+}
+
+type datedLog struct {
+	path     string
+	modified time.Time
+}
+
+func latest(gemini string) (string, error) {
+	logs, err := conversations(gemini)
+	if err != nil {
+		return "", err
+	}
+	if len(logs) == 0 {
+		return "", errors.New("there is no Antigravity transcript in " + filepath.Join(gemini, "antigravity*", "brain"))
+	}
+	// A subagent can write last. Its log is not the run, so look among the next newest for one that dispatched it.
+	const likelyParents = 8
+	newest := logs[0].path
+	for _, log := range logs[1:min(len(logs), 1+likelyParents)] {
+		if logs[0].modified.Sub(log.modified) < time.Hour && dispatched(log.path, newest) {
+			newest = log.path
+		}
+	}
+	return newest, nil
+}
+
+// conversations returns a log of each conversation, the full one if it has any content, newest first.
+func conversations(gemini string) ([]datedLog, error) {
+	dirs, err := fs.Glob(os.DirFS(gemini), path.Join("antigravity*/brain/*", logsDir))
+	var logs []datedLog
+	for _, dir := range dirs {
+		var log datedLog
+		for _, name := range []string{shortName, fullName} {
+			file := filepath.Join(gemini, filepath.FromSlash(dir), name)
+			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+				if log.path = file; info.ModTime().After(log.modified) {
+					log.modified = info.ModTime()
+				}
+			}
+		}
+		if log.path != "" {
+			logs = append(logs, log)
+		}
+	}
+	slices.SortStableFunc(logs, func(a, b datedLog) int { return b.modified.Compare(a.modified) })
+	return logs, err
+}
+
+func dispatched(parent, child string) bool {
+	id := filepath.Base(filepath.Join(child, "..", "..", ".."))
+	run, err := ReadFile(parent)
+	return err == nil && slices.ContainsFunc(slices.Collect(run.Agents()), func(agent *Agent) bool { return agent.ID == id })
+}

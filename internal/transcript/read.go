@@ -1,0 +1,144 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// Read reads a log in fsys, with the logs beside it that belong to the same run.
+func Read(fsys fs.FS, name string) (*Run, error) {
+	from := files{fsys}
+	file, err := from.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return read(file, name, from)
+}
+
+// ReadFile is Read for a path on this machine, which may be a pipe.
+func ReadFile(name string) (*Run, error) {
+	name = filepath.ToSlash(name)
+	open := files{}.open
+	if info, err := os.Stat(name); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		open = func(name string) (fs.File, error) { return os.Open(name) }
+	}
+	file, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return read(file, name, files{})
+}
+
+func read(source io.Reader, name string, from files) (*Run, error) {
+	log, claude := &stepLog{path: name}, newSession(name)
+	var format Format
+	var strays []Gap
+	gaps, err := readRecords(source, name, func(r *record) bool {
+		switch {
+		case format != ClaudeCode && log.add(r):
+			format = Antigravity
+		case format != Antigravity && claude.add(r):
+			format = ClaudeCode
+		case format != "" && len(strays) == 0 && (r.isStep() || len(r.session.message.blocks) > 0 && (r.typ == "assistant" || r.typ == "user")):
+			strays = []Gap{{Path: name, Line: r.line, Reason: "the log changes to another product's format"}}
+		default:
+			return false
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	gaps = append(gaps, strays...)
+	if format == ClaudeCode {
+		claude.main.Gaps = gaps
+		return claude.finish(from), nil
+	}
+	log.gaps = gaps
+	return readConversation(from, log), nil
+}
+
+// files is where logs are looked for, by slash-separated names: in fsys, or anywhere on this machine if that is nil.
+type files struct{ fsys fs.FS }
+
+// open refuses anything but a regular file, on which reading could wait for ever.
+func (f files) open(name string) (fs.File, error) {
+	stat, open := os.Stat, func(name string) (fs.File, error) { return os.Open(name) }
+	if f.fsys != nil {
+		stat, open = func(name string) (fs.FileInfo, error) { return fs.Stat(f.fsys, name) }, f.fsys.Open
+	}
+	info, err := stat(name)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s %w: it is not a file", name, ErrNotTranscript)
+	}
+	return open(name)
+}
+
+// list returns the matching entries of a folder, sorted.
+func (f files) list(dir, pattern string) []string {
+	var entries []fs.DirEntry
+	if f.fsys == nil {
+		entries, _ = os.ReadDir(dir)
+	} else {
+		entries, _ = fs.ReadDir(f.fsys, dir)
+	}
+	var names []string
+	for _, entry := range entries {
+		if ok, _ := path.Match(pattern, entry.Name()); ok {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names
+}
+
+// absolute shows as much as can be known of the folders above a file.
+func (f files) absolute(name string) string {
+	if abs, err := filepath.Abs(name); err == nil && f.fsys == nil {
+		return filepath.ToSlash(abs)
+	}
+	return name
+}
+
+// joinedFiles reads several files as one, with one open at a time.
+type joinedFiles struct {
+	files   files
+	names   []string
+	current fs.File
+}
+
+func (j *joinedFiles) Read(p []byte) (n int, err error) {
+	if j.current == nil {
+		if len(j.names) == 0 {
+			return 0, io.EOF
+		}
+		if j.current, err = j.files.open(j.names[0]); err != nil {
+			return 0, err
+		}
+		j.names = j.names[1:]
+	}
+	if n, err = j.current.Read(p); errors.Is(err, io.EOF) {
+		err = j.Close()
+	}
+	return n, err
+}
+
+func (j *joinedFiles) Close() error {
+	file := j.current
+	if j.current = nil; file == nil {
+		return nil
+	}
+	return file.Close()
+}
