@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -16,16 +15,30 @@ const (
 
 // unified returns the start of a diff, with credentials masked and nothing in it that a terminal would obey.
 func unified(want, got string) string {
-	diff, err := udiff.ToUnified("golden", "output", want, udiff.Lines(want, got), udiff.DefaultContextLines)
+	diff, err := udiff.ToUnified("golden", "output", want, firstEdits(want, udiff.Lines(want, got)), udiff.DefaultContextLines)
 	if err != nil {
 		return "no diff: " + err.Error()
 	}
 	lines := strings.SplitN(strings.TrimSuffix(diff, "\n"), "\n", maxDiffLines+1)
 	if len(lines) > maxDiffLines {
-		lines[maxDiffLines] = fmt.Sprintf("… and %s more", text.Count(1+strings.Count(lines[maxDiffLines], "\n"), "line"))
+		lines[maxDiffLines] = "… (the rest of the diff is not shown)"
 	}
 	showDifferences(lines)
 	return text.PrintableLines(text.Mask(strings.Join(lines, "\n")))
+}
+
+// firstEdits drops what would lie beyond the lines that are shown, and so spares formatting it.
+func firstEdits(before string, edits []udiff.Edit) []udiff.Edit {
+	edits = edits[:min(len(edits), maxDiffLines)]
+	for i, edit := range edits {
+		edits[i].End, edits[i].New = edit.Start+len(firstLines(before[edit.Start:edit.End])), firstLines(edit.New)
+	}
+	return edits
+}
+
+func firstLines(s string) string {
+	lines := strings.SplitAfterN(s, "\n", maxDiffLines+1)
+	return strings.Join(lines[:min(len(lines), maxDiffLines)], "")
 }
 
 // showDifferences cuts each long line down to the part where it departs from its counterpart on the other side.

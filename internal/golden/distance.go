@@ -94,8 +94,9 @@ func nearest(s, sample string, at int) int {
 	if after >= 0 {
 		from = max(0, at-after)
 	}
-	if before := strings.LastIndex(s[from:min(len(s), at+len(sample))], sample); before >= 0 {
-		return from + before
+	// Contains is many times faster than LastIndex, and for unrelated texts it is enough.
+	if before := s[from:min(len(s), at+len(sample))]; strings.Contains(before, sample) {
+		return from + strings.LastIndex(before, sample)
 	}
 	if after < 0 {
 		return -1

@@ -102,7 +102,7 @@ func TestDiff(t *testing.T) {
 	if diff := cmp.Diff(want, mismatch.Diff); diff != "" {
 		t.Error(diff)
 	}
-	if diff := Compare("", strings.Repeat("a\n", 1000), Options{}).Diff; !strings.HasSuffix(diff, "+a\n… and 923 lines more") {
+	if diff := Compare("", strings.Repeat("a\n", 1000), Options{}).Diff; !strings.HasSuffix(diff, "+a\n… (the rest of the diff is not shown)") {
 		t.Errorf("a long diff is not cut:\n%s", diff)
 	}
 }
