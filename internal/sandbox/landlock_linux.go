@@ -59,8 +59,15 @@ func newRuleset(s *setup, abi int) (int, error) {
 		allow(ruleset, readRights, s.Readable...),
 		allow(ruleset, readRights, "/proc", s.toolsDir(), s.mockProgram()),
 		allow(ruleset, all&fileRights, devices()...),
-		allow(ruleset, all&^(unix.LANDLOCK_ACCESS_FS_MAKE_CHAR|unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK), s.writable()...),
 	)
+	for _, dir := range s.writable() {
+		rights := all &^ (unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK)
+		if holdsAny(dir, s.Readable) {
+			// A real folder mounted below inherits the rule, and being read-only does not close its sockets.
+			rights &^= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
+		}
+		err = errors.Join(err, allow(ruleset, rights, dir))
+	}
 	if s.Tier == Namespaces {
 		// Its folders hold only what is shown, and some tools list every parent of the workspace.
 		err = errors.Join(err, allow(ruleset, unix.LANDLOCK_ACCESS_FS_READ_DIR, "/"))

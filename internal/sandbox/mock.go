@@ -123,9 +123,12 @@ func actAsMock(dir, name string, args []string) int {
 // asksForStdin reports whether the real program would read its input. Reading it otherwise would swallow the
 // hook's payload, or wait for ever on a pipe that the caller never closes.
 func asksForStdin(args []string) bool {
-	inputFlags := []string{"-T", "-K", "-F", "-f", "--upload-file", "--config", "--input", "--body-file", "--file", "--filename"}
+	inputFlags := []string{"-T", "-K", "-F", "-f", "--upload-file", "--config", "--input", "--body-file", "--file", "--post-file"}
 	for i, arg := range args {
+		flag, value, _ := strings.Cut(arg, "=")
 		switch {
+		case value == "-" && slices.Contains(inputFlags, flag):
+			return true
 		case strings.HasSuffix(arg, "@-"), strings.HasSuffix(arg, "/dev/stdin"):
 			return true
 		case arg == "-" && i > 0 && slices.Contains(inputFlags, args[i-1]):

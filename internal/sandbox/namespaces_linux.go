@@ -192,8 +192,10 @@ func raiseLoopback() error {
 
 func (n *namespaces) freshView(context.Context) error {
 	for _, target := range slices.Backward(n.mounts) {
-		// A command may have moved a folder above the mount. It then goes with the mount that it is in.
-		if err := unix.Unmount(target, unix.MNT_DETACH|unix.UMOUNT_NOFOLLOW); err != nil && !within("/tmp", filepath.Dir(target)) {
+		if within("/tmp", filepath.Dir(target)) {
+			continue // it goes with /tmp, in which a command may have moved it
+		}
+		if err := unix.Unmount(target, unix.MNT_DETACH); err != nil {
 			return &os.PathError{Op: "umount", Path: target, Err: err}
 		}
 	}

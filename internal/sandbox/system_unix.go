@@ -53,7 +53,7 @@ func mockScript(program, dir, name string) []byte {
 // awaitInput lets the writer of `echo text | mock` write before the mock ends, which would kill it with SIGPIPE.
 // It consumes nothing, and returns at once unless the input is an open and empty pipe.
 func awaitInput() {
-	const milliseconds = 1000
+	const milliseconds = 500
 	var info unix.Stat_t
 	if unix.Fstat(0, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFIFO {
 		return
