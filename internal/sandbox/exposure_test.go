@@ -158,6 +158,7 @@ func TestThisMachinesInterpretersWork(t *testing.T) {
 		"python3": `-c 'import json, multiprocessing, ssl, subprocess, tempfile; tempfile.mkstemp()'`,
 		"node":    `-e 'new WebAssembly.Memory({initial: 1}); require("child_process").execSync("true")'`,
 		"go":      "version",
+		"perl":    "-MJSON::PP -e 1",
 		"bash":    `-c 'cat <(cat <<<here)'`,
 	} {
 		t.Run(program, func(t *testing.T) {

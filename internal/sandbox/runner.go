@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -177,7 +178,7 @@ func (r *Runner) Tier() Tier { return r.tier }
 // Describe names the isolation in one line, such as "Linux namespaces, overlay, Landlock 6 and seccomp".
 func (r *Runner) Describe() string {
 	text := describeTier(r.tier)
-	if r.exposure.isHome(r.exposure.workspace) {
+	if slices.Contains(r.exposure.homes, r.exposure.workspace) {
 		text += "; the workspace is the home folder, so only its customization folders are shown"
 	}
 	return text

@@ -16,7 +16,7 @@ const (
 	scriptSuffix = ""
 )
 
-func newCommand(c *Command, env []string) (*exec.Cmd, error) { //nolint:unparam // on Windows it can fail
+func newCommand(c *Command, env []string) (*exec.Cmd, error) {
 	args := []string{"sh", "-c", c.Shell}
 	if len(c.Args) > 0 {
 		// The shell searches PATH from inside the sandbox, and reports a missing program as usual.
@@ -59,7 +59,7 @@ func awaitInput() {
 		return
 	}
 	for {
-		if _, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, milliseconds); err != unix.EINTR { //nolint:errorlint // a bare errno
+		if _, err := unix.Poll([]unix.PollFd{{Fd: 0, Events: unix.POLLIN}}, milliseconds); err != unix.EINTR {
 			return
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/aglint/aglint/internal/atomicfile"
 )
 
 const formatVersion = 1
@@ -52,7 +54,10 @@ func Grant(folder string, noSandbox bool) (Record, error) {
 	record := Record{Folder: folder, NoSandbox: noSandbox}
 	data, err := json.MarshalIndent(storedRecord{formatVersion, record}, "", "  ")
 	if err == nil {
-		err = replaceFile(file, append(data, '\n'))
+		err = os.MkdirAll(filepath.Dir(file), 0o700)
+	}
+	if err == nil {
+		err = atomicfile.Write(filepath.Dir(file), file, string(data)+"\n")
 	}
 	if err != nil {
 		return Record{}, fmt.Errorf("saving trust in %s: %w", folder, err)
@@ -123,21 +128,4 @@ func read(folder, file string) (Record, bool, error) {
 		return untrusted, false, fmt.Errorf("the trust record %s is damaged (%w): delete it, and run `aglint trust` again", file, err)
 	}
 	return Record{Folder: folder, NoSandbox: stored.NoSandbox}, true, nil
-}
-
-// replaceFile writes a private file, so that a reader sees either the old content or all of the new.
-func replaceFile(file string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(file), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), file)
 }
