@@ -1,32 +1,19 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Both patterns are compiled on first use: a clean run shows no text of the user's.
-var (
-	// issuedToken has one group for each form: the part to hide.
-	issuedToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|npm_|hf_|pypi-|sbp_|ntn_|figd_|lin_api_|` +
-			`tvly-|ctx7sk-|GOCSPX-|ya29\.|[sr]k_(?:live|test)_|sk-|AIza|SG\.|eyJ)([\w.+/=-]{16,})` +
-			`|\bA[KS]IA([0-9A-Z]{16})\b` +
-			`|\b(?:[Bb]earer|Basic) +([\w.~+/=-]{8,})` +
-			`|://[^\s/:@"']*:([^\s/@"']{3,})@` +
-			`|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{16,})` +
-			`|-----BEGIN [A-Z ]*PRIVATE KEY-----((?:\\[nr]|[\s\w+/=]){16,})`)
-	})
-	// namedValue is a name and its value, as in JSON, YAML, a shell, a URL's query or a list of arguments.
-	namedValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)([\w-]*(?:key|token|secret|passw(?:or)?d|pass|pwd|credentials?|auth|authorization|pat|cookie))` +
-			`(\\?["']?\s*[:=]\s*|["']\s*,\s*| +)(?:\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|([^\s"',;&\\{}\[\]()]+))`)
-	})
-)
+// tokenPrefixes open the credentials that well-known services issue.
+var tokenPrefixes = [...]string{
+	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-",
+	"npm_", "hf_", "pypi-", "sbp_", "ntn_", "figd_", "lin_api_", "tvly-", "ctx7sk-", "GOCSPX-", "ya29.",
+	"sk_live_", "sk_test_", "rk_live_", "sk-", "AIza", "AKIA", "ASIA", "SG.", "eyJ",
+	"hooks.slack.com/services/", "discord.com/api/webhooks/",
+}
 
 // IsSecretName reports whether a key, variable, header or flag of this name holds a credential.
 func IsSecretName(name string) bool {
@@ -67,44 +54,113 @@ func Tokens(s string) []Span {
 	return slices.DeleteFunc(tokenLike(s), func(span Span) bool { return IsPlaceholder(span.In(s)) })
 }
 
-func tokenLike(s string) []Span {
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-'
+}
+
+func isTokenByte(c byte) bool { return isWordByte(c) || strings.IndexByte(".+/=~", c) >= 0 }
+
+// run returns the span of the bytes from start on that pass the test.
+func run(s string, start int, passes func(byte) bool) Span {
+	end := start
+	for end < len(s) && passes(s[end]) {
+		end++
+	}
+	return Span{start, end}
+}
+
+// scanWords gives find each word of s, and goes on after the word or after what find returned.
+// Regular expressions would cost a hundred times as much, on every message and excerpt.
+func scanWords(s string, find func(s string, word Span) (Span, bool)) []Span {
 	var found []Span
-	for _, m := range issuedToken().FindAllStringSubmatchIndex(s, -1) {
-		span := firstGroup(m[2:])
-		inURL := strings.HasPrefix(s[m[0]:], "://")
-		if value := span.In(s); value[0] != '$' && (inURL || !isWords(value)) {
+	for at := 0; at < len(s); {
+		word := run(s, at, isWordByte)
+		at = max(word.End, at+1)
+		if word.Len() == 0 {
+			continue
+		}
+		span, ok := find(s, word)
+		if at = max(at, span.End); ok {
 			found = append(found, span)
 		}
 	}
 	return found
 }
 
-// isWords tells "Bearer authentication" and "sk-learn-style-pipelines" from a token.
-func isWords(s string) bool {
-	return !strings.ContainsFunc(s, unicode.IsDigit) && s[1:] == strings.ToLower(s[1:]) && !strings.Contains(s, "aaaa")
+func tokenLike(s string) []Span { return scanWords(s, tokenAt) }
+
+func tokenAt(s string, word Span) (Span, bool) {
+	switch name, rest := word.In(s), s[word.End:]; {
+	case strings.HasPrefix(rest, "://"):
+		authority := run(s, word.End+len("://"), func(c byte) bool { return c > ' ' && strings.IndexByte(`/"'`, c) < 0 })
+		colon, at := strings.IndexByte(authority.In(s), ':'), strings.LastIndexByte(authority.In(s), '@')
+		if colon >= 0 && at > colon+3 {
+			return Span{colon + 1, at}.Shift(authority.Start), s[authority.Start+colon+1] != '$'
+		}
+	case (name == "Bearer" || name == "bearer" || name == "Basic") && strings.HasPrefix(rest, " "):
+		if value := run(s, word.End+1, isTokenByte); value.Len() >= 8 {
+			return value, !isWords(value.In(s))
+		}
+	case name == "KEY-----" && strings.HasSuffix(s[:word.Start], "PRIVATE "):
+		body := run(s, word.End, func(c byte) bool { return c != '-' && (isTokenByte(c) || c <= ' ' || c == '\\') })
+		return body, body.Len() >= 32 && !strings.Contains(s[max(word.Start-30, 0):word.Start], "END ")
+	}
+	for _, prefix := range tokenPrefixes {
+		if s[word.Start] == prefix[0] && strings.HasPrefix(s[word.Start:], prefix) {
+			if value := run(s, word.Start+len(prefix), isTokenByte); value.Len() >= 16 {
+				return value, !isWords(value.In(s))
+			}
+		}
+	}
+	return Span{}, false
 }
 
-func firstGroup(groups []int) Span {
-	for groups[0] < 0 {
-		groups = groups[2:]
-	}
-	return Span{groups[0], groups[1]}
+// isWords tells "Bearer authentication" and "sk-learn-style-pipelines" from a token.
+func isWords(s string) bool {
+	return !strings.ContainsFunc(s, unicode.IsDigit) && s[1:] == strings.ToLower(s[1:]) &&
+		(len(s) < 20 || strings.ContainsAny(s, "-_./"))
 }
 
 // Secrets finds what should not be shown: all that looks like a token, and the value of any name that
 // IsSecretName accepts. It errs towards hiding. The spans may overlap.
-func Secrets(s string) []Span {
-	found := tokenLike(s)
-	for _, m := range namedValue().FindAllStringSubmatchIndex(s, -1) {
-		name, between, value := s[m[2]:m[3]], s[m[4]:m[5]], firstGroup(m[6:])
-		isFlag := name[0] == '-'
-		inQuery := name == "key" && m[2] > 0 && strings.IndexByte("?&", s[m[2]-1]) >= 0
-		if (IsSecretName(name) || inQuery) && (isFlag || strings.ContainsAny(between, ":=")) &&
-			value.Len() >= 4 && !strings.ContainsAny(value.In(s)[:1], "$<") && value.In(s) != "Bearer" {
-			found = append(found, value)
+func Secrets(s string) []Span { return append(tokenLike(s), scanWords(s, namedValueAt)...) }
+
+// namedValueAt finds the value after a name, as in JSON, YAML, a shell, a URL's query or a list of arguments.
+func namedValueAt(s string, name Span) (Span, bool) {
+	closing := run(s, name.End, func(c byte) bool { return c == '"' || c == '\'' || c == '\\' })
+	between := run(s, closing.End, func(c byte) bool { return strings.IndexByte(" \t:=,", c) >= 0 })
+	isFlag := s[name.Start] == '-' && between.Len() > 0
+	if !isFlag && !strings.ContainsAny(between.In(s), ":=") {
+		return Span{}, false
+	}
+	inQuery := name.In(s) == "key" && name.Start > 0 && (s[name.Start-1] == '?' || s[name.Start-1] == '&')
+	if !inQuery && !IsSecretName(name.In(s)) {
+		return Span{}, false
+	}
+	value := valueAt(s, between.End)
+	for _, scheme := range [...]string{"Bearer", "Basic"} {
+		if value.In(s) == scheme && value.End < len(s) {
+			value = valueAt(s, value.End+1)
+		} else if strings.HasPrefix(value.In(s), scheme+" ") {
+			value.Start += len(scheme) + 1
 		}
 	}
-	return found
+	return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0
+}
+
+func valueAt(s string, at int) Span {
+	if strings.HasPrefix(s[at:], `\"`) {
+		return run(s, at+2, func(c byte) bool { return c >= ' ' && c != '\\' })
+	}
+	if at == len(s) || s[at] != '"' && s[at] != '\'' {
+		return run(s, at, func(c byte) bool { return c > ' ' && strings.IndexByte(`"',;&\{}[]()`, c) < 0 })
+	}
+	escaped := false
+	return run(s, at+1, func(c byte) bool {
+		inside := c >= ' ' && (c != s[at] || escaped)
+		escaped = c == '\\' && !escaped
+		return inside
+	})
 }
 
 // Mask hides the Secrets of s.

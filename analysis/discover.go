@@ -1,0 +1,140 @@
+package analysis
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+)
+
+// guides are the kinds of file that can adopt others.
+const guides = model.KindRegistry | model.KindPlugin | model.KindAgent | model.KindRepoConfig | model.KindSuites
+
+// rediscover finds the files afresh, and checks those that are new, have another place, or are stale.
+func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) session.Update {
+	found := w.discover(ctx)
+	if ctx.Err() != nil {
+		return session.Update{}
+	}
+	before := w.entries
+	w.entries = make(map[string]*entry, len(found.files))
+	var dirty, gone []*entry
+	for _, one := range found.files {
+		e := before[one.Path]
+		delete(before, one.Path)
+		if e == nil {
+			e = &entry{}
+		}
+		if e.file == nil || !e.is(one) || stale(e) {
+			e.Found = one
+			dirty = append(dirty, e)
+		}
+		e.walked, e.adopted = !found.onlyNamed[one.Path], found.adopted[one.Path]
+		w.entries[one.Path] = e
+	}
+	for _, e := range before {
+		gone = append(gone, e)
+	}
+	return w.check(dirty, gone)
+}
+
+// refresh checks files again where they are, unless that shows that they now adopt other files.
+func (w *workspace) refresh(dirty []*entry) session.Update {
+	for _, e := range dirty {
+		if e.Kind.Is(guides) && !slices.Equal(e.file.Adoptions, w.adoptions(e.Found)) {
+			return w.rediscover(context.Background(), func(e *entry) bool { return slices.Contains(dirty, e) })
+		}
+	}
+	return w.check(dirty, nil)
+}
+
+func (w *workspace) adoptions(guide discovery.Found) (adoptions []model.Adoption) {
+	defer func() { _ = recover() }() // checking the guide itself reports the crash
+	return w.parseAlone(guide.Place, w.env(guide.Settings, w.FS())).Adoptions
+}
+
+// discovered is the outcome of one discovery.
+type discovered struct {
+	files     []discovery.Found
+	onlyNamed map[string]bool // no walk would find these
+	adopted   map[string]bool
+}
+
+func (w *workspace) discover(ctx context.Context) discovered {
+	finder := w.finder(w.settingsIn)
+	d := discovered{onlyNamed: map[string]bool{}, adopted: map[string]bool{}}
+	var above []discovery.Found
+	for _, path := range w.targets {
+		if w.FS().Stat(path).IsDir() {
+			d.files = append(d.files, finder.Walk(ctx, path)...)
+			above = append(above, finder.Guides(path)...)
+		}
+	}
+	if w.options.Global {
+		d.files = append(d.files, finder.UserFiles(ctx)...)
+	}
+	for _, path := range w.named() {
+		one, isOurs := finder.File(path, true)
+		if !isOurs || !w.FS().Stat(path).Exists() && !slices.Contains(w.targets, path) {
+			continue
+		}
+		if !slices.ContainsFunc(d.files, func(f discovery.Found) bool { return f.Path == path }) {
+			d.files, d.onlyNamed[path] = append(d.files, one), true
+			above = append(above, finder.Guides(filepath.Dir(path))...)
+		}
+	}
+	w.adopt(ctx, finder, &d, above)
+	d.files = discovery.Unique(d.files, w.isNamed)
+	return d
+}
+
+// adopt applies the adoptions of every guide. One that lies above what is being checked only corrects
+// the place of files that were found anyway.
+func (w *workspace) adopt(ctx context.Context, finder *discovery.Finder, d *discovered, above []discovery.Found) {
+	type guide struct {
+		discovery.Found
+		mayAdd bool
+	}
+	var queue []guide
+	for _, one := range d.files {
+		if one.Kind.Is(guides) && one.Stray == nil {
+			queue = append(queue, guide{one, true})
+		}
+	}
+	for _, one := range above {
+		queue = append(queue, guide{one, false})
+	}
+	if len(queue) == 0 {
+		return
+	}
+	index := make(map[string]int, len(d.files))
+	for i, one := range d.files {
+		index[one.Path] = i
+	}
+	followed := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		g := queue[0]
+		if followed[g.Real] {
+			continue
+		}
+		followed[g.Real] = true
+		for _, adoption := range w.adoptions(g.Found) {
+			for _, one := range finder.Adopt(ctx, &g.Place, adoption) {
+				switch i, known := index[one.Path]; {
+				case known && d.files[i].Stray == nil && d.files[i].Scope != model.Library:
+					continue // it loads where it is
+				case known:
+					d.files[i] = one
+				case g.mayAdd:
+					index[one.Path], d.files = len(d.files), append(d.files, one)
+				}
+				if d.adopted[one.Path] = true; one.Kind.Is(guides) {
+					queue = append(queue, guide{one, g.mayAdd})
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,259 @@
+package discovery
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// verdict is what a file is taken for. The zero verdict says that it is not ours.
+type verdict struct {
+	kind    model.Kind
+	stray   *model.Stray
+	outside bool // it is not one of its container's components
+}
+
+const (
+	hooksName   = "hooks.json"
+	mcpName     = "mcp_config.json"
+	sidecarName = "sidecar.json"
+	reportsName = "agent-test-reports"
+)
+
+// classify decides what a file is. named is true when the user named or opened it.
+func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
+	if d.foreign || !mayBeOurs(name) {
+		return Found{}, false
+	}
+	v := f.ownFile(d, name, named)
+	if v.kind == 0 && d.container != "" {
+		v = f.component(d, name)
+	}
+	if v.kind == 0 && d.container == "" && d.inUserFolder {
+		v = f.userFile(d, name)
+	}
+	if v.kind == 0 {
+		v = f.looseFile(d, name, named)
+		v.outside = true
+	}
+	if v.kind == 0 {
+		return Found{}, false
+	}
+	return f.found(d, d.child(name), v)
+}
+
+// mayBeOurs is the quick test that the unrelated files of a large repository fail.
+func mayBeOurs(name string) bool {
+	switch filepath.Ext(name) {
+	case ".md", ".MD", ".json", ".yaml", ".py", ".mdc", ".toml":
+		return true
+	}
+	return false
+}
+
+func (f *Finder) found(d *folder, path string, v verdict) (Found, bool) {
+	place := model.Place{
+		Path: path, Real: path, Kind: v.kind, Scope: d.scope, Stray: f.softened(v.stray),
+		Workspace: cmp.Or(d.workspace, d.path), Repo: d.repo, Root: d.root, Plugin: d.plugin,
+	}
+	if d.real != d.path {
+		place.Real = d.real + path[len(d.path):]
+	}
+	if v.outside {
+		place.Scope, place.Root, place.Plugin = model.Library, "", ""
+	}
+	return Found{Place: place, Settings: d.settings}, !d.settings.Excludes(path)
+}
+
+// ownFile recognises the files that are read by aglint or a test runner, wherever they are.
+func (f *Finder) ownFile(d *folder, name string, named bool) verdict {
+	switch {
+	case name == config.FileName:
+		return verdict{kind: model.KindSettings}
+	case strings.HasSuffix(name, ".agtest.yaml"):
+		return verdict{kind: model.KindCases}
+	case name == suitesName:
+		return verdict{kind: model.KindSuites}
+	case strings.HasSuffix(name, ".py"):
+		if (named || d.settings.MayHoldPolicy(d.child(name))) && importsSDK(f.read(d.child(name))) {
+			return verdict{kind: model.KindPolicy}
+		}
+	case !isMarkdown(name) || isReadme(name):
+	case d.name() == reportsName && f.hasSuites(d):
+		return verdict{kind: model.KindSuiteReport}
+	case d.suites != "" && d.container == "" && f.isSuiteCase(d, name):
+		return verdict{kind: model.KindSuiteCase}
+	}
+	return verdict{}
+}
+
+func (f *Finder) hasSuites(reports *folder) bool {
+	return reports.suites != "" || f.exists(filepath.Join(reports.parent.path, "tests", "agent", suitesName))
+}
+
+func (f *Finder) isSuiteCase(d *folder, name string) bool {
+	title := strings.TrimLeft(f.read(d.child(name)), "\uFEFF \r\n")
+	return !strings.Contains(name, "template") && strings.HasPrefix(title, "# Agent Test")
+}
+
+func isMarkdown(name string) bool { return strings.HasSuffix(name, ".md") }
+
+func isReadme(name string) bool { return strings.EqualFold(name, "README.md") }
+
+func isInstructions(name string) bool { return name == "AGENTS.md" || name == "GEMINI.md" }
+
+// component recognises a file by its place in a customization folder or a plugin.
+func (f *Finder) component(d *folder, name string) verdict {
+	var v verdict
+	switch section := d.section; {
+	case d.depth == 0:
+		v = f.topFile(d, name)
+	case section == "skills":
+		v = f.skillsFile(d, name)
+	case section == "rules":
+		v = f.rulesFile(d, name)
+	case section == "agents":
+		v = f.agentsFile(d, name)
+	case section == "workflows", section == "global_workflows" && d.scope == model.Global:
+		v = f.workflowsFile(d, name)
+	case section == "sidecars":
+		v = f.sidecarsFile(d, name)
+	case d.depth > 1:
+	case slices.Contains(host.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
+		v = f.manifest(d, name)
+	case section == "projects" && d.container == f.globalRoot() && strings.HasSuffix(name, ".json"):
+		v.kind = model.KindProject
+	default:
+		v = f.fileBelowTop(d, name)
+	}
+	if v.kind != 0 && d.unread != nil {
+		return f.relocated(d, name, v)
+	}
+	return v
+}
+
+func (f *Finder) topFile(d *folder, name string) verdict {
+	switch {
+	case name == hooksName && d.inPlugin() && d.otherPlugin && d.root == "" && f.isCursorHooks(d.child(name)):
+		return verdict{}
+	case name == hooksName:
+		return verdict{kind: model.KindHooks}
+	case name == mcpName:
+		return verdict{kind: model.KindMCP}
+	case slices.Contains(host.RegistryNames, name):
+		return verdict{kind: model.KindRegistry}
+	case strings.EqualFold(name, manifestName) && d.inPlugin():
+		return f.manifest(d, name)
+	case name == "config.json" && d.path == f.globalRoot():
+		return verdict{kind: model.KindUserConfig}
+	case isInstructions(name) && !d.inPlugin():
+		return verdict{kind: model.KindInstructions}
+	}
+	return f.strayTopFile(d, name)
+}
+
+func (f *Finder) skillsFile(d *folder, name string) verdict {
+	switch {
+	case name == skillName && d.depth == 2:
+		return verdict{kind: model.KindSkill}
+	case isMarkdown(strings.ToLower(name)):
+		return f.straySkill(d, name)
+	}
+	return verdict{}
+}
+
+func (f *Finder) rulesFile(d *folder, name string) verdict {
+	switch {
+	case d.depth > 1 || !isMarkdown(name):
+		return f.strayRule(d, name)
+	case isInstructions(name): // exempt from frontmatter in a plugin; for a workspace nobody knows
+		return verdict{kind: model.KindInstructions}
+	case isReadme(name) && !f.frontmatterHas(d.child(name), "trigger"):
+		return verdict{}
+	}
+	return verdict{kind: model.KindRule}
+}
+
+func (f *Finder) agentsFile(d *folder, name string) verdict {
+	if d.depth == 1 && isMarkdown(name) && !isReadme(name) && !isInstructions(name) || d.depth == 2 && name == "agent.md" {
+		return verdict{kind: model.KindAgent}
+	}
+	return f.strayAgent(d, name)
+}
+
+func (f *Finder) workflowsFile(d *folder, name string) verdict {
+	switch {
+	case !isMarkdown(name) || isReadme(name):
+		return verdict{}
+	case d.depth > 1 || d.inPlugin():
+		return f.strayWorkflow(d, name)
+	}
+	return verdict{kind: model.KindWorkflow}
+}
+
+func (f *Finder) sidecarsFile(d *folder, name string) verdict {
+	if name == sidecarName && d.depth == 2 && (d.inPlugin() || d.scope == model.Global) {
+		return verdict{kind: model.KindSidecar}
+	}
+	return f.straySidecar(d, name)
+}
+
+// userFile recognises a file in ~/.gemini that is outside the customization folder there.
+func (f *Finder) userFile(d *folder, name string) verdict {
+	row, _ := f.userPlace(d.child(name))
+	switch {
+	case row == nil:
+		return verdict{}
+	case row.Path == host.CLISettings:
+		return verdict{kind: model.KindCLISettings}
+	case row.Retired == "":
+		return verdict{kind: model.KindInstructions}
+	}
+	return f.retiredUserFile(d.child(name), row)
+}
+
+// looseFile recognises a file by its name and content, where its place says nothing.
+func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
+	atTop := d.path == d.workspace || d.path == d.repo
+	switch name {
+	case skillName:
+		return verdict{kind: model.KindSkill}
+	case "AGENTS.md", "GEMINI.md":
+		if atTop || named {
+			return verdict{kind: model.KindInstructions}
+		}
+	case hooksName:
+		if plain := f.isOurHooks(d.child(name)); plain || named && !d.otherPlugin {
+			return verdict{kind: model.KindHooks, stray: when(plain && atTop, f.outsideRoot(d, name))}
+		}
+	case mcpName:
+		if plain := f.isOurMCP(d.child(name), atTop); plain || named {
+			return verdict{kind: model.KindMCP, stray: when(plain && atTop, f.outsideRoot(d, name))}
+		}
+	case sidecarName:
+		if named || f.isOurSidecar(d.child(name), d.parent != nil && d.parent.name() == "sidecars") {
+			return verdict{kind: model.KindSidecar}
+		}
+	case "config.json":
+		if d.name() == ".gemini" && strings.Contains(f.read(d.child(name)), "personal_customization_dir") {
+			return verdict{kind: model.KindRepoConfig}
+		}
+	case "ANTIGRAVITY.md":
+		if atTop {
+			return f.unreadInstructions(d, name)
+		}
+	}
+	return verdict{}
+}
+
+func when(condition bool, stray *model.Stray) *model.Stray {
+	if condition {
+		return stray
+	}
+	return nil
+}

@@ -1,0 +1,221 @@
+// Package discovery finds the files to check, and says what each one is and whether Antigravity looks there.
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// Found is a file to check.
+type Found struct {
+	model.Place
+	Settings *config.Settings
+	Fault    string // why a folder could not be walked
+}
+
+// Finder looks at the disk as it is at one moment: it remembers the folders above the paths that it was given.
+// Its methods are not for concurrent use.
+type Finder struct {
+	FS   model.FS
+	Home string
+
+	// Settings returns the settings in a file, or for "" those of files that have none. A walk calls it concurrently.
+	Settings func(path string) *config.Settings
+
+	anchors []string
+	folders map[string]*folder
+}
+
+// Anchor names the folders being checked, which are the workspace roots of files that have no other.
+func (f *Finder) Anchor(dirs ...string) { f.anchors = append(f.anchors, dirs...) }
+
+func (f *Finder) exists(path string) bool { return f.FS.Stat(path).Exists() }
+
+// read returns nothing for a file that cannot be read, which then looks like nobody's.
+func (f *Finder) read(path string) string {
+	content, _ := f.FS.Read(path)
+	return content
+}
+
+// folderAt enters every folder down to dir.
+func (f *Finder) folderAt(dir string) *folder {
+	if d := f.folders[dir]; d != nil {
+		return d
+	}
+	d := &folder{path: dir, real: dir, settings: f.Settings("")}
+	if parent := filepath.Dir(dir); parent != dir {
+		d = f.step(f.folderAt(parent), filepath.Base(dir))
+		if disk.IsLink(dir) {
+			d.real = resolved(dir)
+		}
+	}
+	f.settle(d, f.probe(dir))
+	if f.folders == nil {
+		f.folders = map[string]*folder{}
+	}
+	f.folders[dir] = d
+	return d
+}
+
+// Walk returns the files at and below a folder.
+func (f *Finder) Walk(ctx context.Context, dir string) []Found {
+	return f.walk(ctx, f.folderAt(dir))
+}
+
+// File returns what one file is. named is true when the user named or opened it.
+func (f *Finder) File(path string, named bool) (Found, bool) {
+	if !mayBeOurs(path) {
+		return Found{}, false
+	}
+	d := f.folderAt(filepath.Dir(path))
+	if d.isInsideSkill(f) && filepath.Base(path) == skillName {
+		return f.found(d, path, verdict{kind: model.KindSkill, outside: true})
+	}
+	found, ok := f.classify(d, filepath.Base(path), named)
+	found.Real = resolved(path)
+	return found, ok
+}
+
+// isInsideSkill reports whether d is below a skill's own folder, where a SKILL.md is a sample, not a misplaced skill.
+func (d *folder) isInsideSkill(f *Finder) bool {
+	for above := d.parent; above != nil && above.inSkills && above.name() != "skills"; above = above.parent {
+		if f.exists(above.child(skillName)) {
+			return !d.foreign
+		}
+	}
+	return false
+}
+
+// UserFiles returns the files in the user's own folders.
+func (f *Finder) UserFiles(ctx context.Context) []Found {
+	var found []Found
+	for _, rel := range []string{".gemini", ".agents/skills"} {
+		if dir := filepath.Join(f.Home, filepath.FromSlash(rel)); f.Home != "" && f.exists(dir) {
+			found = append(found, f.Walk(ctx, dir)...)
+		}
+	}
+	return found
+}
+
+// Guides returns the registries and manifests above a path, which may adopt what is in it.
+func (f *Finder) Guides(dir string) []Found {
+	var paths []string
+	d := f.folderAt(dir)
+	if d.plugin != "" && d.plugin != dir {
+		paths = append(paths, f.manifestIn(d.plugin))
+	}
+	for _, container := range []string{d.root, d.plugin} {
+		for _, name := range host.RegistryNames {
+			if container != "" && container != dir {
+				paths = append(paths, disk.Child(container, name))
+			}
+		}
+	}
+	var guides []Found
+	for _, path := range paths {
+		if found, ok := f.File(path, false); ok && f.exists(path) {
+			guides = append(guides, found)
+		}
+	}
+	return guides
+}
+
+// Adopt returns the files that an adoption brings in, as members of the adopter's workspace or plugin.
+func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adoption) []Found {
+	if !f.exists(adoption.Path) {
+		return nil
+	}
+	if adoption.Kind == 0 {
+		return f.Walk(ctx, adoption.Path)
+	}
+	dir := filepath.Dir(adoption.Path)
+	if adoption.Kind == model.KindPlugin {
+		dir = adoption.Path
+	}
+	d := *f.folderAt(dir)
+	d.scope, d.workspace, d.root, d.plugin = by.Scope, by.Workspace, by.Root, by.Plugin
+	if adoption.Kind == model.KindPlugin {
+		d.plugin, d.container, d.section, d.depth, d.unread, d.foreign = dir, dir, "", 0, nil, false
+		return f.walk(ctx, &d)
+	}
+	found, ok := f.found(&d, adoption.Path, verdict{kind: adoption.Kind})
+	if !ok {
+		return nil
+	}
+	found.Real = resolved(found.Path)
+	return []Found{found}
+}
+
+// Shapes reports whether a change to path, which is not itself a checked file, could change what a walk finds.
+func (f *Finder) Shapes(path string) bool {
+	parent := f.folderAt(filepath.Dir(path))
+	for d := parent; d.parent != nil && !slices.Contains(f.anchors, d.path); d = d.parent {
+		if d.isSkipped() {
+			return false
+		}
+	}
+	if name := filepath.Base(path); markOf(name) != 0 || parent.root != "" || f.FS.Stat(path).IsDir() {
+		return true
+	}
+	_, isOurs := f.File(path, false)
+	return isOurs
+}
+
+// Ignored reports whether git would ignore a path, or a folder above it.
+func (f *Finder) Ignored(path string) bool {
+	for isDir := f.FS.Stat(path).IsDir(); filepath.Dir(path) != path; path, isDir = filepath.Dir(path), true {
+		parent := f.folderAt(filepath.Dir(path))
+		if parent.ignores.Ignores(path, isDir) {
+			return true
+		}
+		if parent.path == parent.repo {
+			break
+		}
+	}
+	return false
+}
+
+// Unique keeps one of the paths that lead to the same file: a named one, else one that Antigravity loads,
+// else one without a link in it. The result is sorted by path.
+func Unique(found []Found, isNamed func(path string) bool) []Found {
+	rank := func(one *Found) int {
+		n := 0
+		for _, holds := range [...]bool{isNamed(one.Path), one.Stray == nil, one.Scope != model.Library, one.Real == one.Path} {
+			if n *= 2; holds {
+				n++
+			}
+		}
+		return n
+	}
+	type file struct {
+		real string
+		kind model.Kind
+	}
+	slices.SortStableFunc(found, func(a, b Found) int { return strings.Compare(a.Path, b.Path) })
+	kept := make(map[file]int, len(found))
+	unique := found[:0]
+	for _, one := range found {
+		// A misplaced link to a file that is loaded from elsewhere is the same file, too.
+		key := file{one.Real, one.Kind & (model.KindInstructions | model.KindRule)}
+		i, seen := kept[key]
+		if last := len(unique) - 1; !seen && last >= 0 && unique[last].Path == one.Path {
+			i, seen = last, true
+		}
+		switch {
+		case !seen:
+			kept[key], unique = len(unique), append(unique, one)
+		case rank(&one) > rank(&unique[i]):
+			unique[i] = one
+		}
+	}
+	slices.SortFunc(unique, func(a, b Found) int { return cmp.Compare(a.Path, b.Path) })
+	return unique
+}

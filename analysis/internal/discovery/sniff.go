@@ -1,0 +1,87 @@
+package discovery
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/frontmatter"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Other programs have files of the same names. Outside a customization folder, the content must settle it.
+
+func (f *Finder) json(path string) *tree.Node { return tree.ParseJSON(f.read(path)).Root }
+
+func hasAnyKey(object *tree.Node, keys ...string) bool {
+	return slices.ContainsFunc(object.Members(), func(m *tree.Node) bool { return slices.Contains(keys, m.Name()) })
+}
+
+func (f *Finder) frontmatter(path string) *tree.Node {
+	src := f.read(path)
+	block, _ := frontmatter.Split(src)
+	return tree.ParseYAML(src, block.YAML).Root
+}
+
+func (f *Finder) frontmatterHas(path, key string) bool { return f.frontmatter(path).Get(key) != nil }
+
+// isOurHooks looks for an event inside a named hook. Other tools put their events inside "hooks".
+func (f *Finder) isOurHooks(path string) bool {
+	return slices.ContainsFunc(f.json(path).Members(), func(hook *tree.Node) bool {
+		if hook.Name() == "hooks" {
+			return hasAnyKey(hook, host.PreInvocation.Name, host.PostInvocation.Name)
+		}
+		return hasAnyKey(hook, host.EventNames()...)
+	})
+}
+
+func (f *Finder) isCursorHooks(path string) bool {
+	root := f.json(path)
+	return root.Get("version") != nil && root.Get("hooks") != nil && !f.isOurHooks(path)
+}
+
+// isOurMCP takes any list of servers at the top of a workspace, and elsewhere one with a key that only Antigravity has.
+func (f *Finder) isOurMCP(path string, atTop bool) bool {
+	return slices.ContainsFunc(f.json(path).Get("mcpServers").Members(), func(server *tree.Node) bool {
+		return atTop || hasAnyKey(server, "serverUrl", "authProviderType", "timeoutSeconds", "$typeName")
+	})
+}
+
+func (f *Finder) isOurSidecar(path string, inSidecarsFolder bool) bool {
+	root := f.json(path)
+	if inSidecarsFolder {
+		return !hasAnyKey(root, "image", "apiVersion", "containers")
+	}
+	return root.Get("builtin").Str() == "schedule" || hasAnyKey(root, "agent_permissions") ||
+		hasAnyKey(root, "restart_policy") && hasAnyKey(root, "command", "builtin") && !hasAnyKey(root, "image")
+}
+
+// isOurManifest judges a plugin.json at the top of a folder that lies in no plugins folder.
+func (f *Finder) isOurManifest(d *folder) bool {
+	root := f.json(d.child(manifestName))
+	switch {
+	case strings.Contains(root.Get("$schema").Str(), "antigravity"), hasAnyKey(root, "suggestedPrompts", "suggested_prompts"),
+		f.exists(d.child(mcpName)), f.isOurHooks(d.child(hooksName)):
+		return true
+	case !root.Get("name").IsText() || hasAnyKey(root, "id", "type", "main", "hooks", "agents", "commands"):
+		return false
+	}
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return f.exists(d.child(name)) })
+	}
+	if strings.Contains(strings.ToLower(root.Get("description").Str()+d.name()), "antigravity") {
+		return has("skills", "rules", "agents", "sidecars", hooksName)
+	}
+	return has("skills", "rules", "sidecars") && !has("agents", hooksName)
+}
+
+func importsSDK(source string) bool {
+	for line := range strings.Lines(source) {
+		words := strings.Fields(strings.TrimPrefix(line, "\uFEFF"))
+		if len(words) > 1 && (words[0] == "import" || words[0] == "from") &&
+			(strings.Contains(line, "google.antigravity") || words[1] == "google" && strings.Contains(line, "antigravity")) {
+			return true
+		}
+	}
+	return false
+}

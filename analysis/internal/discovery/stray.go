@@ -1,0 +1,312 @@
+package discovery
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// A good file where Antigravity never looks. It must be recognisably one of ours, since a customization
+// folder also holds notes, scripts and other tools' files.
+
+func misplaced(harm tree.Harm, message, move, to string) *model.Stray {
+	return &model.Stray{Harm: harm, Message: message, Move: move, To: to}
+}
+
+func unread(stray *model.Stray) verdict { return verdict{kind: model.KindStray, stray: stray} }
+
+func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+
+// softened makes a note of a stray file whose proper place is taken: it is then a leftover, or another tool's copy.
+func (f *Finder) softened(stray *model.Stray) *model.Stray {
+	if stray != nil && stray.To != "" && !strings.EqualFold(stray.To, stray.Move) && f.exists(stray.To) && !f.lacksEntriesOf(stray.To, stray.Move) {
+		stray.Harm, stray.Message = tree.Slight, stray.Message+"; there is one in the right place too"
+	}
+	return stray
+}
+
+// lacksEntriesOf reports whether a stray JSON file has a hook or a server that the right one has not.
+func (f *Finder) lacksEntriesOf(right, stray string) bool {
+	if filepath.Ext(stray) != ".json" {
+		return false
+	}
+	have, want := f.json(right), f.json(stray)
+	switch {
+	case want.Get("mcpServers") != nil:
+		have, want = have.Get("mcpServers"), want.Get("mcpServers")
+	case !f.isOurHooks(stray):
+		return false
+	}
+	names := map[string]bool{}
+	for _, m := range have.Members() {
+		names[m.Name()] = true
+	}
+	return slices.ContainsFunc(want.Members(), func(m *tree.Node) bool { return !names[m.Name()] })
+}
+
+func (f *Finder) outsideRoot(d *folder, name string) *model.Stray {
+	return misplaced(tree.Likely, "Antigravity does not read a "+name+" at the top of a workspace",
+		d.child(name), filepath.Join(d.path, host.RootNames[0], name))
+}
+
+func (f *Finder) unreadInstructions(d *folder, name string) verdict {
+	return unread(misplaced(tree.Likely, "Antigravity does not read "+name, d.child(name), d.child("AGENTS.md")))
+}
+
+func (f *Finder) retiredUserFile(path string, row *host.UserPlace) verdict {
+	v := verdict{kind: model.KindHooks, stray: misplaced(tree.Likely, row.Retired, path, filepath.Join(f.globalRoot(), row.Holds))}
+	if row.Holds == mcpName {
+		if v.kind = model.KindMCP; !f.isOurMCP(path, true) {
+			return verdict{} // an empty one is left behind by every upgrade
+		}
+	}
+	return v
+}
+
+func (f *Finder) strayTopFile(d *folder, name string) verdict {
+	path := d.child(name)
+	renamed := func(harm tree.Harm, right string) verdict {
+		return unread(misplaced(harm, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
+	}
+	switch lower := strings.ToLower(name); {
+	case isInstructions(name) && d.root != "":
+		return unread(misplaced(tree.Likely, "a plugin's "+name+" is loaded only from its rules folder", path, filepath.Join(d.path, "rules", name)))
+	case name == skillName && !d.inPlugin():
+		return f.looseSkill(d, name)
+	case lower == "mcp.json" && d.inPlugin() && strings.Contains(f.read(f.manifestIn(d.path)), "agent-plugins.org"):
+		// The Agent Plugins format has its servers there.
+	case slices.Contains([]string{"mcp.json", ".mcp.json", "mcp-config.json", "mcpconfig.json", "mcp_servers.json", mcpName}, lower):
+		if f.isOurMCP(path, true) {
+			return renamed(tree.Likely, mcpName)
+		}
+	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName}, lower):
+		if f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(f.json(path).Get("hooks"), host.EventNames()...) {
+			return renamed(tree.Likely, hooksName)
+		}
+	case lower == "rules.md" && !d.inPlugin() && f.frontmatterHas(path, "trigger"):
+		return unread(misplaced(tree.Likely, "Antigravity loads rules only from the rules folder", path, filepath.Join(d.path, "rules", name)))
+	}
+	return verdict{}
+}
+
+// fileBelowTop finds a file of the container's top level that is one folder too deep.
+func (f *Finder) fileBelowTop(d *folder, name string) verdict {
+	path, isManifestFolder := d.child(name), slices.Contains(host.ManifestFolders, d.section)
+	switch {
+	case name == skillName && !d.inPlugin():
+		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely, "Antigravity loads skills only from the skills folder",
+			d.path, filepath.Join(d.container, "skills", d.name()))}
+	case name != hooksName && name != mcpName, d.section != "hooks" && d.section != "mcp" && !isManifestFolder:
+		return verdict{}
+	}
+	v := unread(misplaced(tree.Likely, "Antigravity does not read "+d.section+"/"+name, path, disk.Child(d.container, name)))
+	switch {
+	case f.isOurHooks(path):
+		v.kind, v.stray.Harm = model.KindHooks, tree.Certain
+	case d.parent.otherPlugin && !isManifestFolder:
+		return verdict{}
+	}
+	return v
+}
+
+func (f *Finder) manifest(d *folder, name string) verdict {
+	path := d.child(name)
+	if first := f.manifestIn(d.plugin); first != "" && !strings.EqualFold(first, path) {
+		stray := &model.Stray{Harm: tree.Slight, Help: "keep one manifest, unless another tool reads this one"}
+		stray.Message = "Antigravity reads " + disk.Display(d.plugin, first) + " and ignores this manifest"
+		return unread(stray)
+	}
+	return verdict{kind: model.KindPlugin}
+}
+
+func (f *Finder) looseSkill(d *folder, name string) verdict {
+	folder := stem(name)
+	if strings.EqualFold(name, skillName) {
+		folder = "my-skill"
+		if own := f.frontmatter(d.child(name)).Get("name").Str(); filepath.IsLocal(own) && !strings.ContainsAny(own, `/\`) {
+			folder = own
+		}
+	}
+	return unread(misplaced(tree.Certain, "a skill must be a folder that holds SKILL.md, so Antigravity never loads this file",
+		d.child(name), filepath.Join(d.container, "skills", folder, skillName)))
+}
+
+func (f *Finder) straySkill(d *folder, name string) verdict {
+	path := d.child(name)
+	switch {
+	case name == skillName && d.depth > 2:
+		stray := misplaced(tree.Certain, "Antigravity looks only one folder deep in "+text.Quote("skills/")+", so it never loads this skill",
+			d.path, filepath.Join(d.container, "skills", d.name()))
+		if isSetAside(d) {
+			stray.Harm = tree.Slight
+		}
+		return verdict{kind: model.KindSkill, stray: stray}
+	case d.depth == 1 && !isReadme(name) && !isInstructions(name) && (name == skillName || f.frontmatterHas(path, "description")):
+		return f.looseSkill(d, name)
+	case d.depth != 2 || slices.Contains(f.FS.List(d.path), skillName):
+	case strings.EqualFold(name, skillName):
+		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely,
+			"the documented name is SKILL.md, and "+name+" is not known to load", path, d.child(skillName))}
+	case (strings.EqualFold(name, "SKILLS.md") || stem(name) == d.name()) && f.frontmatterHas(path, "description"):
+		return unread(misplaced(tree.Certain, "a skill's file must be named SKILL.md, so Antigravity never loads this one", path, d.child(skillName)))
+	}
+	return verdict{}
+}
+
+// isSetAside recognises a folder whose name says that its content is not meant to load.
+func isSetAside(d *folder) bool {
+	for ; d.depth > 1; d = d.parent {
+		name := strings.ToLower(d.name())
+		if name[0] == '_' || name[0] == '.' || slices.Contains([]string{"archive", "archived", "deprecated", "disabled", "templates"}, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// nested reports a Markdown item that lies below the one level that is scanned.
+func nested(d *folder, harm tree.Harm, name, what string) verdict {
+	if isSetAside(d) {
+		return verdict{}
+	}
+	return unread(misplaced(harm, "Antigravity looks only one level deep in "+text.Quote(d.section+"/")+", so it never loads this "+what,
+		d.child(name), filepath.Join(d.container, d.section, name)))
+}
+
+func (f *Finder) strayRule(d *folder, name string) verdict {
+	path := d.child(name)
+	switch {
+	case d.depth == 1 && filepath.Ext(name) == ".mdc" && !d.parent.otherPlugin:
+		return unread(misplaced(tree.Likely, "Antigravity loads only the .md files in the rules folder", path, d.child(stem(name)+".md")))
+	case !isMarkdown(name) || isReadme(name):
+		return verdict{}
+	case f.frontmatterHas(path, "trigger"):
+		return nested(d, tree.Certain, name, "rule")
+	}
+	return nested(d, tree.Slight, name, "file") // it may be there to be included
+}
+
+func (f *Finder) strayAgent(d *folder, name string) verdict {
+	path := d.child(name)
+	switch {
+	case name == "agent.json" && d.depth <= 2 && !f.exists(d.child("agent.md")), filepath.Ext(name) == ".toml" && d.depth == 1 && !f.exists(d.child(stem(name)+".md")):
+		return unread(&model.Stray{
+			Harm: tree.Likely, Message: "Antigravity ignores an agent that is not written in Markdown",
+			Help: "write it as " + text.Printable(stem(name)) + ".md, with name and description in its frontmatter",
+		})
+	case !isMarkdown(name) || d.depth == 1 || f.exists(d.child("agent.md")) && name != "agent.md" || name == skillName:
+		return verdict{}
+	case f.frontmatterHas(path, "name") && f.frontmatterHas(path, "description"):
+		v := nested(d, tree.Likely, name, "agent")
+		if v.stray != nil && strings.EqualFold(name, "agent.md") {
+			v.stray.To = filepath.Join(d.container, "agents", d.name(), "agent.md")
+		}
+		return v
+	}
+	return verdict{}
+}
+
+func (f *Finder) strayWorkflow(d *folder, name string) verdict {
+	switch {
+	case !f.frontmatterHas(d.child(name), "description"):
+		return verdict{}
+	case d.inPlugin():
+		harm := tree.Likely
+		if d.depth > 1 || d.parent.otherPlugin {
+			harm = tree.Slight
+		}
+		return unread(misplaced(harm, "Antigravity never loads a workflow from a plugin; make it a skill",
+			d.child(name), filepath.Join(d.plugin, "skills", stem(name), skillName)))
+	}
+	return nested(d, tree.Likely, name, "workflow")
+}
+
+func (f *Finder) straySidecar(d *folder, name string) verdict {
+	path := d.child(name)
+	switch {
+	case name == sidecarName && d.depth == 2:
+		return verdict{kind: model.KindSidecar, stray: &model.Stray{
+			Harm: tree.Slight, Message: "no sidecars folder in a workspace is documented, so this sidecar may never start",
+			Help: "install it as " + text.Printable("~/"+host.GlobalRoot+"/sidecars/"+d.name()) + ", or in a plugin",
+		}}
+	case filepath.Ext(name) != ".json" || d.depth > 1 && name != sidecarName || !f.isOurSidecar(path, false):
+		return verdict{}
+	}
+	folder := stem(name)
+	if d.depth > 1 {
+		folder = d.name()
+	}
+	return unread(misplaced(tree.Certain, "a sidecar must be sidecars/<name>/sidecar.json, so Antigravity never starts this one",
+		path, filepath.Join(d.container, "sidecars", folder, sidecarName)))
+}
+
+// relocation is a folder that has a customization folder's layout, or part of it, and is not read.
+type relocation struct {
+	from, to string
+	why      string
+	once     bool // say so on a plugin's manifest alone, not on each of its files
+	shared   bool // another tool keeps files there too
+}
+
+// relocate recognises such a folder by its name.
+func relocate(d *folder, name string) {
+	parent := d.parent
+	sections := []string{"skills", "rules", "workflows", "agents", "plugins", "sidecars"}
+	switch plural := strings.TrimSuffix(strings.ToLower(name), "s") + "s"; {
+	case (name == ".antigravity" || name == ".gemini") && parent.path == parent.workspace:
+		d.becomeRoot(model.Library)
+		d.unread = &relocation{
+			from: d.path, to: parent.child(host.RootNames[0]), shared: name == ".gemini",
+			why: "Antigravity does not read a workspace's " + name + " folder",
+		}
+	case name == "config" && parent.name() == ".gemini": // the source of someone's global folder, among their dotfiles
+		d.becomeRoot(model.Library)
+	case d.container == "" || d.unread != nil || !slices.Contains(sections, plural):
+	case d.depth == 1 && name != plural && !d.inPlugin():
+		d.section, d.inSkills = plural, plural == "skills"
+		d.unread = &relocation{from: d.path, to: parent.child(plural), why: "Antigravity reads " + plural + "/, not " + name + "/", once: plural == "plugins"}
+	case d.depth == 2 && d.inPlugin() && slices.Contains(host.ManifestFolders, d.section):
+		d.section, d.depth = plural, 1
+		d.unread = &relocation{from: d.path, to: disk.Child(d.plugin, plural), why: "Antigravity loads a plugin's components only from the top of the plugin"}
+	}
+}
+
+// relocated turns the verdict on a file in an unread folder into one on its place.
+func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
+	r, move := d.unread, d.child(name)
+	switch {
+	case r.once && v.kind != model.KindPlugin:
+		return verdict{kind: v.kind &^ model.KindStray, outside: true}
+	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind):
+		return verdict{}
+	case v.kind == model.KindPlugin:
+		move = d.plugin
+	case v.kind.Is(model.KindSkill | model.KindSidecar):
+		move = d.path
+	}
+	rel, _ := disk.Inside(r.from, move)
+	v.stray = misplaced(tree.Likely, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
+	if !v.kind.Is(model.KindSkill|model.KindPlugin) && !f.isPlainlyOurs(d.child(name), v.kind&(model.KindHooks|model.KindMCP)) {
+		v.kind = model.KindStray
+	}
+	return v
+}
+
+func (f *Finder) isPlainlyOurs(path string, kind model.Kind) bool {
+	switch kind {
+	case model.KindHooks:
+		return f.isOurHooks(path)
+	case model.KindMCP:
+		return f.isOurMCP(path, true)
+	case model.KindRule:
+		return f.frontmatterHas(path, "trigger")
+	}
+	return kind == model.KindWorkflow
+}

@@ -1,0 +1,168 @@
+package analysis
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/rules"
+)
+
+// judge runs the rules on an entry's file, and stores the result.
+func (w *workspace) judge(e *entry, loads *loadCache) {
+	env := w.envOf(e)
+	pass := &lint.Pass{File: e.file, Env: env, Observed: e.observed, Namesakes: w.namesakesOf(e)}
+	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
+	severities := e.Settings.SeveritiesFor(e.Path)
+	split := len(w.rules)
+	for i, rule := range w.rules {
+		if rule.Stage == lint.OnSuppressions {
+			split = i
+			break
+		} else if pass.Applies(rule) {
+			pass.Run(rule, severities.Of(rule.Name))
+		}
+	}
+
+	ran := func(name string) bool {
+		i := slices.IndexFunc(w.rules[:split], func(r *lint.Rule) bool { return r.Name == name })
+		return i >= 0 && pass.Applies(w.rules[i]) && severities.Of(name) != lint.Off
+	}
+	if pass.Suppressions = suppress(e, pass, ran); e.Kind == model.KindSettings {
+		pass.Suppressions = append(pass.Suppressions, w.unusedIgnores(e.Path)...)
+	}
+	for _, rule := range w.rules[split:] {
+		if pass.Applies(rule) {
+			pass.Run(rule, severities.Of(rule.Name))
+		}
+	}
+
+	lint.Sort(pass.Findings)
+	e.result = &session.Result{File: e.file, Settings: e.Settings, Target: env.Target, Findings: pass.Findings, Crashes: pass.Crashes}
+	if e.crash != nil {
+		e.result.Crashes = append(e.result.Crashes, e.crash)
+	}
+}
+
+// namesakesOf returns a few: a thousand skills of one name must not cost a million comparisons.
+func (w *workspace) namesakesOf(e *entry) []*model.File {
+	const most = 8
+	id, _ := identityOf(e.file)
+	var files []*model.File
+	for _, other := range w.namesakes[id] {
+		if len(files) == most {
+			break
+		} else if other.Path != e.Path {
+			files = append(files, other.file)
+		}
+	}
+	return files
+}
+
+// suppress drops the findings that comments and settings cover, and returns the file's comments.
+func suppress(e *entry, pass *lint.Pass, ran func(rule string) bool) []model.Suppression {
+	comments, ignores := config.Comments(e.file, rules.All()), e.Settings.IgnoresFor(e.Path)
+	if e.ignores = nil; len(comments)+len(ignores) == 0 {
+		return nil
+	}
+	e.ignores = map[*config.Ignore]bool{}
+	for _, ignore := range ignores {
+		if ran(ignore.Rule) {
+			e.ignores[ignore] = false
+		}
+	}
+	pass.Findings = slices.DeleteFunc(pass.Findings, func(f lint.Finding) bool {
+		covered := config.Suppress(comments, &f)
+		for _, ignore := range ignores {
+			if ignore.Covers(e.file, &f) {
+				e.ignores[ignore], covered = true, true
+			}
+		}
+		return covered
+	})
+	suppressions := make([]model.Suppression, len(comments))
+	for i, c := range comments {
+		c.Unused = c.Unused && ran(c.Rule)
+		suppressions[i] = c.Suppression
+	}
+	return suppressions
+}
+
+// unusedIgnores returns the entries of a settings file whose rule ran on some file, and matched in none.
+func (w *workspace) unusedIgnores(path string) []model.Suppression {
+	settings := w.settingsIn(path)
+	if settings.Path != path || len(settings.Ignores) == 0 {
+		return nil
+	}
+	matched := map[*config.Ignore]bool{}
+	for _, e := range w.entries {
+		for ignore, used := range e.ignores {
+			matched[ignore] = matched[ignore] || used
+		}
+	}
+	var unused []model.Suppression
+	for _, ignore := range settings.Ignores {
+		if used, applied := matched[ignore]; applied && !used {
+			s := ignore.Suppression
+			s.Unused = true
+			unused = append(unused, s)
+		}
+	}
+	return unused
+}
+
+// loadCache keeps the files that rules asked for during one round, since many may ask for the same one.
+type loadCache struct{ files sync.Map }
+
+func (c *loadCache) file(w *workspace, by *entry, path string, kind model.Kind) *model.File {
+	type key struct {
+		path, workspace string
+		kind            model.Kind
+	}
+	if w.options.Incremental {
+		by.asked.read = append(by.asked.read, path)
+	}
+	once, _ := c.files.LoadOrStore(key{path, by.Workspace, kind}, sync.OnceValue(func() *model.File {
+		place := by.Place
+		place.Path, place.Real, place.Kind, place.Stray = path, path, kind, nil
+		return w.parseAlone(place, w.env(by.Settings, w.FS()))
+	}))
+	if f := once.(func() *model.File)(); f.Fault == nil {
+		return f
+	}
+	return nil
+}
+
+func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
+	// One fix can reveal the next, as when a pasted file is migrated. Real files need a handful of rounds.
+	const mostRounds = 25
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	e := w.entries[path]
+	if e == nil {
+		return "", 0
+	}
+	for range mostRounds {
+		edits, n := lint.Edits(e.file.Text, e.result.Findings, unsafe)
+		if n == 0 {
+			break
+		}
+		next := &entry{Found: e.Found, file: e.file, asked: questions{overlay: overlay{w}}}
+		guard(next, func() {
+			next.file = &model.File{Place: e.Place}
+			next.file = w.parseText(e.Place, w.envOf(next), text.Apply(e.file.Text, edits), nil)
+		})
+		if next.file.Fault != nil || next.file.Text == e.file.Text || isBroken(next.file) && !isBroken(e.file) {
+			break // no fix is worth a file that no longer parses
+		}
+		w.judge(next, &loadCache{})
+		e, fixes = next, fixes+n
+	}
+	return e.file.Text, fixes
+}
+
+func isBroken(f *model.File) bool { return f.Doc != nil && f.Doc.Broken() }

@@ -1,0 +1,243 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/rules"
+)
+
+// Open starts a session with nothing loaded.
+//
+// It is wiring for aglint and aglsp: it names internal types, and may change in any release.
+func Open(options session.Options) session.Session {
+	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, namesakes: map[identity][]*entry{}, readsMore: map[*entry]bool{}}
+	if w.rules == nil {
+		w.rules = rules.All()
+	}
+	w.rules = slices.Clone(w.rules)
+	slices.SortStableFunc(w.rules, func(a, b *lint.Rule) int { return int(a.Stage) - int(b.Stage) })
+	w.readers = readers(rules.All())
+	w.buffers.Store(&map[string]string{})
+	return w
+}
+
+// workspace implements session.Session.
+type workspace struct {
+	options session.Options
+	rules   []*lint.Rule // by stage
+	readers []model.Reader
+	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
+
+	mu        sync.Mutex
+	targets   []string
+	entries   map[string]*entry
+	namesakes map[identity][]*entry
+	readsMore map[*entry]bool // the few entries that read files besides their own
+	settings  settingsCache
+
+	ignoresMu sync.Mutex
+	ignores   *discovery.Finder // answers Ignored until something changes on disk
+}
+
+func (w *workspace) FS() model.FS { return overlay{w} }
+
+func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.targets = slices.Clone(paths)
+	w.forgetDisk(func(string) bool { return true })
+	update := w.rediscover(ctx, func(*entry) bool { return true })
+	return update, ctx.Err()
+}
+
+func (w *workspace) SetBuffer(path, text string) session.Update {
+	return w.editBuffer(path, func(buffers map[string]string) { buffers[path] = text })
+}
+
+func (w *workspace) DropBuffer(path string) session.Update {
+	return w.editBuffer(path, func(buffers map[string]string) { delete(buffers, path) })
+}
+
+// editBuffer is the path of a keystroke, which costs one file unless that file decides what else is loaded.
+func (w *workspace) editBuffer(path string, edit func(map[string]string)) session.Update {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	buffers := maps.Clone(*w.buffers.Load())
+	edit(buffers)
+	w.buffers.Store(&buffers)
+	_, isOpen := buffers[path]
+
+	e := w.entries[path]
+	stale := func(other *entry) bool { return other.Path == path || slices.Contains(other.asked.read, path) }
+	if w.forgetDisk(func(p string) bool { return p == path }) || w.changesPlace(e, path, isOpen) {
+		return w.rediscover(context.Background(), stale)
+	}
+	var dirty []*entry
+	for other := range w.readsMore {
+		if other != e && stale(other) {
+			dirty = append(dirty, other)
+		}
+	}
+	if e != nil {
+		dirty = append(dirty, e)
+	}
+	return w.refresh(dirty)
+}
+
+// changesPlace reports whether opening, editing or closing a file may change what it is taken for.
+func (w *workspace) changesPlace(e *entry, path string, isOpen bool) bool {
+	switch {
+	case e != nil && !isOpen:
+		return !e.walked || !w.FS().Stat(path).Exists() || e.Scope == model.Library
+	case e != nil && (e.adopted || e.Stray == nil && !e.Kind.Is(model.KindPolicy|model.KindHooks|model.KindMCP)),
+		e != nil && e.Stray == nil && e.Scope != model.Library:
+		return false // its content has no say
+	case !isOpen:
+		return false
+	}
+	found, isOurs := w.finder(w.settingsIn).File(path, true)
+	return isOurs != (e != nil && (e.Stray == nil || !e.Stray.Layout)) || isOurs && !e.is(found)
+}
+
+func (w *workspace) Changed(paths ...string) session.Update {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	changes := newChanges(paths)
+	reshaped := w.forgetDisk(changes.cover)
+	finder := w.finder(w.settingsIn)
+	for _, path := range paths {
+		if e := w.entries[path]; reshaped {
+			break
+		} else if e == nil {
+			reshaped = finder.Shapes(path)
+		} else {
+			reshaped = e.Scope == model.Library || e.Stray != nil || !w.FS().Stat(path).Exists()
+		}
+	}
+	var dirty []*entry
+	for _, e := range w.entries {
+		if changes.touch(e) {
+			dirty = append(dirty, e)
+			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(guides)
+		}
+	}
+	if reshaped {
+		return w.rediscover(context.Background(), changes.touch)
+	}
+	return w.refresh(dirty)
+}
+
+// forgetDisk drops what was remembered of changed files, and reports whether settings were among them.
+func (w *workspace) forgetDisk(changed func(path string) bool) bool {
+	w.ignoresMu.Lock()
+	w.ignores = nil
+	w.ignoresMu.Unlock()
+	return w.settings.forget(changed)
+}
+
+// changes are paths that changed on disk. A folder stands for all that is in it.
+type changes struct {
+	paths       map[string]bool
+	parents     map[string]bool
+	ignoreFiles bool
+}
+
+func newChanges(paths []string) changes {
+	c := changes{paths: map[string]bool{}, parents: map[string]bool{}}
+	for _, path := range paths {
+		c.paths[path] = true
+		c.ignoreFiles = c.ignoreFiles || filepath.Base(path) == ".gitignore"
+		for dir := filepath.Dir(path); !c.parents[dir]; dir = filepath.Dir(dir) {
+			c.parents[dir] = true // a new file may come with new folders, of which an editor says nothing
+		}
+	}
+	return c
+}
+
+func (c changes) cover(path string) bool {
+	for !c.paths[path] {
+		i := strings.LastIndexByte(path, filepath.Separator)
+		if i <= 0 {
+			return false
+		}
+		path = path[:i]
+	}
+	return true
+}
+
+func (c changes) touch(e *entry) bool {
+	matters := func(path string) bool { return c.parents[path] || c.cover(path) }
+	return c.cover(e.Path) || c.cover(e.Real) || c.ignoreFiles && e.asked.ignores || slices.ContainsFunc(e.asked.read, c.cover) ||
+		slices.ContainsFunc(e.asked.examined, matters) || slices.ContainsFunc(e.asked.listed, matters)
+}
+
+func (w *workspace) Observe(ran *model.File, observed *model.Observations) session.Update {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	e := w.entries[ran.Path]
+	if e == nil || e.file.Text != ran.Text {
+		return session.Update{}
+	}
+	e.observed = observed
+	return w.judgeAll([]*entry{e})
+}
+
+func (w *workspace) Result(path string) *session.Result {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if e := w.entries[path]; e != nil {
+		return e.result
+	}
+	return nil
+}
+
+func (w *workspace) Results() []*session.Result {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	results := make([]*session.Result, 0, len(w.entries))
+	for _, e := range w.entries {
+		results = append(results, e.result)
+	}
+	slices.SortFunc(results, func(a, b *session.Result) int { return strings.Compare(a.File.Path, b.File.Path) })
+	return results
+}
+
+// isNamed reports whether the user named or opened this very file.
+func (w *workspace) isNamed(path string) bool {
+	_, isOpen := (*w.buffers.Load())[path]
+	return isOpen || slices.Contains(w.targets, path)
+}
+
+// anchors returns the folders being checked, and the working folder if a named file lies in it and in no other.
+func (w *workspace) anchors() []string {
+	anchors := slices.Clone(w.targets)
+	for _, path := range w.named() {
+		isCovered := slices.ContainsFunc(w.targets, func(t string) bool { return t != path && disk.Contains(t, path) })
+		if !isCovered && disk.Contains(w.options.Dir, path) {
+			return append(anchors, w.options.Dir)
+		}
+	}
+	return anchors
+}
+
+// named returns the files that the user named or opened.
+func (w *workspace) named() []string {
+	files := slices.Collect(maps.Keys(*w.buffers.Load()))
+	for _, path := range w.targets {
+		if !w.FS().Stat(path).IsDir() {
+			files = append(files, path)
+		}
+	}
+	return files
+}

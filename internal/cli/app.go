@@ -1,0 +1,147 @@
+// Package cli is the aglint command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/aglint/aglint/internal/report"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/version"
+)
+
+// exitStatus is an error that ends the run with this status and no message. Any other error gives exitFailed.
+type exitStatus int
+
+const (
+	exitFindings exitStatus = 1 // findings, a failed case, or a change printed by --diff
+	exitFailed   exitStatus = 2 // the run itself failed
+	exitBlocked  exitStatus = 3 // nothing failed, but something could not be decided
+)
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// app is what every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dir            string // the working folder
+	home           string // "" if it is unknown
+	color          string
+}
+
+// Main runs aglint with the process's arguments and returns its exit status.
+func Main() int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := a.run(os.Args[1:])
+	var status exitStatus
+	if err != nil && !errors.As(err, &status) {
+		for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
+			fmt.Fprintln(a.stderr, "aglint: "+text.PrintableLines(line))
+		}
+		status = exitFailed
+	}
+	return int(status)
+}
+
+func (a *app) run(args []string) (err error) {
+	if a.dir, err = os.Getwd(); err != nil {
+		return fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		a.home = filepath.Clean(home)
+	}
+	root := a.checkCommand()
+	root.Use, root.Version = "aglint [flags] [PATH...]", version.String()
+	root.Long = "Check the customization files of Google Antigravity: hooks, skills, rules, workflows, agents,\n" +
+		"sidecars, plugins and MCP servers. With no command, aglint runs \"check\" on the current folder."
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetVersionTemplate("aglint {{.Version}}\n")
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
+	choiceFlag(root, true, &a.color, "color", "when to use colour", "auto", "always", "never")
+	for _, c := range []*cobra.Command{
+		a.checkCommand(), a.watchCommand(), a.testCommand(), a.simulateCommand(), a.listCommand(),
+		a.transcriptCommand(), a.rulesCommand(), a.explainCommand(), a.hookCommand(), a.trustCommand(),
+	} {
+		if c != nil {
+			root.AddCommand(c)
+		}
+	}
+	root.SetArgs(args)
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	return root.ExecuteContext(context.Background())
+}
+
+// interruptible returns a context that Ctrl-C ends, for a command that has something to clean up.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}
+
+// isTerminal reports whether a person is reading standard output as it comes.
+func (a *app) isTerminal() bool {
+	file, ok := a.stdout.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) palette() report.Palette {
+	return report.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && a.isTerminal()}
+}
+
+// abs makes a path from the command line absolute.
+func (a *app) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(a.dir, path)
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+
+func (c choice) Type() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(c.allowed), isEmpty), "|")
+}
+
+func isEmpty(s string) bool { return s == "" }
+
+func (c choice) Set(s string) error {
+	if s == "" || !slices.Contains(c.allowed, s) {
+		return errors.New("use " + text.List(strings.Split(c.Type(), "|"), "or"))
+	}
+	*c.value = s
+	return nil
+}
+
+// choiceFlag adds such a flag, with shell completion. The first word is the default, and may be "" for none.
+func choiceFlag(cmd *cobra.Command, inherited bool, value *string, name, usage string, allowed ...string) {
+	flags, flag := cmd.Flags(), choice{value, allowed}
+	if *value = allowed[0]; inherited {
+		flags = cmd.PersistentFlags()
+	}
+	flags.Var(flag, name, usage)
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(strings.Split(flag.Type(), "|"), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// formatFlag adds --format, whose default is text.
+func formatFlag(cmd *cobra.Command, value *string, others ...string) {
+	choiceFlag(cmd, false, value, "format", "output format", append([]string{"text"}, others...)...)
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/aglint/aglint/internal/atomicfile"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/text"
+)
+
+func fixable(s session.Session, unsafe bool) []*model.File {
+	var files []*model.File
+	for _, r := range s.Results() {
+		if slices.ContainsFunc(r.Findings, func(f lint.Finding) bool { return f.Fix(unsafe) != nil }) {
+			files = append(files, r.File)
+		}
+	}
+	return files
+}
+
+// applyFixes rewrites the files that have fixes. One that cannot be written does not stop the others.
+func (a *app) applyFixes(s session.Session, unsafe bool) (applied int, err error) {
+	var written []string
+	for _, f := range fixable(s, unsafe) {
+		fixed, n := s.Fixed(f.Path, unsafe)
+		if n == 0 {
+			continue
+		}
+		if writeErr := atomicfile.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Text, fixed); writeErr != nil {
+			err = errors.Join(err, fmt.Errorf("cannot fix %s, which is left as it was: %s", disk.Display(a.dir, f.Path), disk.Cause(writeErr)))
+			continue
+		}
+		applied, written = applied+n, append(written, f.Path)
+	}
+	s.Changed(written...)
+	return applied, err
+}
+
+// printDiffs shows what --fix would do. Secrets are hidden, so a hunk that has one cannot be applied as a patch.
+func (a *app) printDiffs(s session.Session, unsafe bool) error {
+	fixes, files := 0, 0
+	for _, f := range fixable(s, unsafe) {
+		fixed, n := s.Fixed(f.Path, unsafe)
+		if n == 0 {
+			continue
+		}
+		name := text.Printable(disk.Display(a.dir, f.Path))
+		diff := udiff.Unified("a/"+name, "b/"+name, f.MaskedLike(f.Text), f.MaskedLike(fixed))
+		if _, err := io.WriteString(a.stdout, text.PrintableLines(diff)); err != nil {
+			return err
+		}
+		fixes, files = fixes+n, files+1
+	}
+	if err := session.CrashError(s.Results()); err != nil {
+		return err
+	}
+	if files == 0 {
+		fmt.Fprintln(a.stderr, "Nothing to fix.")
+		return nil
+	}
+	fmt.Fprintf(a.stderr, "Would fix %s in %s.\n", text.Count(fixes, "finding"), text.Count(files, "file"))
+	return exitFindings
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/session"
+)
+
+// loadFlags are the flags of every command that reads a workspace.
+type loadFlags struct {
+	config        string
+	targetVersion string
+	global        bool
+	incremental   bool // no flag: set by a command that calls Session.Changed
+}
+
+func (l *loadFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&l.config, "config", "", "use the settings in `FILE` instead of the nearest .aglint.yaml")
+	cmd.Flags().StringVar(&l.targetVersion, "target-version", "", "check for Antigravity CLI `X.Y.Z` (default "+host.Newest.String()+")")
+}
+
+func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&l.global, "global", false, "include your own customizations in ~/.gemini")
+}
+
+// open returns an empty session.
+func (a *app) open(l loadFlags) (session.Session, error) {
+	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental}
+	if l.config != "" {
+		options.ConfigFile = a.abs(l.config)
+	}
+	if l.global && a.home == "" {
+		return nil, errors.New("--global: cannot find your home folder")
+	}
+	if l.targetVersion != "" {
+		version, err := host.ParseVersion(l.targetVersion)
+		if err != nil {
+			return nil, fmt.Errorf("--target-version: %w", err)
+		}
+		options.TargetVersion = version
+	}
+	return analysis.Open(options), nil
+}
+
+// load checks the paths of a command line, or the working folder. A missing path or bad settings are an error.
+func (a *app) load(ctx context.Context, l loadFlags, args []string) (session.Session, error) {
+	s, err := a.open(l)
+	if err != nil {
+		return nil, err
+	}
+	paths := []string{a.dir}
+	if len(args) > 0 {
+		paths = nil
+	}
+	for _, arg := range args {
+		if _, err := os.Lstat(a.abs(arg)); err != nil {
+			return nil, fmt.Errorf("%s: %s", arg, disk.Cause(err))
+		}
+		paths = append(paths, a.abs(arg))
+	}
+	if _, err := s.Load(ctx, paths...); err != nil {
+		return nil, err
+	}
+	return s, session.SettingsError(s, a.dir)
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/aglint/aglint/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"aglint": func() { os.Exit(Main()) }})
+}
+
+// runScripts runs the scripts in a folder of testdata/cli, after requiring the programs that they use.
+// Besides testscript's own commands there is "exit N aglint ARG...", which requires that exit status.
+func runScripts(t *testing.T, folder string, programs ...string) {
+	for _, name := range programs {
+		testenv.Program(t, name)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("..", "..", "testdata", "cli", folder),
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, ".home")
+			env.Setenv("HOME", home)
+			env.Setenv("USERPROFILE", home)
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return os.MkdirAll(home, 0o755)
+		},
+	})
+}
+
+func expectExit(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exited, ok := err.(interface{ ExitCode() int }) //nolint:errorlint // Exec does not wrap
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		got = exited.ExitCode()
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+func TestCheckScripts(t *testing.T) { runScripts(t, "check") }

@@ -1,0 +1,135 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// Rule is one check. It does no I/O, parsing or suppression of its own.
+type Rule struct {
+	Name     string   // permanent
+	Summary  string   // the defect in a few words
+	Severity Severity // the most that its findings may have
+	Kinds    model.Kind
+	Stage    Stage
+	Run      func(*Pass)
+}
+
+// Stage says what a rule needs before it can run.
+type Stage uint8
+
+// The stages, in the order that they run.
+const (
+	OnContent      Stage = iota // a file that could be read
+	OnPlace                     // any file, even one with a Fault
+	OnObservations              // a file whose hooks or cases were run
+	OnSuppressions              // the findings of all other rules
+)
+
+// Pass is one file, as a rule sees it.
+type Pass struct {
+	*model.File
+	*model.Env
+	Namesakes    []*model.File       // other loaded files of the same kind and Name, in the same workspace or plugin
+	Observed     *model.Observations // for OnObservations
+	Suppressions []model.Suppression // for OnSuppressions
+
+	// Load parses another file as the given kind. It returns nil when there is none, or it cannot be read.
+	Load func(path string, kind model.Kind) *model.File
+
+	// Findings and Crashes are what the rules have given so far.
+	Findings []Finding
+	Crashes  []error
+
+	rule    *Rule
+	setting Severity
+	lines   map[*model.File]*text.Lines
+}
+
+// Applies reports whether rule has anything to look at in this pass.
+func (p *Pass) Applies(rule *Rule) bool {
+	return p.Kind.Is(rule.Kinds) && (p.Fault == nil || rule.Stage == OnPlace) &&
+		(p.Observed != nil || rule.Stage != OnObservations)
+}
+
+// Run runs a rule. setting is the user's severity for it, or 0. A panic is kept in Crashes.
+func (p *Pass) Run(rule *Rule, setting Severity) {
+	if setting == Off {
+		return
+	}
+	defer func() {
+		if x := recover(); x != nil {
+			p.Crashes = append(p.Crashes, fmt.Errorf("rule %s crashed on %s: %v", rule.Name, p.Path, x))
+		}
+	}()
+	p.rule, p.setting = rule, setting
+	rule.Run(p)
+}
+
+// Report adds a finding.
+func (p *Pass) Report(f Finding) {
+	if f.Severity == Off {
+		return
+	}
+	p.checkSpans(f)
+	f.Rule = p.rule.Name
+	f.Severity = cmp.Or(p.setting, min(cmp.Or(f.Severity, Error), p.rule.Severity))
+	f.Message, f.Help = p.mask(f.Message), p.mask(f.Help)
+	for i := range f.Details {
+		f.Details[i] = p.mask(f.Details[i])
+	}
+	for i := range f.Fixes {
+		f.Fixes[i].Title = p.mask(f.Fixes[i].Title)
+	}
+	for i, r := range f.Related {
+		if r.Path == "" {
+			f.Related[i] = p.Relate(p.File, r.Span, r.Message)
+		}
+	}
+	p.Findings = append(p.Findings, f)
+}
+
+// checkSpans turns a bad span into a crash of its rule, rather than of whatever shows or applies it.
+func (p *Pass) checkSpans(f Finding) {
+	_ = f.Span.In(p.Text)
+	for _, fix := range f.Fixes {
+		for _, edit := range fix.Edits {
+			_ = edit.Span.In(p.Text)
+		}
+	}
+}
+
+// Relate points at a span of any file.
+func (p *Pass) Relate(file *model.File, span text.Span, message string) Related {
+	if p.lines == nil {
+		p.lines = map[*model.File]*text.Lines{}
+	}
+	if p.lines[file] == nil {
+		p.lines[file] = text.NewLines(file.Text)
+	}
+	lines := p.lines[file]
+	return Related{file.Path, span, p.mask(message), lines.Position(span.Start, text.CodePoints), lines.Position(span.End, text.CodePoints)}
+}
+
+// mask is the last guard against a message that quotes a secret.
+func (p *Pass) mask(s string) string {
+	const shortest, mostSearched = 4, 200
+	for _, span := range p.Secrets[:min(len(p.Secrets), mostSearched)] {
+		if span.Len() >= shortest {
+			s = strings.ReplaceAll(s, span.In(p.Text), "****")
+		}
+	}
+	return text.Hide(s, text.Tokens(s))
+}
+
+// Sort puts findings in the order of their places, the most severe first at any one.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(a.Span.Start-b.Span.Start, int(b.Severity)-int(a.Severity), strings.Compare(a.Rule, b.Rule))
+	})
+}

@@ -1,0 +1,85 @@
+// Package model is what the parsers produce and what rules, editor features and runners read.
+// A File does not change once it is parsed, so goroutines share it freely.
+package model
+
+import (
+	"path/filepath"
+
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Kind is what a file is. Kinds combine with | into sets.
+type Kind uint32
+
+// The kinds of file that are checked.
+const (
+	KindStray        Kind = 1 << iota // a misplaced file or folder whose content is not read
+	KindHooks                         // hooks.json
+	KindSkill                         // SKILL.md
+	KindRule                          // rules/*.md
+	KindInstructions                  // AGENTS.md and GEMINI.md
+	KindWorkflow                      // workflows/*.md
+	KindAgent                         // agents/*.md
+	KindSidecar                       // sidecar.json
+	KindPlugin                        // plugin.json
+	KindMCP                           // mcp_config.json
+	KindRegistry                      // skills.json and its like
+	KindCLISettings                   // ~/.gemini/antigravity-cli/settings.json
+	KindUserConfig                    // ~/.gemini/config/config.json
+	KindProject                       // ~/.gemini/config/projects/*.json
+	KindRepoConfig                    // <repository>/.gemini/config.json
+	KindSettings                      // .aglint.yaml
+	KindCases                         // *.agtest.yaml
+	KindPolicy                        // Python that imports the Antigravity SDK
+	KindSuites                        // agent-test-suites.json
+	KindSuiteCase                     // Markdown beside that manifest, or named by it
+	KindSuiteReport                   // agent-test-reports/*.md
+
+	AnyKind = KindSuiteReport<<1 - 1
+)
+
+// Is reports whether k is one of kinds.
+func (k Kind) Is(kinds Kind) bool { return k&kinds != 0 }
+
+// Scope says on whose behalf Antigravity loads a file.
+type Scope uint8
+
+// A plugin that lies in no customization folder is a library, as is all that it holds.
+const (
+	Library   Scope = iota // where Antigravity does not look, presumably to be installed from
+	Workspace              // in a workspace's customization folder, or named by one of its registries
+	Global                 // in the user's ~/.gemini or ~/.agents
+)
+
+// Place is what discovery knows of a file without parsing it. All paths are absolute and clean.
+type Place struct {
+	Path      string
+	Real      string // Path with its links resolved
+	Kind      Kind
+	Scope     Scope
+	Workspace string // the workspace root; never empty
+	Repo      string // the repository root, or ""
+	Root      string // the customization folder that it is in or was named by, or ""
+	Plugin    string // the plugin's folder, or ""
+	Stray     *Stray // set when Antigravity does not read a file here
+}
+
+// Dir returns the folder that holds the file.
+func (p *Place) Dir() string { return filepath.Dir(p.Path) }
+
+// Stray says why a file or folder is not loaded from where it is.
+type Stray struct {
+	Harm    tree.Harm
+	Message string
+	Help    string // when moving it is not the answer
+	Move    string // what to move: the file, or the folder that it stands for
+	To      string // where that belongs, or ""
+	Layout  bool   // the fault is something that the folder lacks, not its place
+}
+
+// Adoption is a file's claim that Antigravity, or a runner, loads another path: a registry's entry,
+// a manifest's extra skills, an agent's hooks. It overrides what discovery made of that path.
+type Adoption struct {
+	Path string // a file; or a folder, for KindPlugin (the plugin) and for no kind (a customization folder)
+	Kind Kind
+}

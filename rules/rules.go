@@ -1,0 +1,46 @@
+// Package rules lists aglint's checks and explains them.
+package rules
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aglint/aglint/internal/lint"
+)
+
+//go:embed docs/*.md
+var pages embed.FS
+
+var all = sync.OnceValue(func() []*lint.Rule {
+	return slices.Concat(commonRules, hookRules, markdownRules, configRules, caseRules, policyRules, contractRules)
+})
+
+// All returns the checks themselves, which the caller must not change.
+//
+// It is wiring for package analysis: it names an internal type, and may change in any release.
+func All() []*lint.Rule { return all() }
+
+// Rule describes one check.
+type Rule struct {
+	Name     string `json:"name"`     // permanent
+	Severity string `json:"severity"` // "error", "warning" or "note": the most that its findings have by default
+	Summary  string `json:"summary"`
+}
+
+// List returns every rule, sorted by name.
+func List() []Rule {
+	list := make([]Rule, len(all()))
+	for i, r := range all() {
+		list[i] = Rule{r.Name, r.Severity.String(), r.Summary}
+	}
+	slices.SortFunc(list, func(a, b Rule) int { return strings.Compare(a.Name, b.Name) })
+	return list
+}
+
+// Explain returns a rule's page, in Markdown.
+func Explain(name string) (page string, ok bool) {
+	data, err := pages.ReadFile("docs/" + name + ".md")
+	return string(data), err == nil
+}
