@@ -96,7 +96,7 @@ func (r *conversationReader) complete(log *stepLog) *stepLog {
 		log, twin = twin, log
 	}
 	log.completeFrom(twin)
-	log.notes = append(log.notes, fmt.Sprintf("read together with %s", path.Base(twin.path)))
+	log.notes = append(log.notes, "read together with "+path.Base(twin.path))
 	return log
 }
 
@@ -138,7 +138,7 @@ func (r *conversationReader) addChunks(log *stepLog) {
 	}
 	log.completeFrom(chunks)
 	log.gaps = append(chunks.gaps, log.gaps...)
-	log.notes = append(log.notes, fmt.Sprintf("early steps, and their line numbers, are from %s", dir))
+	log.notes = append(log.notes, "early steps are from "+dir)
 }
 
 // followDispatch finds each subagent by its id, since the address in the result belongs to the recording machine.

@@ -35,13 +35,7 @@ func (c *Call) IsTool(name string) bool {
 
 func (c *Call) runsCommand() bool { return counterpart(c.Tool).Family == host.Commands }
 func (c *Call) dispatches() bool  { return counterpart(c.Tool).Family == host.Subagents }
-
-// writes also holds for the tools of which little more than a telling name is known.
-func (c *Call) writes() bool {
-	tool := counterpart(c.Tool)
-	return tool.ChangesFiles() ||
-		slices.Contains([]string{"notebook_edit", "sed_file", "create_file", "delete_file", "delete_directory", "move"}, tool.Name)
-}
+func (c *Call) writes() bool      { return counterpart(c.Tool).MayChangeFiles() }
 
 // firstArg returns the value of the first of these arguments that the call has.
 func (c *Call) firstArg(names ...string) (Text, bool) {
@@ -75,7 +69,7 @@ func (c *Call) argFor(role host.ArgRole) (Text, bool) {
 	if value, ok := c.firstArg(own.Arg(role)); ok || own.Args != nil && own.Arg(role) == "" {
 		return value, ok
 	}
-	if value, ok := c.firstArg(claudeArgs(role)...); ok {
+	if value, ok := c.firstArg(host.ClaudeArgs(role)...); ok {
 		return value, true
 	}
 	for i := range host.Tools { // People who write fixtures mix the generations' names.
@@ -84,20 +78,6 @@ func (c *Call) argFor(role host.ArgRole) (Text, bool) {
 		}
 	}
 	return Text{}, false
-}
-
-func claudeArgs(role host.ArgRole) []string {
-	switch role {
-	case host.CommandArg:
-		return []string{"command"}
-	case host.PathArg:
-		return []string{"file_path", "notebook_path", "path"}
-	case host.ContentArg:
-		return []string{"content", "new_string"}
-	case host.OldTextArg:
-		return []string{"old_string"}
-	}
-	return nil
 }
 
 // Command returns the command line. It reports false for a tool that runs none. If the tool needs one and the log
@@ -161,12 +141,12 @@ func (c *Call) subject() Text {
 
 // Place names the step, and the line that records it.
 func (c *Call) Place() string {
-	place := fmt.Sprintf("%s:%d", text.Printable(c.Agent.Path), c.Line)
+	place := fmt.Sprintf("%s:%d", text.Printable(c.File), c.Line)
 	if c.Step >= 0 {
 		place = fmt.Sprintf("step %d (%s)", c.Step, place)
 	}
 	if c.Agent.parent != nil {
-		place += " in subagent " + shown(c.Agent.Name())
+		place += " in subagent " + c.Agent.Name()
 	}
 	return place
 }

@@ -111,7 +111,7 @@ func (s *session) addResponse(agent *Agent, r *record, repeated bool) {
 			continue
 		}
 		callID := cmp.Or(b.id, fmt.Sprint(s.place(r), ":", i))
-		call := &Call{Agent: agent, Step: -1, Line: r.line, Tool: b.name, Args: b.args, Outcome: Unknown}
+		call := &Call{Agent: agent, Step: -1, File: s.path, Line: r.line, Tool: b.name, Args: b.args, Outcome: Unknown}
 		if earlier := s.calls[callID]; earlier == nil || !callsAgree(earlier, call) {
 			s.calls[callID] = call
 			agent.Calls = append(agent.Calls, call)
@@ -214,7 +214,7 @@ func (s *session) link(agent *Agent, agentIDs map[*Call]string) {
 			sub.Role, sub.parent = role.Value, agent
 			if report.calls > int64(len(sub.Calls)) {
 				reason := fmt.Sprintf("subagent %s made %d calls, of which %d are on record", sub.Name(), report.calls, len(sub.Calls))
-				sub.Gaps = append(sub.Gaps, Gap{Path: agent.Path, Line: call.Line, Reason: reason})
+				sub.Gaps = append(sub.Gaps, Gap{Path: call.File, Line: call.Line, Reason: reason})
 			}
 			s.link(sub, agentIDs)
 		}

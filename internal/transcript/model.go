@@ -61,7 +61,8 @@ type Arg struct {
 // A Call is one attempt to use a tool.
 type Call struct {
 	Agent   *Agent
-	Step    int // Antigravity's step_index, or -1
+	Step    int    // Antigravity's step_index, or -1
+	File    string // with Line, where it is recorded
 	Line    int
 	Tool    string
 	Args    []Arg
@@ -83,6 +84,9 @@ const (
 	Background Outcome = "background" // started, with no end on record
 	Unknown    Outcome = "unknown"    // no result: refused, interrupted or still running
 )
+
+// Outcomes lists them all, in the order in which they are shown.
+func Outcomes() []Outcome { return []Outcome{Succeeded, Failed, Denied, Invalid, Background, Unknown} }
 
 // MayHaveRun is false only when the log shows that the call did not run.
 func (o Outcome) MayHaveRun() bool { return o != Denied && o != Invalid }
@@ -174,13 +178,13 @@ func (r *Run) Tokens() (sum *Tokens, partial bool) {
 	return sum, partial
 }
 
-// Name is a subagent's id and role, as far as they are known.
+// Name shows a subagent's id and role, as far as they are known.
 func (a *Agent) Name() string {
 	switch {
 	case a.ID != "" && a.Role != "":
-		return fmt.Sprintf("%s (%s)", a.ID, a.Role)
+		return shown(fmt.Sprintf("%s (%s)", a.ID, a.Role))
 	case a.ID != "" || a.Role != "":
-		return a.ID + a.Role
+		return shown(a.ID + a.Role)
 	}
 	return "(unnamed)"
 }
@@ -188,6 +192,6 @@ func (a *Agent) Name() string {
 // missingSubagent stands for a subagent of which only the dispatch is on record.
 func missingSubagent(call *Call, id, role, why string) *Agent {
 	sub := &Agent{ID: id, Role: role, Missing: true, parent: call.Agent}
-	sub.Gaps = []Gap{{Path: call.Agent.Path, Line: call.Line, Reason: fmt.Sprintf("the log of subagent %s %s", sub.Name(), why)}}
+	sub.Gaps = []Gap{{Path: call.File, Line: call.Line, Reason: fmt.Sprintf("the log of subagent %s %s", sub.Name(), why)}}
 	return sub
 }

@@ -25,6 +25,9 @@ func (l *stepLog) add(r *record) bool {
 		next = l.steps[len(l.steps)-1].index + 1
 	}
 	st := newStep(r, next)
+	for _, call := range st.calls {
+		call.File = l.path
+	}
 	l.truncated = l.truncated || r.step.truncated
 	l.plainArg = l.plainArg || r.step.plainArg
 

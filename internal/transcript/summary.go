@@ -32,6 +32,7 @@ type Activity struct {
 type SubagentSummary struct {
 	ID   string `json:"id"`
 	Role string `json:"role"`
+	Name string `json:"-"`
 	// Missing says that there is no log. Any tokens are then those of its last model call only.
 	Missing bool `json:"missing"`
 	Activity
@@ -54,7 +55,7 @@ func (r *Run) Summary() *Summary {
 	s.Tokens, s.TokensPartial = r.Tokens()
 	for agent := range r.Agents() {
 		if agent != r.Main {
-			s.Subagents = append(s.Subagents, SubagentSummary{agent.ID, agent.Role, agent.Missing, agent.activity(), agent.Tokens})
+			s.Subagents = append(s.Subagents, SubagentSummary{agent.ID, shown(agent.Role), agent.Name(), agent.Missing, agent.activity(), agent.Tokens})
 		}
 	}
 	for call := range r.Calls() {

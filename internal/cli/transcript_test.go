@@ -1,0 +1,5 @@
+package cli
+
+import "testing"
+
+func TestTranscriptScripts(t *testing.T) { runScripts(t, "transcript") }
