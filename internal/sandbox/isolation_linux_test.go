@@ -209,11 +209,11 @@ func runHere(tier Tier, script string) error {
 func TestChosenTier(t *testing.T) {
 	workspace := testenv.Dir(t, map[string]string{"sub/file": "old"})
 	forceTier(t, Landlock, Options{Workspace: workspace}, defaultLimits()) // or skip
-	r, err := New(t.Context(), Options{Workspace: workspace, NoSandbox: true})
+	r, err := New(t.Context(), Options{Workspace: workspace})
 	must(t, err)
 	defer r.Close()
-	if r.Tier() == None {
-		t.Error("the opt-in gave up a sandbox that works")
+	if r.Tier() == None || !Available(t.Context(), workspace) {
+		t.Error("a sandbox that works was not found")
 	}
 	wantOutput(t, open(t, r), "echo er >>sub/file; cat sub/file", "older")
 	t.Log("chose", r.Tier())

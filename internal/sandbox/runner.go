@@ -47,7 +47,7 @@ type Options struct {
 	// Programs names executables that are not on PATH, such as a virtual environment's python. Each is shown with
 	// the installation that it belongs to or links to.
 	Programs []string
-	// NoSandbox is the user's opt-in to tier None, which is used only where the system offers no other.
+	// NoSandbox is the user's explicit wish for tier None.
 	NoSandbox bool
 }
 
@@ -88,6 +88,16 @@ func New(ctx context.Context, opts Options) (*Runner, error) {
 	return newRunner(ctx, opts, systemTiers(), defaultLimits())
 }
 
+// Available reports whether this workspace can be given a sandbox, for an opt-in that holds only where there is none.
+func Available(ctx context.Context, workspace string) bool {
+	r, err := New(ctx, Options{Workspace: workspace})
+	if err == nil {
+		r.Close()
+	}
+	var unavailable *UnavailableError
+	return !errors.As(err, &unavailable)
+}
+
 func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Runner, error) {
 	shown, err := newExposure(opts)
 	if err != nil {
@@ -98,7 +108,7 @@ func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Ru
 		return nil, fmt.Errorf("finding the running program: %w", err)
 	}
 	if opts.NoSandbox {
-		tiers = append(tiers, None)
+		tiers = []Tier{None}
 	}
 	reason := "this system has no sandbox"
 	for i, tier := range tiers {
@@ -111,7 +121,7 @@ func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Ru
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case tier == Namespaces && i+1 < len(tiers) && tiers[i+1] != None:
+		case tier == Namespaces && i+1 < len(tiers):
 			// Whatever went wrong, the next tier may cope, and still isolates.
 		case !errors.As(err, &refusal):
 			return nil, err

@@ -17,7 +17,7 @@ func TestNoSandboxNeedsAnOptIn(t *testing.T) {
 	}
 
 	opts.NoSandbox = true
-	r, err := newRunner(t.Context(), opts, nil, defaultLimits())
+	r, err := New(t.Context(), opts)
 	if err != nil {
 		t.Fatal(err)
 	}

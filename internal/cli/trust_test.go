@@ -1,0 +1,5 @@
+package cli
+
+import "testing"
+
+func TestTrustScripts(t *testing.T) { runScripts(t, "trust") }
