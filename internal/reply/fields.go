@@ -1,0 +1,220 @@
+package reply
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// checkShape reports whether every field is known and of the right type.
+func (d *decoder) checkShape(root *tree.Node) bool {
+	before := len(d.Faults)
+	var unknown []tree.Problem
+	for _, p := range tree.Check(root, d.contract.Reply) {
+		switch {
+		case p.Kind == tree.UnknownKey:
+			unknown = append(unknown, p)
+		case p.Kind == tree.RepeatedKey:
+			d.refuse(UnknownField, "repeated", "gives "+text.Quote(p.Node.Name())+" twice in its reply", "give each field once")
+		case p.Node == root:
+			d.refuse(WrongType, "", "prints "+root.Kind.String()+" in place of a JSON object", "print an object such as "+d.contract.Example+", or nothing")
+		default:
+			d.refuseType(p)
+		}
+	}
+	if len(unknown) > 0 {
+		d.refuseUnknown(unknown)
+	}
+	return len(d.Faults) == before
+}
+
+func (d *decoder) refuseType(p tree.Problem) {
+	name, what := p.Node.Name(), text.Quote(p.Node.Name())
+	if p.Node.Key == nil {
+		name = p.Node.Parent.Name()
+		what = "an item of " + text.Quote(name)
+	}
+	help := "make it " + p.Shape.Expected()
+	if len(p.Shape.Fields) > 0 {
+		help += fmt.Sprintf(", as in %s", exampleOf(p.Shape))
+	}
+	d.refuse(WrongType, name, fmt.Sprintf("gives %s as %s, not %s", what, p.Node.Kind, p.Shape.Expected()), help)
+}
+
+// exampleOf writes the smallest value of a shape whose first field is the one that matters.
+func exampleOf(shape *tree.Shape) string {
+	if len(shape.Fields) == 0 {
+		return `"..."`
+	}
+	return "{" + tree.QuoteJSON(shape.Fields[0].Name) + ": " + exampleOf(shape.Fields[0].Shape) + "}"
+}
+
+// refuseUnknown makes one fault of all unknown fields: they come together, from one foreign template.
+func (d *decoder) refuseUnknown(problems []tree.Problem) {
+	const mostNamed = 4
+	first := problems[0]
+	var names []string
+	help := ""
+	for _, p := range problems {
+		if p.Shape == first.Shape && len(names) < mostNamed && !slices.Contains(names, p.Node.Name()) {
+			names = append(names, p.Node.Name())
+			if help == "" && (p.Help != "" || p.Meant != "") {
+				help = p.Advice()
+			}
+		}
+	}
+	if help == "" {
+		help = "remove it; " + cmp.Or(first.Advice(), "print {} or nothing")
+	}
+	place := "a " + d.event.Name + " reply"
+	if object := first.Node.Parent; object.Key != nil {
+		place = text.Quote(object.Name())
+	} else if object.Parent != nil {
+		place = "an injected step"
+	}
+	d.refuse(UnknownField, "", "replies with "+text.QuoteList(names, "and")+", which "+place+" does not have", help)
+}
+
+func (d *decoder) readDecision(root *tree.Node, fits bool) {
+	get := func(name string) *tree.Node { return member(root, d.contract.Reply, name) }
+	word := get(d.contract.Decides).Str()
+	d.Reason = cmp.Or(get("reason").Str(), get("denyReason").Str())
+	d.Overwrite, _ = valueOf(get("overwrite")).(map[string]any)
+	switch {
+	case d.isDecision(word):
+		d.Decision, d.Intent = word, word
+	case word != "":
+		d.unknownDecision(word)
+	case d.event == host.PreToolUse && fits:
+		d.undecided(root, get("allowTool"), get("denyReason"))
+	}
+	if foreign := d.meaning(foreignWord(root)); foreign != "" && !fits {
+		d.Intent = foreign
+	}
+}
+
+func valueOf(n *tree.Node) any {
+	if n == nil {
+		return nil
+	}
+	return n.Value()
+}
+
+// foreignWord returns the decision in a reply that was written for Claude Code, Gemini CLI or Cursor.
+func foreignWord(root *tree.Node) string {
+	if goesOn, ok := root.Get("continue").Boolean(); ok && !goesOn {
+		return "block"
+	}
+	return cmp.Or(root.Get("hookSpecificOutput").Get("permissionDecision").Str(), root.Get("permissionDecision").Str(), root.Get("permission").Str())
+}
+
+func (d *decoder) decisions() []string {
+	return (&tree.Shape{Enum: d.contract.Decisions}).EnumValues()
+}
+
+func (d *decoder) isDecision(word string) bool { return slices.Contains(d.decisions(), word) }
+
+// meaning returns the decision that a word stands for, or "".
+func (d *decoder) meaning(word string) string {
+	if word == "" {
+		return ""
+	}
+	if meant := d.event.ForeignDecision(strings.ToLower(word)); d.isDecision(meant) {
+		return meant
+	}
+	if d.isDecision(word) {
+		return word
+	}
+	meant, _ := text.Nearest(word, d.decisions())
+	return meant
+}
+
+func (d *decoder) unknownDecision(word string) {
+	meant := d.meaning(word)
+	d.Intent = cmp.Or(meant, d.Intent)
+	help := "use " + text.QuoteList(d.decisions(), "or")
+	if meant != "" {
+		help = "Antigravity's word for this is " + text.Quote(meant)
+	}
+	fact := fmt.Sprintf("answers %s, which is not a %s of %s", text.Quote(word), d.contract.Decides, d.event.Name)
+	switch {
+	case d.event == host.PreToolUse:
+		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Certain, Text: "the tool call fails"}, help, true})
+	case d.event != host.Stop:
+		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Likely, Text: "it presumably changes nothing"}, help, false})
+	case meant == host.Continue: // any other word is a fair way to let the agent stop
+		fact = "answers " + text.Quote(word) + ` where only "continue" acts`
+		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Likely, Text: "the agent stops all the same"}, help, false})
+	}
+}
+
+// undecided handles a PreToolUse reply without a decision, which the two deprecated fields may stand in for.
+func (d *decoder) undecided(root, allowTool, denyReason *tree.Node) {
+	if old := cmp.Or(allowTool, denyReason); old != nil {
+		if d.Decision = host.Deny; allowTool.True() {
+			d.Decision = host.Allow
+		}
+		d.Intent = d.Decision
+		d.add(Fault{
+			Kind: Deprecated, Key: "decision", Fact: "decides with the deprecated " + text.Quote(old.Name()),
+			Effect: tree.Effect{Harm: tree.Slight}, Help: `use "decision" and "reason"`,
+		})
+		return
+	}
+	fact := `replies without a "decision"`
+	if len(root.Items) == 0 {
+		fact = `replies {}, which has no "decision"`
+	}
+	d.add(Fault{
+		Kind: MissingDecision, Fact: fact, Effect: tree.Effect{Harm: tree.Certain, Text: "Antigravity denies the tool call"},
+		Help: `print {"decision": "ask"}, or nothing at all, to leave the call to the normal policy`, Refused: true,
+	})
+}
+
+func (d *decoder) readSteps(root *tree.Node) {
+	shape := host.InjectedStep(d.version)
+	for _, step := range member(root, d.contract.Reply, "injectSteps").Elements() {
+		var given []*tree.Node
+		for _, m := range step.Members() {
+			if !m.Is(tree.Null) {
+				given = append(given, m)
+			}
+		}
+		switch {
+		case !step.Is(tree.Object) || slices.ContainsFunc(given, func(m *tree.Node) bool { return shape.Field(m.Name()) == nil }):
+			// checkShape has refused it.
+		case len(given) == 0:
+			d.abort("empty", "injects an empty step", "leave the step out")
+		case len(given) > 1:
+			fact := "puts " + text.QuoteList([]string{given[0].Name(), given[1].Name()}, "and") + " in one injected step"
+			d.refuse(UnknownField, "step", fact, "give each its own element of injectSteps")
+		default:
+			d.readStep(shape.Field(given[0].Name()), given[0])
+		}
+	}
+}
+
+func (d *decoder) readStep(field *tree.Field, value *tree.Node) {
+	switch {
+	case field.Name == "toolCall":
+		d.abort(field.Name, `injects a "toolCall" step`, `only messages can be injected: ask for the call in a "systemMessage" or "userMessage" step`)
+		return
+	case field.Name == "ephemeralMessage" && host.DeprecatesEphemeral(d.version):
+		d.add(Fault{
+			Kind: Deprecated, Key: field.Name, Fact: `injects an "ephemeralMessage", which is deprecated`,
+			Effect: tree.Effect{Harm: tree.Slight}, Help: `use {"systemMessage": {"systemMessage": "..."}}, which stays in the conversation`,
+		})
+	case len(field.Shape.Fields) > 0:
+		value = member(value, field.Shape, field.Shape.Fields[0].Name)
+	}
+	d.Steps = append(d.Steps, Step{field.Name, value.Str()})
+}
+
+func (d *decoder) abort(key, fact, help string) {
+	d.add(Fault{AbortingStep, key, fact, tree.Effect{Harm: tree.Certain, Text: "Antigravity aborts the turn"}, help, true})
+}
