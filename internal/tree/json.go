@@ -12,7 +12,7 @@ import (
 // when encoding/json accepts the text and it is within the limits.
 func ParseJSON(src string) *Doc {
 	p := &jsonParser{doc: &Doc{Source: src}, src: src, at: text.Start(src)}
-	if p.skipSpace(); p.at == len(src) {
+	if p.skipSpace(); p.at == len(src) && p.overLimit == nil {
 		p.doc.Errors = []Error{{Code: Empty, Message: "the file is empty, which is not valid JSON"}}
 		return p.doc
 	}
@@ -86,6 +86,7 @@ func (p *jsonParser) value(parent *Node) *Node {
 		p.collection(n)
 	case p.atQuote():
 		p.quoted(n)
+		p.rejoin(n)
 	case p.at == len(p.src) || strings.IndexByte(",:}]", c) >= 0:
 		p.fail(p.nextToken(), "a value is missing here", nil)
 	default:
@@ -137,10 +138,10 @@ func (p *jsonParser) collection(n *Node) {
 			p.stray()
 			continue
 		}
+		if len(n.Items) > 0 && p.closesBeforeKey(n) {
+			break
+		}
 		if len(n.Items) > 0 && comma < 0 {
-			if p.closesBeforeKey(n) {
-				break
-			}
 			p.missingComma(n.Items[len(n.Items)-1])
 		}
 		if n.Kind == Object {
@@ -191,7 +192,7 @@ func (p *jsonParser) closesBeforeKey(n *Node) bool {
 		return false
 	}
 	key, after, _ := strings.Cut(p.src[p.at+1:min(p.at+200, len(p.src))], `"`)
-	if !strings.HasPrefix(after, ":") {
+	if !strings.HasPrefix(after, ":") || strings.HasSuffix(key, `\`) {
 		return false
 	}
 	p.fail(text.Span{Start: p.at, End: p.at + len(key) + 2}, `the list before this key is never closed by a "]"`, nil)
@@ -211,10 +212,6 @@ func (p *jsonParser) stray() {
 
 func (p *jsonParser) missingComma(previous *Node) {
 	end := previous.Span.End
-	if p.at == end && previous.Is(String) && !p.atQuote() {
-		p.fail(text.Span{Start: end - 1, End: end}, `this quote ends the string early; write a quote inside a string as \"`, nil)
-		return
-	}
 	p.fail(p.nextToken(), "a comma is missing before this", repairWith("Add the comma", true, text.Span{Start: end, End: end}, ","))
 }
 

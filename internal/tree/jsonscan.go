@@ -118,6 +118,29 @@ func (p *jsonParser) quoted(n *Node) {
 	}
 }
 
+// rejoin recovers from unescaped quotes inside a string, as in "echo "hi"": text right after the closing
+// quote shows that the string was meant to go on, to the last quote before something that can follow a value.
+func (p *jsonParser) rejoin(n *Node) {
+	const searched = 2000
+	if p.at == len(p.src) || p.src[p.at-1] != '"' || strings.IndexByte(" \t\r\n,:}]/\"", p.peek()) >= 0 {
+		return
+	}
+	p.fail(text.Span{Start: p.at - 1, End: p.at}, `this quote ends the string early; write a quote inside a string as \"`, nil)
+	line, _, _ := strings.Cut(p.src[p.at:min(p.at+searched, len(p.src))], "\n")
+	quotes := 1
+	for i := range len(line) {
+		if line[i] != '"' {
+			continue
+		}
+		rest := strings.TrimLeft(line[i+1:], " \t\r")
+		if quotes++; quotes%2 == 1 && (rest == "" || strings.IndexByte(",}]", rest[0]) >= 0) {
+			p.at += i + 1
+			n.Kind, n.Span.End = Invalid, p.at
+			return
+		}
+	}
+}
+
 func (p *jsonParser) stringContent(n *Node, closing string) (closed bool) {
 	var decoded []byte
 	run := p.at // where the text that needs no decoding began
