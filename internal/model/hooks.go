@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
 )
 
@@ -12,6 +13,13 @@ type Hooks struct {
 	Named     []*Hook
 	Handlers  []*Handler // every handler with a command under a real event, in file order, disabled ones too
 	Discarded bool       // a mistake makes the target version load nothing from the file
+
+	Stranded []*Handler // under a real event but nested wrongly, so that they never run
+	Matchers []*Matcher
+	Events   []*EventList
+	Layout   []LayoutFault
+	Inert    []*tree.Node // members that Antigravity drops, and that need nothing in their place
+	Prompts  []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
 }
 
 // Hooks returns the file's hooks, or nil for another kind.
@@ -27,6 +35,37 @@ type Hook struct {
 	Enabled bool
 }
 
+// EventList is a member of a hook that is an event, or was meant as one.
+type EventList struct {
+	Hook    *Hook
+	Node    *tree.Node
+	Event   *host.Event        // what the key binds to, or nil
+	Meant   *host.Event        // Event, or else what the key was probably meant as, or nil
+	Sure    bool               // it can have been meant as no other
+	Foreign *host.ForeignEvent // set when the key is another product's
+	Winner  *tree.Node         // the last member of the hook that binds to Meant: Node itself, another, or nil
+	Astray  []*tree.Node       // the groups under a flat event, or the handlers straight under a tool event
+}
+
+// LayoutFault is a part of the file that is not arranged as named hooks. Nothing inside it is checked.
+type LayoutFault struct {
+	Kind  LayoutKind
+	Nodes []*tree.Node // the members, in order; never empty
+}
+
+// LayoutKind is a way to arrange hooks.json wrongly.
+type LayoutKind uint8
+
+// The comments name the fault's Nodes.
+const (
+	TopLevelEvents  LayoutKind = iota // events with no named hook around them
+	TopLevelScalars                   // strings, numbers and booleans
+	TopLevelLists                     // lists that are no events
+	ForeignSettings                   // objects that are another product's settings
+	NestedHooks                       // the members of one hook that hold events themselves
+	EventlessHooks                    // hooks that hold a command, but under no event
+)
+
 // Handler is one command that an event runs.
 type Handler struct {
 	Hook    *Hook
@@ -38,11 +77,32 @@ type Handler struct {
 	Scripts []*Reference // the files that the command runs
 }
 
+// Matches reports whether the handler runs for a call to this tool.
+func (h *Handler) Matches(tool string) bool { return h.Matcher == nil || h.Matcher.Matches(tool) }
+
 // Matcher is the pattern of a group.
 type Matcher struct {
 	Node    *tree.Node
 	Matches func(tool string) bool
+
+	Hook         *Hook
+	Tools        []string // the names in host.Tools, and those that the user vouches for, that it matches
+	Alternatives []Alternative
+	Invalid      *RegexError // it matches nothing then
 }
 
-// Matches reports whether the handler runs for a call to this tool.
-func (h *Handler) Matches(tool string) bool { return h.Matcher == nil || h.Matcher.Matches(tool) }
+// Alternative is one of the parts of a matcher that "|" separates, without its anchors.
+type Alternative struct {
+	Text     string
+	Span     text.Span // in the matcher's Node.Text
+	Literal  bool      // it matches only its own text
+	Known    bool      // it matches one of the matcher's Tools
+	EagerMCP bool      // it can match a name of the form mcp_<server>_<tool>
+}
+
+// RegexError says why a matcher does not compile.
+type RegexError struct {
+	Span        text.Span // in the matcher's Node.Text
+	Cause       string
+	Unsupported bool // other dialects of regular expression accept it
+}

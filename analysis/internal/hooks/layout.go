@@ -1,0 +1,124 @@
+package hooks
+
+import (
+	"slices"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// layout returns the named hooks that load, and notes all else at the top level: one fault for each kind of mistake.
+func (p *parser) layout(root *tree.Node) (named []*tree.Node) {
+	last := map[string]*tree.Node{}
+	for _, member := range root.Members() {
+		last[member.Name()] = member
+	}
+	var faults [model.EventlessHooks + 1][]*tree.Node
+	for _, member := range root.Members() {
+		kind, isFault := p.faultOf(member)
+		switch {
+		case isFault:
+			faults[kind], p.explained[member] = append(faults[kind], member), true
+			p.hooks.Discarded = p.hooks.Discarded || !member.Is(tree.Object) && member.Name() != "$schema"
+		case member.Is(tree.Object) && last[member.Name()] == member:
+			p.nestedHooks(member)
+			named = append(named, member)
+		}
+	}
+	for kind, nodes := range faults {
+		if len(nodes) > 0 {
+			p.hooks.Layout = append(p.hooks.Layout, model.LayoutFault{Kind: model.LayoutKind(kind), Nodes: nodes})
+		}
+	}
+	return named
+}
+
+func (p *parser) faultOf(member *tree.Node) (kind model.LayoutKind, isFault bool) {
+	switch {
+	case member.Is(tree.String | tree.Number | tree.Bool):
+		return model.TopLevelScalars, true
+	case member.Is(tree.Array) && p.isEvent(member):
+		return model.TopLevelEvents, true
+	case member.Is(tree.Array):
+		return model.TopLevelLists, true
+	case p.holdsEvents(member) || slices.ContainsFunc(member.Members(), p.holdsEvents):
+		return 0, false
+	case host.IsForeignSetting(member.Name()) && len(member.Members()) > 0 && !isSwitch(member):
+		return model.ForeignSettings, true
+	case !isEntry(member):
+		return 0, false
+	case p.isEvent(member):
+		return model.TopLevelEvents, true
+	}
+	return model.EventlessHooks, true
+}
+
+func (p *parser) nestedHooks(hook *tree.Node) {
+	var nested []*tree.Node
+	for _, member := range hook.Members() {
+		if host.EventNamed(member.Name()) == nil && p.holdsEvents(member) {
+			nested, p.explained[member] = append(nested, member), true
+		}
+	}
+	if len(nested) > 0 {
+		p.hooks.Layout = append(p.hooks.Layout, model.LayoutFault{Kind: model.NestedHooks, Nodes: nested})
+	}
+}
+
+// isSwitch reports whether a hook only turns its global namesake on or off.
+func isSwitch(hook *tree.Node) bool { return len(hook.Items) == 1 && hook.GetFold("enabled") != nil }
+
+// isEntry reports whether an object has the keys of a handler or a group.
+func isEntry(node *tree.Node) bool {
+	return node.GetFold("command") != nil || node.GetFold("script") != nil || node.GetFold("event") != nil ||
+		node.GetFold("hooks").Is(tree.Array)
+}
+
+func (p *parser) holdsEvents(node *tree.Node) bool {
+	return slices.ContainsFunc(node.Members(), p.isEvent)
+}
+
+// isEvent reports whether a member's key is an event here or in another product, or a slip for one.
+func (p *parser) isEvent(member *tree.Node) bool {
+	g := p.guess(member.Name())
+	if host.EventNamed(member.Name()) != nil || slices.Contains(p.Target.KnownEvents, member.Name()) {
+		return true
+	}
+	return (g.event != nil || g.foreign != nil) && member.Is(tree.Array|tree.Object)
+}
+
+func (p *parser) mayBeNewEvent(member *tree.Node) bool {
+	return member.Is(tree.Array) && (len(member.Items) == 0 || member.Items[0].Is(tree.Object))
+}
+
+// guess is the event that a key was meant as.
+type guess struct {
+	event   *host.Event
+	sure    bool
+	foreign *host.ForeignEvent
+}
+
+func (p *parser) guess(key string) guess {
+	g, ok := p.guesses[key]
+	if !ok {
+		g = guessEvent(key)
+		p.guesses[key] = g
+	}
+	return g
+}
+
+func guessEvent(key string) guess {
+	if event := host.EventNamed(key); event != nil {
+		return guess{event: event, sure: true}
+	}
+	if foreign := host.ForeignEventNamed(key); foreign != nil {
+		return guess{event: foreign.Ours, foreign: foreign}
+	}
+	nearest, sure := text.Nearest(key, host.EventNames())
+	if described := host.EventDescribedBy(key); described != nil && described.Name != nearest {
+		return guess{event: described}
+	}
+	return guess{event: host.EventNamed(nearest), sure: sure}
+}

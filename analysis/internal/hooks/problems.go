@@ -1,0 +1,52 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// keepUnexplainedProblems leaves to the common rules only what no hook rule says better.
+func (p *parser) keepUnexplainedProblems() {
+	wrongType := map[*tree.Node]bool{}
+	for _, problem := range p.Problems {
+		if problem.Kind == tree.WrongValue && problem.Node.Text != "" {
+			wrongType[problem.Node.Parent] = true
+		}
+	}
+	p.Problems = slices.DeleteFunc(p.Problems, func(problem tree.Problem) bool {
+		node := problem.Node
+		switch {
+		case problem.Kind == tree.RepeatedKey && node.Parent == p.Tree() && node.Is(tree.Object):
+			return false
+		case p.isExplained(node),
+			problem.Kind == tree.WrongValue && node.Text == "",
+			problem.Kind == tree.MissingKey && node.Is(tree.Null) && problem.Shape == host.GroupShape,
+			// The keys of another type of handler are no further mistakes.
+			problem.Kind == tree.MissingKey && wrongType[node], problem.Kind == tree.UnknownKey && wrongType[node.Parent]:
+			return true
+		case problem.Kind == tree.UnknownKey && isInert(problem):
+			p.hooks.Inert = append(p.hooks.Inert, node)
+			return true
+		}
+		p.hooks.Discarded = p.hooks.Discarded || problem.Effect == host.DiscardsHooks
+		return false
+	})
+}
+
+func (p *parser) isExplained(node *tree.Node) bool {
+	for ; node != nil; node = node.Parent {
+		if p.explained[node] {
+			return true
+		}
+	}
+	return false
+}
+
+func isInert(problem tree.Problem) bool {
+	key := problem.Node.Name()
+	harm, _ := host.InertKey(key)
+	return problem.Meant == "" && (harm != 0 || problem.Shape == host.HandlerShape && strings.EqualFold(key, "matcher"))
+}

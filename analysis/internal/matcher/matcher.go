@@ -1,0 +1,196 @@
+// Package matcher reads the pattern of a hook group: a Go regular expression that must match a tool's whole name.
+package matcher
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+const (
+	longest = 8 << 10 // bytes in one pattern
+	// budget bounds the work on one file, in instructions of compiled regular expressions. A real matcher
+	// takes about 20, and a list of plain names none.
+	budget = 100_000
+)
+
+// MatchesAll reports whether a pattern is one of the spellings of "every tool".
+func MatchesAll(pattern string) bool { return pattern == "" || pattern == "*" || pattern == ".*" }
+
+// Parser reads the matchers of one file, each distinct pattern once.
+type Parser struct {
+	tools []string
+	seen  map[string]*model.Matcher
+	spent int
+}
+
+// NewParser returns a parser that knows the catalogue's tools and the given ones.
+func NewParser(vouched []string) *Parser {
+	return &Parser{tools: append(host.ToolNames(), vouched...), seen: map[string]*model.Matcher{}}
+}
+
+// Parse fills in all but Node and Hook. When the pattern is beyond the limits, ok is false and only Matches is set.
+func (p *Parser) Parse(pattern string) (m model.Matcher, ok bool) {
+	parsed, isSeen := p.seen[pattern]
+	if !isSeen {
+		parsed = p.parse(pattern)
+		p.seen[pattern] = parsed
+	}
+	if parsed == nil {
+		return model.Matcher{Matches: lazily(pattern)}, false
+	}
+	return *parsed, true
+}
+
+func (p *Parser) parse(pattern string) *model.Matcher {
+	if len(pattern) > longest {
+		return nil
+	}
+	flags, alternatives := split(pattern)
+	m := &model.Matcher{Alternatives: alternatives}
+	if isNameList(pattern) {
+		m.Matches = func(tool string) bool {
+			return slices.ContainsFunc(alternatives, func(a model.Alternative) bool { return a.Text == tool })
+		}
+	} else if p.spent > budget {
+		return nil
+	} else if m.Invalid = p.check(pattern); m.Invalid != nil {
+		return &model.Matcher{Invalid: m.Invalid, Matches: func(string) bool { return false }}
+	} else if p.spent > budget {
+		return nil
+	} else {
+		m.Matches = lazily(pattern)
+	}
+	for _, tool := range p.tools {
+		if m.Matches(tool) {
+			m.Tools = append(m.Tools, tool)
+		}
+	}
+	for i := range alternatives {
+		judge(&alternatives[i], flags, m.Tools)
+	}
+	return m
+}
+
+func isNameList(pattern string) bool {
+	return !strings.ContainsFunc(pattern, func(r rune) bool { return r != '|' && !isNameRune(r) })
+}
+
+func isNameRune(r rune) bool {
+	return r == '_' || r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+}
+
+// lazily returns the whole-name test of a pattern, which compiles it on first use.
+func lazily(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp {
+		re, _ := regexp.Compile(`^(?:` + pattern + `)$`) // what does not compile matches nothing
+		return re
+	})
+	return func(tool string) bool { return compiled() != nil && compiled().MatchString(tool) }
+}
+
+// check parses a pattern, and charges what it would cost to compile.
+func (p *Parser) check(pattern string) *model.RegexError {
+	const unicodeClass = 200 // each copies a table
+	if p.spent += len(pattern)/4 + unicodeClass*strings.Count(strings.ToLower(pattern), `\p`); p.spent > budget {
+		return nil
+	}
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
+		return explain(pattern, fault)
+	}
+	p.spent += size(re)
+	return nil
+}
+
+func size(re *syntax.Regexp) int {
+	n := 1 + len(re.Rune)
+	for _, sub := range re.Sub {
+		n += size(sub)
+	}
+	return min(n*max(re.Min, re.Max, 1), budget+1)
+}
+
+func explain(pattern string, fault *syntax.Error) *model.RegexError {
+	start := max(strings.Index(pattern, fault.Expr), 0)
+	e := &model.RegexError{Span: text.Span{Start: start, End: min(start+len(fault.Expr), len(pattern))}, Cause: fault.Code.String()}
+	opensWith := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(fault.Expr, prefix) })
+	}
+	switch {
+	case fault.Code == syntax.ErrMissingParen || fault.Code == syntax.ErrUnexpectedParen:
+		e.Span = unbalanced(pattern)
+	case fault.Expr == "":
+		e.Span = text.Span{End: len(pattern)}
+	case opensWith("(?=", "(?!"):
+		e.Cause, e.Unsupported = "look-ahead", true
+	case opensWith("(?<=", "(?<!"):
+		e.Cause, e.Unsupported, e.Span.End = "look-behind", true, start+len("(?<=")
+	case opensWith("(?>"):
+		e.Cause, e.Unsupported = "an atomic group", true
+	case fault.Code == syntax.ErrInvalidEscape && strings.ContainsAny(fault.Expr[1:], "123456789k"):
+		e.Cause, e.Unsupported = "a back-reference", true
+	case fault.Code == syntax.ErrInvalidRepeatOp && strings.HasSuffix(fault.Expr, "+"):
+		e.Cause, e.Unsupported = "a possessive quantifier", true
+	}
+	return e
+}
+
+// judge says what one alternative can match. tools are those that the whole pattern matches.
+func judge(a *model.Alternative, flags string, tools []string) {
+	if a.Literal = flags == "" && isNameList(a.Text); a.Literal {
+		server, tool, _ := strings.Cut(strings.TrimPrefix(a.Text, host.EagerMCPPrefix), "_")
+		a.Known = slices.Contains(tools, a.Text)
+		a.EagerMCP = strings.HasPrefix(a.Text, host.EagerMCPPrefix) && server != "" && tool != ""
+		return
+	}
+	a.Known = slices.ContainsFunc(tools, lazily(flags+a.Text))
+	a.EagerMCP = continuesAfter(flags+a.Text, host.EagerMCPPrefix)
+}
+
+// continuesAfter reports whether a pattern can read prefix and then a letter or a digit.
+func continuesAfter(pattern, prefix string) bool {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return false
+	}
+	program, err := syntax.Compile(re.Simplify())
+	if err != nil {
+		return false
+	}
+	states := []uint32{uint32(program.Start)}
+	for _, r := range prefix {
+		states = advance(program, states, string(r))
+	}
+	return len(advance(program, states, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")) > 0
+}
+
+// advance returns the states that follow when one of the given characters is read.
+func advance(program *syntax.Prog, states []uint32, characters string) (next []uint32) {
+	visited := make([]bool, len(program.Inst))
+	for len(states) > 0 {
+		at := states[len(states)-1]
+		if states = states[:len(states)-1]; visited[at] {
+			continue
+		}
+		visited[at] = true
+		switch inst := &program.Inst[at]; inst.Op {
+		case syntax.InstAlt, syntax.InstAltMatch:
+			states = append(states, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop, syntax.InstEmptyWidth:
+			states = append(states, inst.Out)
+		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
+			if strings.ContainsFunc(characters, inst.MatchRune) {
+				next = append(next, inst.Out)
+			}
+		}
+	}
+	return next
+}
