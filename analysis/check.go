@@ -120,6 +120,9 @@ func (w *workspace) reader(kind model.Kind) *model.Reader {
 	if i := slices.IndexFunc(w.readers, func(r model.Reader) bool { return r.Kind == kind }); i >= 0 {
 		return &w.readers[i]
 	}
+	if kind != model.KindStray {
+		return &model.Reader{Kind: kind, Format: &host.Format{}}
+	}
 	return nil
 }
 
