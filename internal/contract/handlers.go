@@ -1,0 +1,64 @@
+// Package contract runs hooks in the sandbox as Antigravity runs them: on complete payloads, one handler
+// or a whole chain, and under the probes that need no test from the user.
+package contract
+
+import (
+	"slices"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+)
+
+// Handler is a handler with the file that it is in.
+type Handler struct {
+	*model.Handler
+	File *model.File
+}
+
+// HandlersOf returns the handlers that Antigravity would run from a file, in file order.
+func HandlersOf(file *model.File) []Handler {
+	hooks := file.Hooks()
+	if hooks == nil || hooks.Discarded || file.Stray != nil {
+		return nil
+	}
+	var handlers []Handler
+	for _, h := range hooks.Handlers {
+		if h.Hook.Enabled {
+			handlers = append(handlers, Handler{h, file})
+		}
+	}
+	return handlers
+}
+
+// HookFiles returns the hooks files that a case at this place is about: those of its workspace, never global ones.
+// One that waits to be installed counts if the place is in its plugin, or the workspace has no hooks of its own.
+func HookFiles(results []*session.Result, from *model.Place) []*model.File {
+	var files []*model.File
+	hasOwn := false
+	for _, r := range results {
+		if f := r.File; f.Kind == model.KindHooks && f.Workspace == from.Workspace && f.Scope != model.Global && f.Stray == nil {
+			files, hasOwn = append(files, f), hasOwn || f.Scope == model.Workspace
+		}
+	}
+	return slices.DeleteFunc(files, func(f *model.File) bool {
+		if from.Plugin != "" && from.Scope == model.Library {
+			return f.Plugin != from.Plugin
+		}
+		return f.Scope == model.Library && hasOwn
+	})
+}
+
+// Handlers returns the enabled handlers of HookFiles, in file order.
+func Handlers(results []*session.Result, from *model.Place) []Handler {
+	var handlers []Handler
+	for _, file := range HookFiles(results, from) {
+		handlers = append(handlers, HandlersOf(file)...)
+	}
+	return handlers
+}
+
+// Fires reports whether the handler runs for this event and, if the event has one, this tool.
+func (h Handler) Fires(event *host.Event, tool string) bool {
+	return h.Event == event && (!event.Grouped || h.Matches(tool))
+}

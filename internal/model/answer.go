@@ -1,0 +1,92 @@
+package model
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/aglint/aglint/internal/reply"
+)
+
+// Answer is what one run of a handler gave.
+type Answer struct {
+	Stdout, Stderr string
+	Exit           int
+	Signal         string        // such as "SIGSEGV"
+	TimedOut       time.Duration // the limit at which it was killed, or 0
+	Flooded        bool          // it was killed for printing without end
+	Reply          reply.Reply   // that of no output, when it Failed
+
+	// Obstacle is what the sandbox or this machine put in its way, whether or not that did harm.
+	Obstacle *Obstacle
+}
+
+// Obstacle is something that a program lacked here, and may well have under Antigravity.
+type Obstacle struct {
+	Kind  ObstacleKind
+	Cause string // a clause: `"ruby" is not installed here`
+	Help  string
+}
+
+// ObstacleKind says how much an obstacle explains.
+type ObstacleKind uint8
+
+// The kinds of obstacle.
+const (
+	Lacking ObstacleKind = iota + 1 // a program, a module, a file, a secret or time: the hook could not do its work
+	Offline                         // the network was refused, or a stub answered for it
+)
+
+// Failed reports whether the run ended in a way that makes Antigravity ignore its output.
+func (a *Answer) Failed() bool { return a.Exit != 0 || a.TimedOut > 0 || a.Flooded }
+
+// Failure says how a run that Failed ended, to follow a subject: "exits with status 2".
+func (a *Answer) Failure() string {
+	switch {
+	case a.TimedOut > 0:
+		return fmt.Sprintf("times out after %g s", a.TimedOut.Seconds())
+	case a.Flooded:
+		return "prints without end"
+	case a.Signal != "":
+		return "is killed by " + a.Signal
+	}
+	return fmt.Sprintf("exits with status %d", a.Exit)
+}
+
+// Broken says, to follow a subject, why Antigravity would not act on the answer. It is "" for a sound one.
+func (a *Answer) Broken() string {
+	if a.Failed() {
+		return a.Failure()
+	}
+	if fault := a.Reply.Broken(); fault != nil {
+		return fault.Fact
+	}
+	return ""
+}
+
+// Blocked reports whether the answer is broken and its obstacle is to blame, so that it says nothing of the hook.
+func (a *Answer) Blocked() bool {
+	if a.Failed() {
+		return a.Obstacle != nil
+	}
+	for _, fault := range a.Reply.Faults {
+		if fault.Refused && !a.Excuses(fault) {
+			return false
+		}
+	}
+	return a.Reply.Broken() != nil
+}
+
+// Excuses reports whether the obstacle can have caused a fault in the reply. A missing value can break
+// JSON, but nothing outside a script makes up the names of its fields.
+func (a *Answer) Excuses(fault reply.Fault) bool {
+	if a.Obstacle == nil {
+		return false
+	}
+	switch fault.Kind {
+	case reply.Malformed, reply.WrongType:
+		return true
+	case reply.StrayText, reply.MissingDecision:
+		return a.Obstacle.Kind == Lacking
+	}
+	return false
+}
