@@ -1,0 +1,77 @@
+// Package sidecar parses sidecar.json.
+package sidecar
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/cron"
+	"github.com/aglint/aglint/analysis/internal/permission"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Parse builds the model of a sidecar.json.
+func Parse(f *model.File, _ *model.Env) {
+	root := f.Tree()
+	s := &model.Sidecar{Name: filepath.Base(f.Dir()), Env: map[string]string{}, Arguments: root.Get("arguments").Elements()}
+	if f.Content, s.ID = s, s.Name; f.Plugin != "" {
+		s.ID = filepath.Base(f.Plugin) + "/" + s.Name
+	}
+	for _, variable := range root.Get("env").Members() {
+		s.Env[variable.Name()] = variable.Text
+	}
+	permissions := cmp.Or(root.Get("agent_permissions"), root.Get("agentPermissions"))
+	s.WorkspaceURIs = cmp.Or(permissions.Get("workspace_uris"), permissions.Get("workspaceUris")).Elements()
+	s.Grants = permission.ParseList(cmp.Or(permissions.Get("access_grants"), permissions.Get("accessGrants")), "allow")
+
+	args := root.Get("args").Elements()
+	switch command := root.Get("command"); {
+	case root.Get("builtin").Str() == "schedule":
+		if len(args) > 0 && args[0].Is(tree.String) {
+			s.Schedule, s.Words = cron.Parse(args[0]), args[1:]
+		}
+	case strings.TrimSpace(command.Str()) != "":
+		s.Words = append([]*tree.Node{command}, args...)
+	}
+	if len(s.Words) > 0 && strings.TrimSuffix(filepath.Base(s.Words[0].Text), ".exe") == "agentapi" {
+		s.Agent = agentCall(s.Words[1:])
+	}
+}
+
+func agentCall(words []*tree.Node) *model.AgentCall {
+	call := &model.AgentCall{}
+	if len(words) == 0 {
+		return call
+	}
+	call.Subcommand = words[0]
+	known := slices.IndexFunc(host.AgentCommands, func(c host.AgentCommand) bool { return c.Name == words[0].Text })
+	if known < 0 {
+		return call
+	}
+	call.Command = &host.AgentCommands[known]
+	for i := 1; i < len(words); i++ {
+		word := words[i]
+		if word.Text == "--" {
+			call.Operands = append(call.Operands, words[i+1:]...)
+			break
+		}
+		if !strings.HasPrefix(word.Text, "-") || word.Text == "-" {
+			call.Operands = append(call.Operands, word)
+			continue
+		}
+		name, _, hasValue := strings.Cut(word.Text, "=")
+		flag := model.AgentFlag{Node: word, Name: strings.TrimLeft(name, "-")}
+		if hasValue {
+			flag.Value, flag.ValueAt = word, len(name)+1
+		} else if slices.Contains(call.Command.Flags, flag.Name) && i+1 < len(words) && words[i+1].Text != "--" {
+			i++
+			flag.Value = words[i]
+		}
+		call.Flags = append(call.Flags, flag)
+	}
+	return call
+}

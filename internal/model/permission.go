@@ -1,0 +1,69 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// HostSettings is one of Antigravity's own settings files: the CLI's, the user's config.json, or a project's.
+type HostSettings struct {
+	ListsAt     []string // the keys that lead to the permission lists
+	Permissions []*Permission
+	Misplaced   []*tree.Node // members that are or hold permission lists, where none is read
+
+	Sidecars, Plugins map[string]*tree.Node // config.json's entries
+}
+
+// HostSettings returns the file's settings, or nil for another kind.
+func (f *File) HostSettings() *HostSettings {
+	settings, _ := f.Content.(*HostSettings)
+	return settings
+}
+
+// Permissions returns the rules in a settings file, or a sidecar's grants.
+func (f *File) Permissions() []*Permission {
+	switch content := f.Content.(type) {
+	case *HostSettings:
+		return content.Permissions
+	case *Sidecar:
+		return content.Grants
+	}
+	return nil
+}
+
+// Permission is a rule written as action(target).
+type Permission struct {
+	Node     *tree.Node
+	List     string // "allow", "ask" or "deny"; a sidecar's grants allow
+	Name     string // the action as written
+	Action   *host.PermissionAction
+	Target   string // trimmed
+	TargetAt int    // where it starts in Node.Text
+	Formed   bool   // it has both brackets, and nothing after them
+
+	RegexFault   *Remark
+	OverriddenBy *Permission // a stronger rule of the file that matches all that this one does
+}
+
+// Dropped reports whether Antigravity cannot read the rule.
+func (p *Permission) Dropped() bool { return !p.Formed || p.Action == nil || p.Target == "" }
+
+// TargetSpan returns the source of Target.
+func (p *Permission) TargetSpan() text.Span { return p.Node.Sub(p.TargetAt, p.TargetAt+len(p.Target)) }
+
+// SetTarget returns the edit that puts s for Target.
+func (p *Permission) SetTarget(s string) text.Edit {
+	return p.Node.Replace(p.TargetAt, p.TargetAt+len(p.Target), s)
+}
+
+// HostOf splits the target of a URL rule into its host, with any port, and its path.
+func HostOf(target string) (name, path string) {
+	if _, rest, found := strings.Cut(target, "://"); found {
+		target = rest
+	}
+	name, path, _ = strings.Cut(target, "/")
+	return name, path
+}
