@@ -1,5 +1,9 @@
 package analysis
 
-import "github.com/aglint/aglint/internal/model"
+import (
+	"github.com/aglint/aglint/analysis/internal/casefile"
+	"github.com/aglint/aglint/internal/caseformat"
+	"github.com/aglint/aglint/internal/model"
+)
 
-var caseReaders = []model.Reader{}
+var caseReaders = []model.Reader{{Kind: model.KindCases, Format: caseformat.Format(), Parse: casefile.Parse}}
