@@ -1,0 +1,58 @@
+package model
+
+import "github.com/aglint/aglint/internal/text"
+
+// Shell is what can be known of a command without running it. Its spans index the command's own text.
+type Shell struct {
+	Scripts   []*Script
+	Variables []Variable // those that it expands without setting, testing or defaulting them
+	Bashisms  []Remark   // syntax that sh may lack, named by Message
+	Error     *Remark    // it does not parse
+	TooLarge  bool       // it was not read
+	Prints    *Output    // set when the command does nothing but print fixed text and succeed
+}
+
+// Output is the whole standard output of a command.
+type Output struct {
+	Text string
+	Span text.Span // the commands that print it
+}
+
+// Variable is one expansion.
+type Variable struct {
+	Name  string
+	Span  text.Span // with its quotes, when it is alone in them
+	Moved bool      // a cd comes before it
+}
+
+// ShellPath is a word that names a file.
+type ShellPath struct {
+	Arg  int       // in an argument list, the one that Span indexes
+	Span text.Span // without its quotes, when one pair holds it all
+
+	// Rewrite returns the edit, of the command's text, that puts another path here. It is nil where that cannot be done.
+	Rewrite func(path string) text.Edit
+}
+
+// Script is a file that a command runs.
+type Script struct {
+	ShellPath
+	Path        string // slash-separated and unquoted; relative to Root if that is set, else to Dir
+	Root        string // the variable that opens the path ("HOME" for ~ too), or RepositoryRoot
+	Dir         string // where any cd before it leads, from the starting folder or from DirRoot
+	DirRoot     string // as Root
+	Unknown     bool   // the path or its folder depends on something that only a run can tell
+	Interpreter string // such as "python3"; "" when the file is executed itself
+	OnPath      bool   // executed by a name without a slash, which is looked up on PATH and not in Dir
+	Backslashes bool   // written with backslashes, which sh does not take for separators
+
+	Guarded    bool        // the command first tests for the file, or may create it
+	Tests      []ShellPath // the tests that name exactly this path
+	Chmod      bool        // the command first changes its mode
+	Fallback   bool        // the command has something else to do when this fails
+	Choice     int         // when not 0, the scripts of one number are alternatives to each other
+	DirMayFail bool        // it runs even when the cd before it fails
+}
+
+// RepositoryRoot is the Root of a path that starts with the output of git rev-parse --show-toplevel.
+const RepositoryRoot = "$(git rev-parse --show-toplevel)"
