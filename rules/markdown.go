@@ -1,5 +1,101 @@
 package rules
 
-import "github.com/aglint/aglint/internal/lint"
+import (
+	"fmt"
+	"strings"
 
-var markdownRules = []*lint.Rule{}
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+var markdownRules = []*lint.Rule{
+	descriptionCut,
+	skillNameMismatch, skillNameUnportable, skillDuplicate, skillDescriptionLength, skillBodyEmpty, skillBodyTruncated,
+	skillUnreachable, skillVariableUnexpanded, skillScriptMissing, skillLinkBroken,
+	ruleTriggerMissing, ruleTriggerIncomplete, ruleGlobsInvalid, ruleIncludeBroken, ruleTruncated, ruleOverBudget,
+	workflowDeprecated, workflowStepsMissing, workflowTooLong, workflowShadowed,
+	agentListString, agentToolUnknown, agentNameReserved, agentDuplicate, agentPathMissing, agentInheritConflict,
+}
+
+var descriptionCut = &lint.Rule{
+	Name:     "yaml-description-cut",
+	Summary:  "unquoted # turns the rest of a description into a comment",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill | model.KindRule | model.KindWorkflow | model.KindAgent,
+	Run:      checkDescriptionCut,
+}
+
+func checkDescriptionCut(p *lint.Pass) {
+	description := p.Tree().Get("description")
+	lost := lostToComment(p, description)
+	if lost.Len() == 0 {
+		return
+	}
+	whole := description.Text + p.Text[description.Span.End:lost.End]
+	p.Report(lint.Finding{
+		Span:    lost,
+		Message: fmt.Sprintf("YAML takes %s for a comment, so the description ends before it", text.Quote(lost.In(p.Text))),
+		Help:    "put the description in quotes",
+		Fixes:   lint.UnsafeFix("Quote the description", text.Edit{Span: text.Span{Start: description.Span.Start, End: lost.End}, New: tree.ScalarYAML(whole)}),
+	})
+}
+
+// lostToComment returns what follows an unquoted value and was meant as part of it: "#42", or "# of rows" in
+// mid-sentence. A spaced comment that starts with a capital, or follows a finished sentence, is taken as meant.
+func lostToComment(p *lint.Pass, value *tree.Node) text.Span {
+	if !value.Is(tree.String) || value.Style != tree.Plain || !strings.HasPrefix(strings.TrimLeft(p.Text[value.Span.End:], " \t"), "#") {
+		return text.Span{}
+	}
+	rest := text.Trim(p.Text, text.Span{Start: value.Span.End, End: text.LineAt(p.Text, value.Span.End).End})
+	comment := rest.In(p.Text)
+	if spaced, ok := strings.CutPrefix(comment, "# "); ok {
+		if strings.HasSuffix(value.Text, ".") || !strings.HasSuffix(spaced, ".") || spaced[:1] != strings.ToLower(spaced[:1]) {
+			return text.Span{}
+		}
+	}
+	return rest
+}
+
+// reportNamesakes reports a name that other files of the kind have too.
+func reportNamesakes(p *lint.Pass, noun, consequence string) {
+	if len(p.Namesakes) == 0 {
+		return
+	}
+	nameIn := func(f *model.File) text.Span {
+		if name := f.Tree().Get("name"); name != nil {
+			return name.Inner()
+		}
+		return text.Span{}
+	}
+	other := p.Namesakes[0]
+	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
+	for _, namesake := range p.Namesakes {
+		if f.Severity == lint.Note && !isSameText(namesake.Text, p.Text) {
+			f.Severity, other = lint.Warning, namesake
+		}
+		f.Related = append(f.Related, p.Relate(namesake, nameIn(namesake), "the other "+noun))
+	}
+	f.Message = fmt.Sprintf("%s is also the name of the %s in %s, %s", text.Quote(p.Name), noun, shownPath(p, other.Path), consequence)
+	f.Help = "rename or remove one"
+	if f.Severity == lint.Note {
+		f.Message = fmt.Sprintf("the %s %s has an identical copy in %s", noun, text.Quote(p.Name), shownPath(p, other.Path))
+		f.Help = "keep one, so that the two cannot drift apart"
+	}
+	p.Report(f)
+}
+
+func isSameText(a, b string) bool {
+	plain := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s[text.Start(s):], "\r\n", "\n")) }
+	return a == b || plain(a) == plain(b)
+}
+
+// truncation describes a text that is cut at an offset.
+func truncation(p *lint.Pass, subject string, size, limit, cutAt int) lint.Finding {
+	return lint.Finding{
+		Span: text.LineAt(p.Text, cutAt),
+		Message: fmt.Sprintf("%s %s bytes and Antigravity keeps the first %s, so the agent sees nothing after this line",
+			subject, text.Number(size), text.Number(limit)),
+	}
+}

@@ -1,0 +1,148 @@
+package markdown
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// goldmark takes quadratic time on deep nesting and on brackets that never close. Its parsers are
+// wrapped here so that they stop at limits which real files are far below.
+const (
+	maxBody  = 512 << 10  // bytes; Antigravity itself reads 24,000
+	maxDepth = 32         // quotes, lists and their items, inside one another
+	maxWork  = 40_000_000 // bytes and lines that are searched again after a construct failed to close
+)
+
+// boundedParser has no emphasis, which cannot hide or make a path. Of HTML it knows only comments:
+// authors wrap Markdown in tags such as <steps>, and the agent reads it all the same.
+var boundedParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(shallow{parser.NewListParser()}, 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(metered{parser.NewCodeSpanParser()}, 100),
+			util.Prioritized(metered{parser.NewLinkParser()}, 200),
+			util.Prioritized(metered{parser.NewRawHTMLParser()}, 400),
+		),
+		parser.WithParagraphTransformers(util.Prioritized(meteredDefinitions{}, 100)),
+	)
+})
+
+// budget is the context of one parse.
+type budget struct {
+	parser.Context
+	work       int
+	exceeded   bool
+	exceededAt int // the first place
+}
+
+func newBudget() *budget { return &budget{Context: parser.NewContext()} }
+
+func (b *budget) option() parser.ParseOption { return parser.WithContext(b) }
+
+func (b *budget) exceed(at int) {
+	if !b.exceeded {
+		b.exceeded, b.exceededAt = true, at
+	}
+}
+
+// spend reports whether work that starts at an offset can still be afforded.
+func (b *budget) spend(work, at int) bool {
+	if b.work += work; b.work > maxWork {
+		b.exceed(at)
+	}
+	return b.work <= maxWork
+}
+
+// shallow is a container that does not open below maxDepth.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		depth++
+	}
+	if depth > maxDepth {
+		_, at := reader.Position()
+		pc.(*budget).exceed(at.Start)
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, pc)
+}
+
+type commentsOnly struct{ parser.BlockParser }
+
+func (c commentsOnly) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !opensComment(bytes.TrimLeft(line, " \t")) {
+		return nil, parser.NoChildren
+	}
+	return c.BlockParser.Open(parent, reader, pc)
+}
+
+func opensComment(s []byte) bool { return bytes.HasPrefix(s, []byte("<!--")) }
+
+// metered charges an inline parser for what it may have searched in vain.
+type metered struct{ parser.InlineParser }
+
+func (m metered) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, at := block.PeekLine()
+	if line[0] == '<' && !opensComment(line) {
+		return nil
+	}
+	b, lines := pc.(*budget), parent.Lines()
+	closesLabel := line[0] == ']'
+	if closesLabel {
+		b.work += lines.Len() // goldmark finds a label's text by going through the lines
+	}
+	if !b.spend(1, at.Start) {
+		return nil
+	}
+	node := m.InlineParser.Parse(parent, block, pc)
+	rest := lines.At(lines.Len()-1).Stop - at.Start
+	switch _, after := block.Position(); {
+	case line[0] == '[' || line[0] == '!':
+	case closesLabel && node == nil && !bytes.HasPrefix(line[1:], []byte("(")) && !bytes.HasPrefix(line[1:], []byte("[")):
+		b.work += min(rest, longestLabel)
+	case node == nil, node.Kind() == ast.KindText, after.Start <= at.Start+1:
+		b.work += rest
+	}
+	return node
+}
+
+const longestLabel = 1000
+
+// CloseBlock lets the link parser give up its unclosed brackets.
+func (m metered) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+	if closer, ok := m.InlineParser.(parser.CloseBlocker); ok {
+		closer.CloseBlock(parent, block, pc)
+	}
+}
+
+// meteredDefinitions reads "[label]: destination", at a cost that grows with the square of a paragraph's lines.
+type meteredDefinitions struct{}
+
+func (meteredDefinitions) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines := node.Lines()
+	if lines.Len() == 0 {
+		return
+	}
+	first := lines.At(0)
+	if line := first.Value(reader.Source()); bytes.Contains(line, []byte("]:")) && pc.(*budget).spend(lines.Len()*lines.Len(), first.Start) {
+		parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
+	}
+}

@@ -1,0 +1,157 @@
+// Package markdown finds the parts of a Markdown body that can name a file. goldmark decides what they are.
+package markdown
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	goldtext "github.com/yuin/goldmark/text"
+
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// Kind is what an Item is.
+type Kind uint8
+
+// The comments say what the item's Span covers.
+const (
+	Link      Kind = iota // the destination of a link or an image
+	CodeSpan              // the code, which is on one line
+	CodeBlock             // the lines between two fences
+	Mention               // what follows @ on a line that holds nothing else
+)
+
+// Item is a part of a body that can name a file. Offsets index the file's text.
+type Item struct {
+	Kind     Kind
+	Span     text.Span
+	Start    int    // of the whole construct
+	Language string // of a code block, in lower case
+}
+
+// Items appends the items in the body of f to list, in order. What exceeds a limit is noted in f.Unchecked.
+func Items(list []Item, f *model.File) []Item {
+	if all, ok := scanSimple(list, f.Text, f.Body); ok {
+		return all
+	}
+	return append(list, parse(f).items...)
+}
+
+var stepLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^[ \t*_]*(?:(?:step|phase) *\d|\(?\d+[.):、])`)
+})
+
+// Outlined is Items, and also reports whether the body has a heading, a list or numbered steps.
+func Outlined(f *model.File) (items []Item, hasOutline bool) {
+	d := parse(f)
+	return d.items, d.hasOutline || len(f.Unchecked) > 0 || stepLine().MatchString(f.Body.In(f.Text))
+}
+
+// document is what one parse collects.
+type document struct {
+	src        string
+	body       []byte // what goldmark reads
+	base       int    // the offset of body in src
+	items      []Item
+	hasOutline bool
+	defined    map[int]bool // the destinations of link definitions that are in items already
+}
+
+func parse(f *model.File) *document {
+	span := f.Body
+	if span.Len() > maxBody {
+		span.End = max(text.LineAt(f.Text, span.Start+maxBody).Start, span.Start)
+		passOver(f, span.End, fmt.Sprintf("the body is larger than %d KiB, so the paths from here on were not checked", maxBody>>10))
+	}
+	d := &document{src: f.Text, body: withoutLoneCR([]byte(span.In(f.Text))), base: span.Start}
+	context := newBudget()
+	root := boundedParser().Parse(goldtext.NewReader(d.body), context.option())
+	if context.exceeded {
+		passOver(f, d.base+context.exceededAt, "the Markdown here is too deeply nested or has too many unclosed brackets, so not all of its paths were checked")
+	}
+	_ = ast.Walk(root, d.visit) // visit gives no error
+	return d
+}
+
+func passOver(f *model.File, offset int, message string) {
+	f.Unchecked = append(f.Unchecked, model.Remark{Span: text.Span{Start: offset, End: offset}, Message: message})
+}
+
+// withoutLoneCR turns the one line ending that goldmark does not know into LF.
+func withoutLoneCR(body []byte) []byte {
+	for i, c := range body {
+		if c == '\r' && (i+1 == len(body) || body[i+1] != '\n') {
+			body[i] = '\n'
+		}
+	}
+	return body
+}
+
+func (d *document) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	switch n := node.(type) {
+	case *ast.Heading, *ast.List:
+		d.hasOutline = true
+	case *ast.Paragraph, *ast.TextBlock:
+		d.mentions(n.Lines())
+	case *ast.FencedCodeBlock:
+		d.codeBlock(n)
+	case *ast.CodeSpan:
+		if code, ok := n.FirstChild().(*ast.Text); ok && n.ChildCount() == 1 {
+			d.items = appendCode(d.items, d.src, d.span(code.Segment), d.base+n.Pos())
+		}
+	case *ast.Link:
+		d.link(n.Destination, n.Pos())
+		return ast.WalkSkipChildren, nil // a label is only words, even in backticks
+	case *ast.Image:
+		d.link(n.Destination, n.Pos())
+		return ast.WalkSkipChildren, nil
+	}
+	return ast.WalkContinue, nil
+}
+
+func (d *document) span(s goldtext.Segment) text.Span {
+	return text.Span{Start: d.base + s.Start, End: d.base + s.Stop}
+}
+
+func appendCode(items []Item, src string, code text.Span, start int) []Item {
+	if code = text.Trim(src, code); code.Len() == 0 {
+		return items
+	}
+	return append(items, Item{Kind: CodeSpan, Span: code, Start: start})
+}
+
+// link places a destination, which goldmark gives as a slice of its source without saying where.
+func (d *document) link(destination []byte, start int) {
+	at := cap(d.body) - cap(destination)
+	if len(destination) == 0 || at < 0 || at >= len(d.body) || &d.body[at] != &destination[0] || d.defined[at] {
+		return
+	}
+	if d.defined == nil {
+		d.defined = map[int]bool{}
+	}
+	d.defined[at] = true
+	d.items = append(d.items, Item{Kind: Link, Span: text.Span{Start: at, End: at + len(destination)}.Shift(d.base), Start: d.base + start})
+}
+
+func (d *document) codeBlock(n *ast.FencedCodeBlock) {
+	if lines := n.Lines(); lines.Len() > 0 {
+		span := text.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop}.Shift(d.base)
+		d.items = append(d.items, Item{Kind: CodeBlock, Span: span, Start: d.base + n.Pos(), Language: strings.ToLower(string(n.Language(d.body)))})
+	}
+}
+
+func (d *document) mentions(lines *goldtext.Segments) {
+	for i := range lines.Len() {
+		line := text.Trim(d.src, d.span(lines.At(i)))
+		if s := line.In(d.src); len(s) > 1 && s[0] == '@' && !strings.ContainsAny(s, " \t[`") {
+			d.items = append(d.items, Item{Kind: Mention, Span: text.Span{Start: line.Start + 1, End: line.End}, Start: line.Start})
+		}
+	}
+}

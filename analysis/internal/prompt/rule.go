@@ -1,0 +1,106 @@
+// Package prompt parses the Markdown kinds other than skills: rules, AGENTS.md, workflows and custom agents.
+package prompt
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/frontmatter"
+	"github.com/aglint/aglint/analysis/internal/markdown"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// ParseRule fills in the model of a file in a rules folder.
+func ParseRule(f *model.File, env *model.Env) {
+	root := f.Tree()
+	rule := &model.Rule{Trigger: root.Get("trigger").Str(), Globs: cmp.Or(root.Get("globs"), root.Get("glob"))}
+	rule.Patterns = patterns(rule.Globs.Str())
+	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
+		return p.Kind == tree.MissingKey || p.Kind == tree.WrongType && p.Node == rule.Globs && p.Node.Is(tree.Array)
+	})
+	parseBody(f, env, rule)
+}
+
+// ParseInstructions fills in the model of an AGENTS.md or a GEMINI.md.
+func ParseInstructions(f *model.File, env *model.Env) {
+	parseBody(f, env, &model.Rule{Trigger: host.AlwaysOn})
+}
+
+func parseBody(f *model.File, env *model.Env, rule *model.Rule) {
+	f.Content = rule
+	for _, item := range markdown.Items(nil, f) {
+		var include model.Include
+		switch {
+		case item.Kind == markdown.Mention && strings.HasSuffix(item.Span.In(f.Text), ".md"):
+			include = model.Include{Reference: markdown.Literal(f.Text, item.Span), Bare: true}
+		case item.Kind == markdown.Link && item.Start > 0 && strings.HasPrefix(f.Text[item.Start-1:], "@["):
+			include.Reference = markdown.Target(f.Text, item)
+		default:
+			addLink(f, env, item)
+		}
+		if include.Reference != nil {
+			resolveInclude(f, env, include)
+			rule.Includes, f.References = append(rule.Includes, include), append(f.References, include.Reference)
+		}
+	}
+	measure(f, env, rule)
+}
+
+func resolveInclude(f *model.File, env *model.Env, include model.Include) {
+	include.Role = model.IncludeReference
+	if include.Bare {
+		resolve(include.Reference, env, f.Dir(), filepath.Dir(f.Real), f.Workspace)
+	} else {
+		resolve(include.Reference, env, f.Dir(), filepath.Dir(f.Real))
+	}
+}
+
+// measure adds up the body and what it includes. Whether an included file's own includes count is not known.
+func measure(f *model.File, env *model.Env, rule *model.Rule) {
+	at := f.Body.Start
+	advance := func(to int) {
+		if room := host.MaxRuleSize - rule.Size; rule.CutAt == 0 && to-at > room {
+			rule.CutAt = at + room
+		}
+		rule.Size, at = rule.Size+to-at, to
+	}
+	for _, include := range rule.Includes {
+		// Past the limit nothing more is read, so that a file cannot have thousands of large ones read.
+		if include.Bare || !include.Exists() || include.Span.End < at {
+			continue
+		} else if advance(include.Span.End); rule.CutAt != 0 {
+			break
+		}
+		content, _ := env.FS.Read(include.Path) // what cannot be read adds nothing
+		_, body := frontmatter.Split(content)
+		if rule.Size += body.Len(); rule.Size > host.MaxRuleSize {
+			rule.CutAt = include.Span.Start
+		}
+	}
+	advance(f.Body.End)
+}
+
+// patterns splits the globs of a rule at the commas that are outside braces.
+func patterns(globs string) []model.Pattern {
+	var all []model.Pattern
+	start, depth := 0, 0
+	for i := 0; i <= len(globs); i++ {
+		switch {
+		case i == len(globs) || globs[i] == ',' && depth == 0:
+			if span := text.Trim(globs, text.Span{Start: start, End: i}); span.Len() > 0 {
+				all = append(all, pattern(globs, span))
+			}
+			start = i + 1
+		case globs[i] == '{':
+			depth++
+		case globs[i] == '}' && depth > 0:
+			depth--
+		}
+	}
+	return all
+}

@@ -1,0 +1,51 @@
+// Package skill parses SKILL.md: its name, and the scripts and other files that its body refers to.
+package skill
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/markdown"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// Parse fills in the model of a skill.
+func Parse(f *model.File, env *model.Env) {
+	dir, _ := strings.CutSuffix(f.Path, string(filepath.Separator)+filepath.Base(f.Path))
+	r := resolver{file: f, files: env.FS, dir: dir, skill: &model.Skill{Folder: filepath.Base(dir)}}
+	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
+
+	var few [8]markdown.Item
+	for _, item := range markdown.Items(few[:0], f) {
+		switch item.Kind {
+		case markdown.Link:
+			r.link(item)
+		case markdown.CodeSpan:
+			r.codeSpan(item)
+		case markdown.CodeBlock:
+			r.codeBlock(item)
+		}
+	}
+	r.finish()
+}
+
+func (r *resolver) link(item markdown.Item) {
+	if ref := markdown.Target(r.file.Text, item); ref != nil {
+		r.add(ref, mention{form: linked, around: text.Span{Start: item.Start, End: item.Span.End}})
+	}
+}
+
+func (r *resolver) codeSpan(item markdown.Item) {
+	code, around := item.Span.In(r.file.Text), text.Span{Start: item.Start, End: item.Span.End}
+	switch {
+	case !strings.Contains(code, "/"):
+	case !strings.Contains(code, " "):
+		if isLiteral(code) && concernsSkill(code) {
+			r.add(markdown.Literal(r.file.Text, item.Span), mention{form: named, around: around})
+		}
+	case mayRunScript(code):
+		r.commands(item.Span, around)
+	}
+}

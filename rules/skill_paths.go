@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+var skillScriptMissing = &lint.Rule{
+	Name:     "skill-script-missing",
+	Summary:  "skill names a script that does not exist",
+	Severity: lint.Error,
+	Kinds:    model.KindSkill,
+	Run:      func(p *lint.Pass) { reportAbsent(p, model.ScriptReference) },
+}
+
+var skillLinkBroken = &lint.Rule{
+	Name:     "skill-link-broken",
+	Summary:  "skill links to a file that does not exist",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run:      func(p *lint.Pass) { reportAbsent(p, model.LinkReference) },
+}
+
+// mostGuessed bounds the missing paths of one file for which folders are listed in search of a near name.
+const mostGuessed = 25
+
+func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
+	const mostRelated = 5
+	for i, absent := range p.Skill().Absent {
+		ref := absent.Mentions[0]
+		if ref.Role != role {
+			continue
+		}
+		f := absenceFinding(p, absent)
+		for _, again := range absent.Mentions[1:min(len(absent.Mentions), 1+mostRelated)] {
+			f.Related = append(f.Related, lint.Related{Span: again.Span, Message: "it is named here too"})
+		}
+		if i < mostGuessed {
+			suggestPath(&f, meantInSkill(p, ref), absent.Mentions...)
+		}
+		p.Report(f)
+	}
+}
+
+func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
+	ref := absent.Mentions[0]
+	f := lint.Finding{Span: ref.Span, Severity: lint.Warning, Help: "add the file, or correct the path"}
+	where := "is neither in the skill's folder nor under the workspace root"
+	if ref.Base != p.Dir() || strings.HasPrefix(ref.Written, "../") {
+		where = "does not exist"
+	}
+	if ref.Role != model.ScriptReference {
+		f.Message = fmt.Sprintf("%s %s, so the agent cannot read it", text.Quote(ref.Written), where)
+		return f
+	}
+	f.Message = fmt.Sprintf("the script %s %s", text.Quote(ref.Written), where)
+	f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: ref.Path}}
+	if rel, _ := disk.Inside(p.Dir(), ref.Path); absent.Bundled && strings.HasPrefix(rel, "scripts/") {
+		f.Severity, f.Message = lint.Error, f.Message+", so the agent cannot run it"
+	}
+	return f
+}
+
+// suggestPath offers meant, which may be empty, in place of every mention of a path.
+func suggestPath(f *lint.Finding, meant string, mentions ...*model.Reference) {
+	if meant == "" {
+		return
+	}
+	f.Help = "did you mean " + text.Quote(meant) + "?"
+	fix := lint.Fix{Title: "Change to " + text.Quote(meant), Safe: strings.EqualFold(meant, mentions[0].Written)}
+	for _, ref := range mentions {
+		if ref.Rewrite != nil && ref.Written == mentions[0].Written {
+			fix.Edits = append(fix.Edits, ref.Rewrite(meant))
+		}
+	}
+	if len(fix.Edits) > 0 {
+		f.Fixes = []lint.Fix{fix}
+	}
+}
+
+// meantInSkill looks for a slip in the path, and then for the file elsewhere in the skill.
+func meantInSkill(p *lint.Pass, ref *model.Reference) string {
+	if meant := respelt(p.FS, ref.Base, ref.Written); meant != "" {
+		return meant
+	}
+	for _, folder := range []string{"scripts", "references", "resources", "assets", ""} {
+		if there := filepath.Join(p.Dir(), folder, filepath.Base(ref.Path)); there != p.Path && p.FS.Stat(there).Mode.IsRegular() && p.FS.Stat(there).Exists() {
+			return disk.Display(ref.Base, there)
+		}
+	}
+	return respelt(p.FS, p.Workspace, ref.Written)
+}
+
+// respelt returns a path that exists and differs from written by a slip in some of its names, or "".
+func respelt(files model.FS, dir, written string) string {
+	const deepest = 16
+	names := strings.Split(written, "/")
+	if len(names) > deepest || filepath.IsAbs(written) || names[0] == "~" {
+		return ""
+	}
+	for i, name := range names {
+		if !files.Stat(filepath.Join(dir, name)).Exists() {
+			if names[i] = similarName(name, files.List(dir)); names[i] == "" || names[i] == name {
+				return ""
+			}
+		}
+		dir = filepath.Join(dir, names[i])
+	}
+	if meant := strings.Join(names, "/"); meant != written {
+		return meant
+	}
+	return ""
+}
+
+func similarName(name string, present []string) string {
+	if nearest, _ := text.Nearest(name, present); nearest != "" {
+		return nearest
+	}
+	stemOf := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
+	if i := slices.IndexFunc(present, func(other string) bool { return stemOf(other) != "" && stemOf(other) == stemOf(name) }); i >= 0 {
+		return present[i]
+	}
+	return ""
+}
