@@ -1,5 +1,132 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
 
-func (a *app) testCommand() *cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/aglint/aglint/internal/cases"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/session"
+)
+
+type testFlags struct {
+	loadFlags
+	format, run, transcript string
+	update, noSandbox       bool
+}
+
+func (a *app) testCommand() *cobra.Command {
+	var f testFlags
+	cmd := &cobra.Command{
+		Use:   "test [flags] [PATH...]",
+		Short: "Run the cases in *.agtest.yaml files",
+		Long: "Run the cases in each *.agtest.yaml file at or below PATH, or the current folder.\n" +
+			"Hooks and commands run in a sandbox, on a throw-away view of the workspace.\n\n" +
+			"Exit status: 0 every case passed, 1 a case failed, 2 a bad case file or no case, 3 a case is blocked.",
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), &f, args) },
+	}
+	f.register(cmd)
+	formatFlag(cmd, &f.format, "json", "junit")
+	noSandboxFlag(cmd, &f.noSandbox)
+	flags := cmd.Flags()
+	flags.StringVar(&f.run, "run", "", "run only the cases whose name matches the regular expression `PATTERN`")
+	flags.BoolVar(&f.update, "update", false, "write the golden files that are missing or differ")
+	flags.StringVar(&f.transcript, "transcript", "", "put the transcript cases to `FILE`, or to the \"latest\" run")
+	return cmd
+}
+
+func (a *app) test(ctx context.Context, f *testFlags, args []string) error {
+	options, err := a.testOptions(f)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	s, err := a.load(ctx, f.loadFlags, args)
+	if err != nil {
+		return err
+	}
+	files, err := a.caseFiles(s, args)
+	if err != nil {
+		return err
+	}
+	options.Workspace = func(ctx context.Context, root string) ([]*session.Result, error) {
+		if len(args) == 0 && disk.Contains(a.dir, root) || slices.ContainsFunc(args, func(arg string) bool { return disk.Contains(a.abs(arg), root) }) {
+			return s.Results(), nil
+		}
+		whole, err := a.load(ctx, f.loadFlags, []string{root})
+		if err != nil {
+			return nil, err
+		}
+		return whole.Results(), nil
+	}
+	r, err := a.runCases(ctx, files, options, f.format)
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("interrupted")
+	case err != nil:
+		return err
+	case r.Count(model.CaseFailed) > 0:
+		return exitFindings
+	case r.Count(model.CaseBlocked) > 0:
+		return exitBlocked
+	}
+	return nil
+}
+
+func (a *app) testOptions(f *testFlags) (cases.Options, error) {
+	options := cases.Options{Dir: a.dir, Home: a.home, Update: f.update, Transcript: f.transcript, NoSandbox: f.noSandbox}
+	if f.transcript != "" && f.transcript != "latest" {
+		options.Transcript = a.abs(f.transcript)
+		if _, err := os.Stat(options.Transcript); err != nil {
+			return options, fmt.Errorf("--transcript: %s: %s", f.transcript, disk.Cause(err))
+		}
+	}
+	if f.run != "" {
+		var err error
+		if options.Only, err = regexp.Compile(f.run); err != nil {
+			return options, fmt.Errorf("--run: %w", err)
+		}
+	}
+	return options, nil
+}
+
+// caseFiles returns the case files of a session. A named file that is none must not pass unnoticed.
+func (a *app) caseFiles(s session.Session, args []string) ([]*session.Result, error) {
+	for _, arg := range args {
+		if !s.FS().Stat(a.abs(arg)).IsDir() && !strings.HasSuffix(arg, ".agtest.yaml") {
+			return nil, fmt.Errorf("%s is not a case file: its name must end in .agtest.yaml", arg)
+		}
+	}
+	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool { return r.File.Kind != model.KindCases })
+	if len(files) == 0 {
+		return nil, errors.New("no case to run: found no *.agtest.yaml file")
+	}
+	return files, session.CrashError(files)
+}
+
+func (a *app) runCases(ctx context.Context, files []*session.Result, options cases.Options, format string) (*cases.Report, error) {
+	if format == "text" {
+		printer := &cases.Printer{Out: a.stdout, Palette: a.palette(), Live: a.isTerminal() && os.Getenv("TERM") != "dumb"}
+		options.Progress = printer
+		r, err := cases.Run(ctx, files, options)
+		return r, errors.Join(err, printer.Close(r))
+	}
+	r, err := cases.Run(ctx, files, options)
+	switch {
+	case err != nil:
+		return nil, err
+	case format == "junit":
+		return r, r.JUnit(a.stdout)
+	}
+	return r, r.JSON(a.stdout)
+}
