@@ -46,6 +46,6 @@ func (r *resolver) codeSpan(item markdown.Item) {
 			r.add(markdown.Literal(r.file.Text, item.Span), mention{form: named, around: around})
 		}
 	case mayRunScript(code):
-		r.commands(item.Span, around)
+		r.commands(item.Span, mention{form: executed, around: around}, true)
 	}
 }
