@@ -1,0 +1,141 @@
+package ide
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// References returns the paths in a file that are known, in order, and one for each place.
+func References(f *model.File) []*model.Reference {
+	refs := slices.DeleteFunc(slices.Clone(f.References), func(r *model.Reference) bool { return r.Path == "" })
+	slices.SortStableFunc(refs, func(a, b *model.Reference) int { return a.Span.Start - b.Span.Start })
+	return slices.CompactFunc(refs, func(a, b *model.Reference) bool { return a.Span == b.Span })
+}
+
+// ReferenceAt returns the known path at offset, or nil.
+func ReferenceAt(f *model.File, offset int) *model.Reference {
+	for _, ref := range f.References {
+		if ref.Path != "" && ref.Span.Touches(offset) {
+			return ref
+		}
+	}
+	return nil
+}
+
+// Target returns the file to open for a reference, or "". That of a folder is the file that defines it.
+func Target(ref *model.Reference, files model.FS) string {
+	if !ref.Exists() {
+		return ""
+	}
+	if !ref.IsDir() {
+		return ref.Path
+	}
+	for _, name := range []string{"SKILL.md", "plugin.json", "sidecar.json"} {
+		if path := disk.Child(ref.Path, name); files.Stat(path).Exists() {
+			return path
+		}
+	}
+	return ""
+}
+
+// Uses returns the places where f names a path.
+func Uses(f *model.File, path string) []text.Span {
+	var spans []text.Span
+	for _, ref := range References(f) {
+		if ref.Path == path {
+			spans = append(spans, ref.Span)
+		}
+	}
+	return spans
+}
+
+// Move is the renaming of a file or a folder.
+type Move struct{ From, To string }
+
+func moved(path string, moves []Move) string {
+	for _, move := range moves {
+		if rel, inside := disk.Inside(move.From, path); inside {
+			return filepath.Join(move.To, filepath.FromSlash(rel))
+		}
+	}
+	return path
+}
+
+// FollowMoves returns the edits that keep the references of f right after moves, which may take f along.
+func FollowMoves(f *model.File, moves []Move) []text.Edit {
+	var edits []text.Edit
+	for _, ref := range References(f) {
+		if ref.Rewrite == nil || !ref.Exists() {
+			continue
+		}
+		prefix, start := origin(ref)
+		newStart, newPath := start, moved(ref.Path, moves)
+		if prefix == "" {
+			if newStart = moved(start, moves); start == f.Dir() {
+				newStart = filepath.Dir(moved(f.Path, moves))
+			}
+		}
+		before, _ := filepath.Rel(start, ref.Path)
+		after, err := filepath.Rel(newStart, newPath)
+		if err != nil || after == before {
+			continue
+		}
+		edit := ref.Rewrite(respell(ref, prefix, filepath.ToSlash(after)))
+		if len(edits) == 0 || edits[len(edits)-1].Span.End <= edit.Span.Start { // two may each requote one string
+			edits = append(edits, edit)
+		}
+	}
+	return edits
+}
+
+// origin returns the folder that a reference is written from, and the text that stands for that folder:
+// nothing in a relative path, and otherwise an opening such as "/", "~/" or "${extensionPath}/".
+func origin(ref *model.Reference) (prefix, dir string) {
+	written := filepath.FromSlash(ref.Written)
+	if !filepath.IsAbs(written) && filepath.Join(ref.Base, written) == ref.Path {
+		return "", ref.Base
+	}
+	prefix, dir = strings.TrimSuffix(ref.Written, "/"), ref.Path
+	for {
+		i := strings.LastIndexByte(prefix, '/')
+		if i < 0 || prefix[i+1:] != filepath.Base(dir) {
+			break
+		}
+		prefix, dir = prefix[:i], filepath.Dir(dir)
+	}
+	if dir == ref.Path { // it is spelled in some other way, such as with percent escapes
+		return "", cmp.Or(ref.Base, filepath.Dir(dir))
+	}
+	return prefix + "/", dir
+}
+
+// respell keeps the author's habits, and the slash without which a shell would search PATH.
+func respell(ref *model.Reference, prefix, path string) string {
+	losesSlash := ref.Role == model.ScriptReference && strings.Contains(ref.Written, "/") && !strings.Contains(path, "/")
+	if prefix == "" && !strings.HasPrefix(path, "../") && (losesSlash || strings.HasPrefix(ref.Written, "./")) {
+		prefix = "./"
+	}
+	if strings.HasSuffix(ref.Written, "/") {
+		path += "/"
+	}
+	return prefix + path
+}
+
+// Resolve returns where a reference would lead if it were written another way.
+func Resolve(ref *model.Reference, written string) string {
+	if filepath.IsAbs(written) {
+		return filepath.Clean(written)
+	}
+	prefix, dir := origin(ref)
+	rest, ok := strings.CutPrefix(written, prefix)
+	if !ok {
+		dir = ref.Base
+	}
+	return filepath.Join(dir, filepath.FromSlash(rest))
+}

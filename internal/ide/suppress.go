@@ -1,0 +1,138 @@
+package ide
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// placeholderReason stands where the author's own must go.
+const placeholderReason = "TODO say why"
+
+// Suppression is the edit that hides one finding.
+type Suppression struct {
+	IsComment bool   // in the finding's own file; otherwise it is an entry in the settings
+	Path      string // the file to edit, which may not exist yet
+	Before    string // its text
+	Edit      text.Edit
+}
+
+// Suppress returns a comment above the finding where one can stand, and else an entry in the file's settings.
+// Faults in the settings, and in suppressions themselves, are to be mended instead.
+func Suppress(f *model.File, settings *config.Settings, files model.FS, finding *lint.Finding) (Suppression, bool) {
+	if f.Kind == model.KindSettings || strings.HasPrefix(finding.Rule, "suppression-") {
+		return Suppression{}, false
+	}
+	if edit, ok := comment(f, finding); ok {
+		return Suppression{IsComment: true, Path: f.Path, Before: f.Text, Edit: edit}, true
+	}
+	path := cmp.Or(settings.Path, disk.Child(f.Workspace, config.FileName))
+	rel, inside := disk.Inside(filepath.Dir(path), f.Path)
+	before, err := files.Read(path)
+	if !inside || err != nil && !disk.IsAbsent(err) {
+		return Suppression{}, false
+	}
+	entry := fmt.Sprintf("{rule: %s, path: %s", finding.Rule, tree.ScalarYAML(escapeGlob(rel)))
+	if at := config.Pointer(f, finding); at != "" && finding.Span != (text.Span{}) {
+		entry += ", at: " + tree.ScalarYAML(at)
+	}
+	edit, ok := addIgnore(before, entry+", reason: "+placeholderReason+"}")
+	return Suppression{Path: path, Before: before, Edit: edit}, ok
+}
+
+func escapeGlob(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
+}
+
+// comment tries the finding's line and then, for one in a code block, the line that opens the block.
+func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
+	if f.Fault != nil || f.Format == nil || f.Format.Syntax == host.JSON || finding.Span == (text.Span{}) {
+		return text.Edit{}, false
+	}
+	line := text.LineAt(f.Text, finding.Span.Start)
+	inBody := f.Body.Len() > 0 && line.Start >= f.Body.Start
+	if !inBody && !mayPrecede(f, line) {
+		return text.Edit{}, false
+	}
+	edit := commentAbove(f.Text, line, finding.Rule, inBody)
+	if suppresses(f, edit, finding) {
+		return edit, true
+	}
+	for inBody && line.Start > max(f.Body.Start, text.Start(f.Text)) {
+		line = text.LineAt(f.Text, line.Start-1)
+		if words := strings.TrimSpace(line.In(f.Text)); strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") {
+			edit = commentAbove(f.Text, line, finding.Rule, true)
+			return edit, suppresses(f, edit, finding)
+		}
+	}
+	return text.Edit{}, false
+}
+
+// mayPrecede reports whether a # line above this one would be a comment, and not part of a value or a heading.
+func mayPrecede(f *model.File, line text.Span) bool {
+	if f.Format.Syntax == host.Frontmatter && (line.Start < f.Frontmatter.YAML.Start || line.Start >= f.Frontmatter.YAML.End) {
+		return false
+	}
+	first := text.Trim(f.Text, line).Start
+	n := f.Tree().At(first)
+	return !n.Is(tree.String) || n.Span.Start >= line.Start
+}
+
+func commentAbove(src string, line text.Span, rule string, inMarkdown bool) text.Edit {
+	words := config.Marker + " " + rule + ": " + placeholderReason
+	if inMarkdown {
+		words = "<!-- " + words + " -->"
+	} else {
+		words = "# " + words
+	}
+	return text.Insert(line.Start, text.Indent(src, line.Start)+words+text.Newline(src))
+}
+
+// suppresses asks the reader of comments itself.
+func suppresses(f *model.File, insertion text.Edit, finding *lint.Finding) bool {
+	after, shifted, n := *f, *finding, len(insertion.New)
+	after.Text, shifted.Span = text.Apply(f.Text, []text.Edit{insertion}), finding.Span.Shift(n)
+	if f.Body.Len() > 0 && insertion.Span.Start >= f.Body.Start {
+		after.Body.End += n
+	} else {
+		after.Body = f.Body.Shift(n)
+	}
+	return config.Suppress(config.Comments(&after, []*lint.Rule{{Name: finding.Rule}}), &shifted)
+}
+
+// addIgnore returns the edit that adds an entry to the text of a settings file, unless it is too broken for that.
+func addIgnore(src, entry string) (text.Edit, bool) {
+	doc := parseSettings(src)
+	list, newline := doc.Root.Get("ignore"), text.Newline(src)
+	var edit text.Edit
+	switch {
+	case list.Is(tree.Array):
+		edit = doc.Append(list, entry)
+	case list != nil:
+		edit = text.Insert(text.LineAt(src, list.Key.Span.End).End, newline+"  - "+entry)
+	case doc.Root.Is(tree.Object) && doc.Root.Style != tree.Plain:
+		edit = doc.Append(doc.Root, "ignore: ["+entry+"]")
+	default:
+		edit = text.Insert(len(src), "ignore:"+newline+"  - "+entry+newline)
+		if len(src) == text.Start(src) {
+			edit.New = "version: 1" + newline + edit.New
+		} else if !strings.HasSuffix(src, "\n") {
+			edit.New = newline + edit.New
+		}
+	}
+	after := parseSettings(text.Apply(src, []text.Edit{edit}))
+	return edit, len(after.Errors) == 0 && len(after.Root.Get("ignore").Elements()) == len(list.Elements())+1
+}
+
+func parseSettings(src string) *tree.Doc {
+	return tree.ParseYAML(src, text.Span{Start: text.Start(src), End: len(src)})
+}

@@ -1,0 +1,61 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/aglint/aglint/internal/text"
+)
+
+// client is what the editor says that it can do.
+type client struct {
+	encoding protocol.PositionEncodingKind
+	unit     text.Unit
+
+	related        bool // shows a diagnostic's other places
+	nestsSymbols   bool
+	versionedEdits bool
+	renamesFiles   bool
+	watches        bool
+	showsDocuments bool
+}
+
+func clientOf(c *protocol.ClientCapabilities) client {
+	workspace, document, window := value(c.Workspace), value(c.TextDocument), value(c.Window)
+	edits := value(workspace.WorkspaceEdit)
+	encoding, unit := chooseEncoding(value(c.General).PositionEncodings)
+	return client{
+		encoding:       encoding,
+		unit:           unit,
+		related:        value(value(document.PublishDiagnostics).RelatedInformation),
+		nestsSymbols:   value(value(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
+		versionedEdits: value(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,
+		renamesFiles:   slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindRename),
+		watches:        value(value(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		showsDocuments: value(window.ShowDocument).Support,
+	}
+}
+
+// value reads an optional part of the capabilities.
+func value[T any](optional *T) (v T) {
+	if optional != nil {
+		v = *optional
+	}
+	return v
+}
+
+// chooseEncoding takes the editor's favourite.
+func chooseEncoding(offered []protocol.PositionEncodingKind) (protocol.PositionEncodingKind, text.Unit) {
+	for _, encoding := range offered {
+		switch encoding {
+		case protocol.PositionEncodingKindUTF8:
+			return encoding, text.Bytes
+		case protocol.PositionEncodingKindUTF16:
+			return encoding, text.UTF16
+		case protocol.PositionEncodingKindUTF32:
+			return encoding, text.CodePoints
+		}
+	}
+	return protocol.PositionEncodingKindUTF16, text.UTF16
+}

@@ -1,0 +1,205 @@
+package lsp
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/aglint/aglint/internal/atomicfile"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/rules"
+)
+
+// The names of commands are permanent. A command that writes does only what a present finding offers.
+const (
+	explainCommand        = "aglint.explain"        // rule
+	createScriptCommand   = "aglint.createScript"   // the finding's file, the script
+	makeExecutableCommand = "aglint.makeExecutable" // the finding's file, the script
+	moveCommand           = "aglint.move"           // the finding's file, what to move
+	suppressCommand       = "aglint.suppress"       // the finding's file, its rule, its range
+)
+
+var commands = []string{explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand}
+
+var errGone = refusal("that finding is gone, so nothing was changed")
+
+func command(title, name string, arguments ...any) protocol.Command {
+	c := protocol.Command{Title: title, Command: name}
+	for _, argument := range arguments {
+		c.Arguments = append(c.Arguments, encode(argument))
+	}
+	return c
+}
+
+func readArguments(params *protocol.ExecuteCommandParams, into ...any) error {
+	if len(params.Arguments) != len(into) {
+		return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes %s, not %d", params.Command, text.Count(len(into), "argument"), len(params.Arguments))
+	}
+	for i, argument := range params.Arguments {
+		if err := decode(argument, into[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
+	switch params.Command {
+	case explainCommand:
+		return s.explain(params)
+	case createScriptCommand:
+		return nil, s.applyRemedy(params, lint.CreateScript)
+	case makeExecutableCommand:
+		return nil, s.applyRemedy(params, lint.MakeExecutable)
+	case moveCommand:
+		return nil, s.applyRemedy(params, lint.Move)
+	case suppressCommand:
+		return nil, s.suppress(params)
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "aglsp has no command %q", params.Command)
+}
+
+// explain shows a rule's page, and returns it. An editor can only be asked to show a file, so the page goes into one.
+func (s *server) explain(params *protocol.ExecuteCommandParams) (any, error) {
+	var rule string
+	if err := readArguments(params, &rule); err != nil {
+		return nil, err
+	}
+	page, ok := rules.Explain(rule)
+	if !ok {
+		return nil, refusal("there is no rule named %s", text.Quote(rule))
+	}
+	cache, err := os.UserCacheDir()
+	path := filepath.Join(cache, "aglint", "rules", rule+".md")
+	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && atomicfile.Write(cache, path, page) == nil {
+		s.open(path)
+	} else {
+		s.tell(protocol.MessageTypeInfo, page)
+	}
+	return page, nil
+}
+
+func (s *server) open(path string) {
+	if s.client.showsDocuments {
+		s.conn.call(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: s.uriOf(path), TakeFocus: new(true)}, nil)
+	}
+}
+
+// writableRoot returns the folder that a change to these paths may not leave, or "" if f has no business with them.
+func (s *server) writableRoot(f *model.File, paths ...string) string {
+	roots := []string{cmp.Or(f.Repo, f.Workspace)}
+	if userFolder := filepath.Join(s.options.Home, ".gemini"); s.options.Home != "" && disk.Contains(userFolder, f.Path) {
+		roots = append(roots, userFolder)
+	}
+	for _, root := range roots {
+		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && !disk.Contains(root, path) }) {
+			return root
+		}
+	}
+	return ""
+}
+
+func (s *server) applyRemedy(params *protocol.ExecuteCommandParams, kind lint.ActionKind) error {
+	var file, target uri.URI
+	if err := readArguments(params, &file, &target); err != nil {
+		return err
+	}
+	v, ok := s.view(file)
+	if !ok {
+		return errGone
+	}
+	path, _ := pathOf(target)
+	for _, f := range v.Findings {
+		for _, remedy := range f.Actions {
+			if root := s.writableRoot(v.File, remedy.Path, remedy.To); remedy.Kind == kind && remedy.Path == path && root != "" {
+				return s.perform(root, v.File, remedy)
+			}
+		}
+	}
+	return errGone
+}
+
+func (s *server) perform(root string, f *model.File, remedy lint.Action) error {
+	if err := changeDisk(root, f, remedy); err != nil {
+		return refusal("cannot change %s: %s", text.Printable(disk.Display(f.Workspace, remedy.Path)), disk.Cause(err))
+	}
+	s.changedOnDisk(remedy.Path, cmp.Or(remedy.To, remedy.Path))
+	if remedy.Kind == lint.CreateScript {
+		s.open(remedy.Path)
+	}
+	return nil
+}
+
+// changeDisk follows no link out of root, and replaces nothing.
+func changeDisk(root string, f *model.File, remedy lint.Action) error {
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	name, _ := disk.Inside(root, remedy.Path)
+	switch remedy.Kind {
+	case lint.MakeExecutable:
+		info, err := dir.Stat(name)
+		if err != nil {
+			return err
+		}
+		return dir.Chmod(name, info.Mode()|info.Mode()&0o444>>2) // whoever may read it may run it
+	case lint.Move:
+		to, _ := disk.Inside(root, remedy.To)
+		if err := makeRoom(dir, to); err != nil {
+			return err
+		}
+		return dir.Rename(name, to)
+	}
+	if err := makeRoom(dir, name); err != nil {
+		return err
+	}
+	return dir.WriteFile(name, []byte(ide.Script(f, remedy.Path)), 0o777)
+}
+
+func makeRoom(dir *os.Root, name string) error {
+	if _, err := dir.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
+		return cmp.Or(err, errors.New(text.Printable(name)+" exists already"))
+	}
+	return dir.MkdirAll(filepath.Dir(name), 0o777)
+}
+
+func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
+	var file uri.URI
+	var rule string
+	var at protocol.Range
+	if err := readArguments(params, &file, &rule, &at); err != nil {
+		return err
+	}
+	v, ok := s.view(file)
+	if !ok {
+		return errGone
+	}
+	i := slices.IndexFunc(v.Findings, func(f lint.Finding) bool { return f.Rule == rule && v.rangeOf(f.Span) == at })
+	if i < 0 {
+		return errGone
+	}
+	suppression, ok := ide.Suppress(v.File, v.Settings, s.session.FS(), &v.Findings[i])
+	root := s.writableRoot(v.File, suppression.Path)
+	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
+		return refusal("the settings have changed meanwhile; ask for the action again")
+	}
+	if err := atomicfile.Write(root, suppression.Path, text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
+		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
+	}
+	s.changedOnDisk(suppression.Path)
+	s.open(suppression.Path) // the reason is still to be written
+	return nil
+}

@@ -1,0 +1,168 @@
+package lsp
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/text"
+)
+
+const source = "aglint"
+
+// shown is what the editor was last told of a file that has findings.
+type shown struct {
+	uri    uri.URI
+	digest [sha256.Size]byte
+}
+
+// show publishes what updates changed.
+func (s *server) show(updates ...session.Update) {
+	for _, update := range updates {
+		for _, path := range update.Removed { // first, since the same file may return under another path
+			s.publish(path, false)
+		}
+		for _, r := range update.Checked {
+			s.publish(r.File.Path, false)
+			s.logCrashes(r)
+			s.watchAround(r)
+		}
+	}
+	s.warnOfUnseenSettings()
+}
+
+// publish sends a file's diagnostics if they changed. An edited file of ours always gets an answer to its new version.
+func (s *server) publish(path string, edited bool) {
+	r := s.session.Result(path)
+	before, wasShown := s.shown[path]
+	if !wasShown && (r == nil || !edited && len(r.Findings) == 0) {
+		return
+	}
+	params := protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: []protocol.Diagnostic{}}
+	if doc := s.documents[path]; doc != nil {
+		params.Version = protocol.NewOptional(doc.version)
+	} else if wasShown {
+		params.URI = before.uri
+	}
+	if wasShown && before.uri != params.URI { // the editor spells it another way, and might show both
+		s.conn.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: before.uri, Diagnostics: params.Diagnostics})
+	}
+	delete(s.shown, path)
+	if r != nil && len(r.Findings) > 0 {
+		params.Diagnostics = s.diagnostics(s.viewOf(r), r.Findings)
+	}
+	encoded := encode(&params)
+	now := shown{params.URI, sha256.Sum256(encoded)}
+	if len(params.Diagnostics) > 0 {
+		s.shown[path] = now
+	}
+	if edited || now != before {
+		s.conn.notifyEncoded(protocol.MethodTextDocumentPublishDiagnostics, encoded)
+	}
+}
+
+// forgetShown makes the next publish send a file's diagnostics even if they are the same.
+func (s *server) forgetShown(path string) {
+	if before, ok := s.shown[path]; ok {
+		s.shown[path] = shown{uri: before.uri}
+	}
+}
+
+func (s *server) diagnostics(v view, findings []lint.Finding) []protocol.Diagnostic {
+	mappers := map[string]mapper{v.File.Path: v.mapper}
+	diagnostics := make([]protocol.Diagnostic, len(findings))
+	for i := range findings {
+		f := &findings[i]
+		diagnostics[i] = protocol.Diagnostic{
+			Range:    v.rangeOf(f.Span),
+			Severity: severityOf(f.Severity),
+			Code:     protocol.String(f.Rule),
+			Source:   protocol.NewOptional(source),
+			Message:  protocol.String(s.message(v, f)),
+		}
+		if s.client.related {
+			diagnostics[i].RelatedInformation = s.related(f.Related, mappers)
+		}
+	}
+	return diagnostics
+}
+
+func severityOf(severity lint.Severity) protocol.DiagnosticSeverity {
+	switch severity {
+	case lint.Error:
+		return protocol.DiagnosticSeverityError
+	case lint.Warning:
+		return protocol.DiagnosticSeverityWarning
+	}
+	return protocol.DiagnosticSeverityInformation
+}
+
+// message is plain text. Its first line is the command line's message.
+func (s *server) message(v view, f *lint.Finding) string {
+	lines := []string{f.Message}
+	if f.Help != "" {
+		lines = append(lines, "help: "+f.Help)
+	}
+	if slices.ContainsFunc(f.Fixes, func(fix lint.Fix) bool { return !v.canApply(fix) }) {
+		lines = append(lines, `help: the editor hides the byte order mark; save the file as "UTF-8" without one`)
+	}
+	lines = append(lines, f.Details...)
+	if !s.client.related {
+		for _, other := range f.Related {
+			lines = append(lines, fmt.Sprintf("see %s:%d: %s", disk.Display(v.File.Workspace, other.Path), other.From.Line+1, other.Message))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = text.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s *server) related(places []lint.Related, mappers map[string]mapper) []protocol.DiagnosticRelatedInformation {
+	var all []protocol.DiagnosticRelatedInformation
+	for _, other := range places {
+		m, known := mappers[other.Path]
+		if !known {
+			content, _ := s.session.FS().Read(other.Path) // what cannot be read is pointed at as a whole
+			m = s.mapper(other.Path, content)
+			mappers[other.Path] = m
+		}
+		at := protocol.Location{URI: s.uriOf(other.Path), Range: m.rangeOf(other.Span)}
+		all = append(all, protocol.DiagnosticRelatedInformation{Location: at, Message: text.Printable(other.Message)})
+	}
+	return all
+}
+
+func (s *server) logCrashes(r *session.Result) {
+	if message := errorText(errors.Join(r.Crashes...)); s.isNews("crash in "+r.File.Path, message) {
+		s.log(protocol.MessageTypeError, message)
+	}
+}
+
+// warnOfUnseenSettings speaks for a bad settings file above the workspace folders, which has no diagnostics.
+func (s *server) warnOfUnseenSettings() {
+	for _, f := range s.session.Settings() {
+		if s.session.Result(f.Path) != nil {
+			continue
+		}
+		s.watchFolder(f.Dir())
+		if message := errorText(f.Err(f.Path)); s.isNews(f.Path, message) {
+			s.tell(protocol.MessageTypeWarning, "aglint goes on without these settings: "+message)
+		}
+	}
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
