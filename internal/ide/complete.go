@@ -1,0 +1,198 @@
+package ide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Context is what completion and hover need beyond the file.
+type Context struct {
+	FS     model.FS
+	Target *host.Target
+	Now    time.Time
+}
+
+// Item is one completion. Items come in the order in which to show them.
+type Item struct {
+	Label   string
+	Kind    ItemKind
+	Detail  string
+	Doc     Markup
+	Span    text.Span // what it replaces: on one line, around the cursor
+	Snippet string
+}
+
+// ItemKind chooses an item's icon.
+type ItemKind uint8
+
+// The kinds of item.
+const (
+	KeyItem ItemKind = iota + 1
+	ValueItem
+	EventItem
+	ToolItem
+	FileItem
+	FolderItem
+	SnippetItem
+)
+
+// completer holds one request.
+type completer struct {
+	Context
+	*cursor
+	file *model.File
+}
+
+// Complete returns what can be typed at offset.
+func Complete(f *model.File, offset int, ctx Context) []Item {
+	if f.Format == nil || f.Fault != nil {
+		return nil
+	}
+	if strings.TrimSpace(f.Text[text.Start(f.Text):]) == "" {
+		return skeleton(f, offset)
+	}
+	c := completer{ctx, cursorAt(f, offset), f}
+	switch {
+	case c.cursor == nil && f.Body.Len() > 0 && f.Body.Touches(offset):
+		c.cursor = &cursor{offset: offset}
+		return c.bodyPaths()
+	case c.cursor == nil:
+		return nil
+	case c.onKey:
+		return c.keys()
+	}
+	return c.values()
+}
+
+func skeleton(f *model.File, offset int) []Item {
+	if f.Format.Skeleton == "" {
+		return nil
+	}
+	snippet := f.Format.Skeleton
+	if _, rest, found := strings.Cut(snippet, "name: ${1:"); found && f.Kind == model.KindSkill {
+		placeholder, _, _ := strings.Cut(rest, "}")
+		snippet = strings.Replace(snippet, "${1:"+placeholder+"}", "${1:"+literal(filepath.Base(f.Dir()))+"}", 1)
+	}
+	return []Item{{
+		Label: filepath.Base(f.Path) + " skeleton", Kind: SnippetItem, Doc: markup(f.Format.Doc),
+		Span: text.Span{Start: offset, End: offset}, Snippet: snippet,
+	}}
+}
+
+func (c completer) isJSON() bool { return c.file.Format.Syntax == host.JSON }
+
+// keys offers the fields that the object lacks, the required ones first.
+func (c completer) keys() []Item {
+	shape := c.caseShape()
+	if shape == nil {
+		return nil
+	}
+	present := map[*tree.Field]bool{}
+	for key := range c.around[len(c.around)-1] {
+		present[shape.Field(key)] = true
+	}
+	var required, optional []Item
+	for i := range shape.Fields {
+		switch field := &shape.Fields[i]; {
+		case field.Hidden || present[field]:
+		case field.Missing.Harm != 0:
+			required = append(required, c.keyItem(field))
+		default:
+			optional = append(optional, c.keyItem(field))
+		}
+	}
+	return slices.Concat(required, optional, c.namedEntries(shape))
+}
+
+// caseShape returns the cursor's shape, and gives one to the parts of a case that depend on its tool or event.
+func (c completer) caseShape() *tree.Shape {
+	if c.file.Kind != model.KindCases || len(c.path) == 0 {
+		return c.shape
+	}
+	shape := &tree.Shape{}
+	tool, event := host.ToolNamed(c.nearby("tool")), host.EventNamed(c.nearby("event"))
+	switch key := c.path[len(c.path)-1]; {
+	case key == "args" && tool != nil && !slices.Contains(c.path, "calls"):
+		for _, arg := range tool.Args {
+			shape.Fields = append(shape.Fields, tree.Field{Name: arg.Name, Shape: &tree.Shape{Kinds: arg.Kind}, Doc: "An argument of " + code(tool.Name) + "."})
+		}
+	case key == "payload" && event != nil:
+		for _, field := range slices.Concat(event.OwnPayload(c.Target.Version), host.CommonPayload(c.Target.Version)) {
+			shape.Fields = append(shape.Fields, tree.Field{Name: field.Name, Shape: &tree.Shape{Kinds: field.Kind}, Doc: field.Doc})
+		}
+	default:
+		return c.shape
+	}
+	return shape
+}
+
+func (c completer) keyItem(field *tree.Field) Item {
+	item := Item{Label: field.Name, Kind: KeyItem, Doc: fieldMarkup(field)}
+	if field.Shape != nil {
+		item.Detail = field.Shape.Expected()
+	}
+	if event := host.EventNamed(field.Name); event != nil && c.shape == host.HookShape {
+		item.Kind, item.Detail, item.Doc = EventItem, "event", eventMarkup(event, c.Target.Version)
+	}
+	var s stops
+	if c.isJSON() {
+		return c.member(item, literal(field.Name), s.jsonValue(field.Shape, field, ""))
+	}
+	if item.Span, item.Snippet = c.word, literal(field.Name); !c.hasValue && !c.quoted {
+		item.Snippet += yamlValue(field.Shape, c.inFlow)
+	}
+	return item
+}
+
+// member makes item insert a JSON key and, unless it has one already, its value and any comma that is due.
+func (c completer) member(item Item, key, value string) Item {
+	if item.Span, item.Snippet = c.word, key+`"`; !c.quoted {
+		item.Snippet = `"` + item.Snippet
+	} else if c.closed {
+		item.Span.End++
+	}
+	if !c.hasValue {
+		item.Snippet += ": " + value + c.comma(item.Span.End)
+	}
+	return item
+}
+
+func (c completer) comma(at int) string {
+	if next := strings.TrimLeft(c.file.Text[at:], " \t\r\n"); strings.HasPrefix(next, `"`) || strings.HasPrefix(next, "{") {
+		return ","
+	}
+	return ""
+}
+
+// namedEntries offers a whole entry where the user chooses the key: a hook for each event, or a server.
+func (c completer) namedEntries(shape *tree.Shape) []Item {
+	if !c.isJSON() || c.hasValue || shape.Values == nil {
+		return nil
+	}
+	entry := func(label, name string, field *tree.Field, doc Markup) Item {
+		var s stops
+		key := s.next(name)
+		value := "{\n\t\"" + field.Name + `": ` + s.jsonValue(field.Shape, field, "\t") + "\n}"
+		return c.member(Item{Label: label, Kind: SnippetItem, Doc: doc}, key, value)
+	}
+	var items []Item
+	switch {
+	case shape.Values == host.HookShape:
+		for _, event := range host.Events {
+			items = append(items, entry("new "+event.Name+" hook", "my-hook", shape.Values.Field(event.Name), eventMarkup(event, c.Target.Version)))
+		}
+	case c.file.Kind == model.KindMCP && c.key() == "mcpServers":
+		for _, transport := range []string{"command", "serverUrl"} {
+			field := shape.Values.Field(transport)
+			items = append(items, entry("new server with "+transport, "my-server", field, fieldMarkup(field)))
+		}
+	}
+	return items
+}

@@ -1,0 +1,254 @@
+package ide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Hover explains what is at offset, and returns its span.
+func Hover(f *model.File, offset int, ctx Context) (Markup, text.Span, bool) {
+	m, span := hover(f, offset, ctx)
+	return m, span, len(m) > 0
+}
+
+func hover(f *model.File, offset int, ctx Context) (Markup, text.Span) {
+	node := f.Tree().At(offset)
+	if node != nil && node.Key != nil && node.Key.Span.Touches(offset) {
+		return keyMarkup(f, node, ctx.Target.Version), node.Key.Span
+	}
+	if m := commandMarkup(f, node); m != nil {
+		return m, node.Span
+	}
+	for _, ref := range f.References {
+		if ref.Span.Touches(offset) && ref.Path != "" {
+			return markup(resolution(f, ref)), ref.Span
+		}
+	}
+	if node == nil || node.Is(tree.Array|tree.Object) {
+		return nil, text.Span{}
+	}
+	if sidecar := f.Sidecar(); sidecar != nil && sidecar.Schedule != nil && sidecar.Schedule.Node == node {
+		return scheduleMarkup(sidecar.Schedule, offset, ctx), node.Span
+	}
+	if hooks := f.Hooks(); hooks != nil {
+		if i := slices.IndexFunc(hooks.Matchers, func(m *model.Matcher) bool { return m.Node == node }); i >= 0 {
+			return matcherMarkup(hooks.Matchers[i]), node.Span
+		}
+	}
+	return valueMarkup(f, node, ctx.Target.Version), node.Span
+}
+
+func keyMarkup(f *model.File, member *tree.Node, version host.Version) Markup {
+	shape, field := f.Format.Shape.At(member)
+	switch event := host.EventNamed(member.Name()); {
+	case event != nil && f.Kind == model.KindHooks:
+		return eventMarkup(event, version)
+	case field != nil:
+		return fieldMarkup(field)
+	case shape == host.HookShape:
+		return markup(code(member.Name()) + " is the name of a hook. Hooks of different names run in no fixed order.")
+	}
+	return nil
+}
+
+func fieldMarkup(field *tree.Field) Markup {
+	var m Markup
+	heading := code(field.Name)
+	if field.Shape != nil && field.Shape.Kinds != 0 {
+		heading += ": " + field.Shape.Expected()
+	}
+	if field.Missing.Harm != 0 {
+		heading += ", required"
+	}
+	m.paragraph(heading)
+	m.paragraph(field.Doc)
+	if field.Shape != nil {
+		m.choices(field.Shape.Enum)
+	}
+	if field.Default != "" {
+		m.paragraph("Default:", field.Default+".")
+	}
+	if field.Since != "" {
+		m.paragraph("From version", field.Since+".")
+	}
+	return m
+}
+
+func (m *Markup) choices(choices []tree.Choice) {
+	const mostListed = 12
+	for _, c := range choices {
+		if len(choices) <= mostListed && c.Value != "" {
+			m.item(strings.TrimSuffix(code(c.Value)+": "+c.Doc, ": "))
+		}
+	}
+}
+
+func valueMarkup(f *model.File, node *tree.Node, version host.Version) Markup {
+	shape, field := f.Format.Shape.At(node)
+	if shape == nil {
+		return nil
+	}
+	if tool := host.ToolNamed(node.Text); tool != nil && shape.Role == tree.ToolRole {
+		return toolMarkup(tool)
+	}
+	if event := host.EventNamed(node.Text); event != nil && shape.Role == tree.EventRole {
+		return eventMarkup(event, version)
+	}
+	for _, action := range host.PermissionActions {
+		if shape.Role == tree.PermissionRole && strings.HasPrefix(node.Text, action.Name+"(") {
+			return markup(code(action.Name) + ": " + action.Doc)
+		}
+	}
+	for _, choice := range slices.Concat(shape.Enum, shape.Hints) {
+		if choice.Value == node.Text && choice.Doc != "" {
+			return markup(code(choice.Value) + ": " + choice.Doc)
+		}
+	}
+	if field != nil && !strings.Contains(node.Text, " ") { // not over prose, where it would be in the way
+		return fieldMarkup(field)
+	}
+	return nil
+}
+
+func eventMarkup(e *host.Event, version host.Version) Markup {
+	var m Markup
+	m.paragraph(code(e.Name)+":", e.Doc)
+	var common []string
+	for _, field := range host.CommonPayload(version) {
+		common = append(common, field.Name)
+	}
+	m.paragraph("Input, as JSON on standard input:")
+	for _, field := range e.OwnPayload(version) {
+		m.item(code(field.Name)+":", field.Doc)
+	}
+	m.item(codeList(common))
+
+	contract := e.Contract(version)
+	m.paragraph("Reply, as JSON on standard output, such as", code(contract.Example)+":")
+	for _, field := range contract.Reply.Fields {
+		if !field.Hidden {
+			m.item(code(field.Name)+":", field.Doc)
+		}
+	}
+	if len(contract.Reply.FieldNames()) == 0 {
+		m.item("It has no fields.")
+	}
+	if len(contract.Decisions) > 0 {
+		m.paragraph(code(contract.Decides), "is one of:")
+		m.choices(contract.Decisions)
+	}
+	m.paragraph("On failure:")
+	m.item("With no output,", contract.Silence+".")
+	m.item("With stray text or an unknown field,", contract.Refusal+".")
+	m.item("With a non-zero exit status or a timeout,", contract.Failure+".")
+	return m
+}
+
+func toolMarkup(tool *host.Tool) Markup {
+	var m Markup
+	m.paragraph(code(tool.Name)+":", cmp.Or(tool.Doc, "A tool whose arguments are not known."))
+	if len(tool.Args) > 0 {
+		m.paragraph("Arguments:", arguments(tool)+".")
+	}
+	return m
+}
+
+func arguments(tool *host.Tool) string {
+	names := make([]string, len(tool.Args))
+	for i, arg := range tool.Args {
+		if names[i] = arg.Name; arg.Optional {
+			names[i] += "?"
+		}
+	}
+	return codeList(names)
+}
+
+func matcherMarkup(matcher *model.Matcher) Markup {
+	const mostListed = 14
+	var m Markup
+	matchesMCP := slices.ContainsFunc(matcher.Alternatives, func(a model.Alternative) bool { return a.EagerMCP })
+	switch n := len(matcher.Tools); {
+	case matcher.Invalid != nil:
+		return markup("This is not a valid regular expression, so it matches no tool.")
+	case n >= len(host.Tools):
+		return markup("Matches every tool.")
+	case n == 0 && !matchesMCP:
+		return markup("Matches no known tool. A matcher must match a tool's whole name.")
+	case n > 0:
+		m.paragraph("Matches", text.Count(n, "tool")+", with these arguments in `toolCall.args`:")
+	}
+	for _, name := range matcher.Tools[:min(len(matcher.Tools), mostListed)] {
+		if tool := host.ToolNamed(name); tool != nil && len(tool.Args) > 0 {
+			m.item(code(name)+":", arguments(tool))
+		} else {
+			m.item(code(name))
+		}
+	}
+	if rest := len(matcher.Tools) - mostListed; rest > 0 {
+		m.item("and", text.Number(rest), "more")
+	}
+	if matchesMCP {
+		m.paragraph("It can match MCP tools that are loaded eagerly, named `mcp_<server>_<tool>`.")
+	}
+	return m
+}
+
+// commandMarkup says where a handler's command runs, and which files it resolves to.
+func commandMarkup(f *model.File, node *tree.Node) Markup {
+	hooks := f.Hooks()
+	if hooks == nil {
+		return nil
+	}
+	for _, handler := range slices.Concat(hooks.Handlers, hooks.Stranded) {
+		if handler.Command != node {
+			continue
+		}
+		m := markup(fmt.Sprintf("Runs in %s, for at most %s.", code(disk.Display(f.Workspace, f.Dir())), text.Count(int(handler.Timeout.Seconds()), "second")))
+		for _, script := range handler.Scripts {
+			if script.Path != "" {
+				m.paragraph(resolution(f, script))
+			}
+		}
+		return m
+	}
+	return nil
+}
+
+func resolution(f *model.File, ref *model.Reference) string {
+	sentence := code(ref.Written) + " resolves to " + code(disk.Display(f.Workspace, ref.Path))
+	if ref.Presence == model.Missing {
+		sentence += ", which does not exist"
+	}
+	return sentence + "."
+}
+
+func scheduleMarkup(s *model.Schedule, offset int, ctx Context) Markup {
+	var m Markup
+	if runs := s.Runs(ctx.Now, 3); len(runs) > 0 {
+		m.paragraph(text.Printable(s.English) + ".")
+		if s.Zone == "" {
+			m.paragraph("Next runs, if Antigravity uses this machine's time zone:")
+		} else {
+			m.paragraph("Next runs:")
+		}
+		for _, run := range runs {
+			m.item(run.Format("Mon 2 Jan 2006, 15:04 MST"))
+		}
+	} else {
+		m.paragraph("A schedule has five fields: minute, hour, day of the month, month and day of the week.")
+	}
+	for _, field := range s.Fields {
+		if field.Span.Touches(offset) {
+			m.paragraph(fmt.Sprintf("This field is the %s, from %d to %d.", field.Name, field.Min, field.Max))
+		}
+	}
+	return m
+}

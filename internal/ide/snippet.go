@@ -1,0 +1,118 @@
+package ide
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// literal escapes text for a snippet.
+func literal(s string) string {
+	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`).Replace(s)
+}
+
+// PlainSnippet returns a snippet's text with each placeholder's default, for a client without snippets.
+func PlainSnippet(snippet string) string {
+	var out strings.Builder
+	open := 0
+	for i := 0; i < len(snippet); i++ {
+		switch c, rest := snippet[i], snippet[i+1:]; {
+		case c == '\\' && rest != "" && strings.IndexByte(`\$}`, rest[0]) >= 0:
+			out.WriteByte(rest[0])
+			i++
+		case c == '$' && digits(rest) > 0:
+			i += digits(rest)
+		case c == '$' && strings.HasPrefix(rest, "{") && digits(rest[1:]) > 0:
+			i += 1 + digits(rest[1:])
+			if choices, isChoice := strings.CutPrefix(snippet[i+1:], "|"); isChoice {
+				choices, _, _ = strings.Cut(choices, "|}")
+				first, _, _ := strings.Cut(choices, ",")
+				out.WriteString(first)
+				i += len("|") + len(choices) + len("|}")
+			} else if open++; strings.HasPrefix(snippet[i+1:], ":") {
+				i++
+			}
+		case c == '}' && open > 0:
+			open--
+		default:
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}
+
+func digits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+
+// stops numbers the tab stops of one snippet.
+type stops int
+
+func (s *stops) next(placeholder string) string {
+	if *s++; placeholder == "" {
+		return fmt.Sprintf("$%d", *s)
+	}
+	return fmt.Sprintf("${%d:%s}", *s, placeholder)
+}
+
+func (s *stops) choice(values []string) string {
+	*s++
+	return fmt.Sprintf("${%d|%s|}", *s, strings.Join(values, ","))
+}
+
+// jsonValue returns a snippet for a value of this shape, with the keys that it cannot do without.
+func (s *stops) jsonValue(shape *tree.Shape, field *tree.Field, indent string) string {
+	const mostChoices = 8
+	switch {
+	case shape == nil || shape.Kinds == 0:
+		return s.next("null")
+	case len(shape.Enum) > 0 && len(shape.Enum) <= mostChoices:
+		return `"` + s.choice(shape.EnumValues()) + `"`
+	case shape.Role == tree.MatcherRole:
+		return `"` + s.next("run_command") + `"`
+	case shape.Kinds&tree.String != 0:
+		return `"` + s.next("") + `"`
+	case shape.Kinds&tree.Bool != 0 && field != nil && field.Default == "true":
+		return s.choice([]string{"false", "true"})
+	case shape.Kinds&tree.Bool != 0:
+		return s.choice([]string{"true", "false"})
+	case shape.Kinds&tree.Number != 0 && field != nil && field.Default != "" && digits(field.Default) == len(field.Default):
+		return s.next(field.Default)
+	case shape.Kinds&tree.Number != 0:
+		return s.next("0")
+	case shape.Kinds&tree.Object != 0:
+		return s.jsonObject(shape, indent)
+	case shape.Items == host.GroupShape:
+		return "[\n" + indent + "\t" + s.jsonObject(shape.Items, indent+"\t") + "\n" + indent + "]"
+	}
+	return "[" + s.jsonValue(shape.Items, nil, indent) + "]"
+}
+
+func (s *stops) jsonObject(shape *tree.Shape, indent string) string {
+	var members []string
+	for i := range shape.Fields {
+		if f := &shape.Fields[i]; f.Missing.Harm != 0 || f.Shape != nil && f.Shape.Role == tree.MatcherRole {
+			members = append(members, `"`+literal(f.Name)+`": `+s.jsonValue(f.Shape, f, indent+"\t"))
+		}
+	}
+	switch len(members) {
+	case 0:
+		return "{" + s.next("") + "}"
+	case 1:
+		return "{" + members[0] + "}"
+	}
+	return "{\n" + indent + "\t" + strings.Join(members, ",\n"+indent+"\t") + "\n" + indent + "}"
+}
+
+// yamlValue returns what follows a new key. It stays on the line, since clients indent further lines differently.
+func yamlValue(shape *tree.Shape, inFlow bool) string {
+	switch {
+	case shape == nil || shape.Kinds&^(tree.Array|tree.Object) != 0 || shape.Kinds == 0:
+		return ": "
+	case shape.Kinds == tree.Array && (inFlow || shape.Items == nil || shape.Items.Kinds != tree.Object):
+		return ": [$1]"
+	case inFlow:
+		return ": {$1}"
+	}
+	return ":"
+}

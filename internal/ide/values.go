@@ -1,0 +1,188 @@
+package ide
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// values offers what the value under the cursor can be.
+func (c completer) values() []Item {
+	shape := c.shape
+	switch {
+	case c.file.Kind.Is(model.KindSidecar|model.KindMCP) && (c.key() == "args" && c.path[len(c.path)-1] == "" || c.key() == "command"):
+		return c.programWords()
+	case shape == nil:
+		return nil
+	case shape.Role == tree.MatcherRole:
+		return c.matcherTools()
+	case shape.Role == tree.ToolRole:
+		return c.tools(c.word)
+	case shape.Role == tree.CommandRole:
+		return c.paths(c.wordAround(" \t;&|()<>='\"\\"), c.pathBase(), false)
+	case shape.Role == tree.PathRole:
+		return append(c.choices(shape.Hints), c.paths(c.word, c.pathBase(), false)...)
+	case shape.Role == tree.PermissionRole:
+		return c.permissions()
+	case shape.Role == tree.EventRole:
+		return c.events()
+	case len(shape.Enum)+len(shape.Hints) > 0:
+		return c.choices(slices.Concat(shape.Enum, shape.Hints))
+	case c.quoted:
+		return nil
+	case shape.Kinds&tree.Bool != 0:
+		return []Item{{Label: "true", Kind: ValueItem, Span: c.word, Snippet: "true"}, {Label: "false", Kind: ValueItem, Span: c.word, Snippet: "false"}}
+	case c.isJSON() && shape.Kinds&(tree.Object|tree.Array) != 0:
+		var s stops
+		snippet := s.jsonValue(shape, nil, "")
+		label := strings.Join(strings.Fields(PlainSnippet(snippet)), " ")
+		return []Item{{Label: label, Kind: SnippetItem, Span: c.word, Snippet: snippet + c.comma(c.word.End)}}
+	}
+	return nil
+}
+
+// str completes an item that puts a snippet for a part of the string, adding the quotes that JSON needs.
+func (c completer) str(item Item, part text.Span, snippet string) Item {
+	item.Span, item.Snippet = part, snippet
+	switch {
+	case c.isJSON() && !c.quoted:
+		item.Span, item.Snippet = c.word, `"`+snippet+`"`
+	case c.isJSON() && !c.closed && item.Kind != FolderItem:
+		item.Snippet += `"`
+	}
+	return item
+}
+
+// wordAround returns the part of the string at the cursor that the given characters bound.
+func (c completer) wordAround(separators string) text.Span {
+	src, part := c.file.Text, c.word
+	part.Start += strings.LastIndexAny(src[part.Start:c.offset], separators) + 1
+	if n := strings.IndexAny(src[c.offset:part.End], separators); n >= 0 {
+		part.End = c.offset + n
+	}
+	return part
+}
+
+func (c completer) choices(choices []tree.Choice) []Item {
+	var items []Item
+	for _, choice := range choices {
+		if choice.Value != "" {
+			items = append(items, c.str(Item{Label: choice.Value, Kind: ValueItem, Doc: markup(choice.Doc)}, c.word, literal(choice.Value)))
+		}
+	}
+	return items
+}
+
+func (c completer) events() []Item {
+	var items []Item
+	for _, e := range host.Events {
+		items = append(items, c.str(Item{Label: e.Name, Kind: EventItem, Doc: eventMarkup(e, c.Target.Version)}, c.word, e.Name))
+	}
+	return items
+}
+
+func (c completer) tools(part text.Span) []Item {
+	names := host.AgentTools
+	if c.file.Kind != model.KindAgent {
+		names = host.ToolNames()
+	}
+	var items []Item
+	for _, name := range slices.Concat(c.Target.KnownTools, names) {
+		item := Item{Label: name, Kind: ToolItem}
+		if tool := host.ToolNamed(name); tool != nil {
+			item.Doc = toolMarkup(tool)
+		}
+		items = append(items, c.str(item, part, literal(name)))
+	}
+	return items
+}
+
+// matcherTools offers the sets that are easy to get wrong, then each tool that the matcher does not name yet.
+func (c completer) matcherTools() []Item {
+	part := c.wordAround("|()^$:")
+	var items []Item
+	for _, set := range []struct{ pattern, detail string }{
+		{strings.Join(host.ToolNames(host.Writes, host.Edits), "|"), "every write, old and new"},
+		{strings.Join(host.ToolNames(host.Reads), "|"), "every read, old and new"},
+		{"call_mcp_tool|" + host.EagerMCPPrefix + ".*", "every MCP call"},
+	} {
+		items = append(items, c.str(Item{Label: set.pattern, Kind: SnippetItem, Detail: set.detail}, part, set.pattern))
+	}
+	others := strings.FieldsFunc(c.file.Text[c.word.Start:part.Start]+c.file.Text[part.End:c.word.End], func(r rune) bool { return strings.ContainsRune("|()^$", r) })
+	return append(items, slices.DeleteFunc(c.tools(part), func(item Item) bool { return slices.Contains(others, item.Label) })...)
+}
+
+func (c completer) permissions() []Item {
+	if strings.Contains(c.word.In(c.file.Text), "(") {
+		return nil
+	}
+	var items []Item
+	for _, action := range host.PermissionActions {
+		if action.ReplacedBy == "" {
+			items = append(items, c.str(Item{Label: action.Name + "(…)", Kind: ValueItem, Doc: markup(action.Doc)}, c.word, action.Name+"($1)"))
+		}
+	}
+	return items
+}
+
+// programWords completes the command and the arguments of a sidecar or an MCP server.
+func (c completer) programWords() []Item {
+	var earlier []string
+	for _, arg := range c.file.Tree().Get("args").Elements() {
+		if arg.Span.End < c.word.Start || arg.Span.End == c.word.Start && !c.quoted {
+			earlier = append(earlier, arg.Text)
+		}
+	}
+	previous := c.nearby("command")
+	if len(earlier) > 0 {
+		previous = earlier[len(earlier)-1]
+	}
+	isSchedule := c.key() == "args" && c.file.Kind == model.KindSidecar && c.nearby("command") == ""
+	var words []tree.Choice
+	switch {
+	case isSchedule && len(earlier) == 0:
+		return c.schedules()
+	case isSchedule && len(earlier) == 1:
+		words = []tree.Choice{{Value: "agentapi", Doc: "Starts a conversation, or writes to one."}}
+	case previous == "agentapi" && c.key() == "args":
+		for _, command := range host.AgentCommands {
+			words = append(words, tree.Choice{Value: command.Name, Doc: code(command.Name + " " + command.Usage)})
+		}
+		return c.choices(words)
+	case slices.Contains(earlier, "agentapi"):
+		return nil // a prompt
+	}
+	return append(c.choices(words), c.paths(c.word, c.file.Dir(), false)...)
+}
+
+// schedules offers time zones in the prefix, and common expressions after it.
+func (c completer) schedules() []Item {
+	const prefix = "CRON_TZ="
+	written, expression := c.word.In(c.file.Text), c.word
+	var items []Item
+	if name, rest, _ := strings.Cut(written, "="); strings.HasSuffix(name, "TZ") && len(name) < len(written) {
+		zone, _, _ := strings.Cut(rest, " ")
+		span := text.Span{End: len(zone)}.Shift(c.word.Start + len(name) + 1)
+		if expression.Start = min(span.End+1, c.word.End); span.Touches(c.offset) {
+			for _, name := range host.TimeZones() {
+				items = append(items, Item{Label: name, Kind: ValueItem, Span: span, Snippet: name})
+			}
+			return items
+		}
+	} else {
+		item := Item{Label: prefix, Kind: SnippetItem, Detail: "a schedule in a time zone"}
+		items = append(items, c.str(item, c.word, prefix+"${1:UTC} ${2:"+literal(cmp.Or(strings.TrimLeft(written, prefix), host.CommonSchedules[0].Value))+"}"))
+	}
+	if !expression.Touches(c.offset) {
+		return nil
+	}
+	for _, s := range host.CommonSchedules {
+		items = append(items, c.str(Item{Label: s.Value, Kind: ValueItem, Detail: s.Doc}, expression, s.Value))
+	}
+	return items
+}
