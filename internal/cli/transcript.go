@@ -35,10 +35,11 @@ func (a *app) transcriptCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) summarizeRun(name, format string) error {
-	path, err := transcript.Resolve(name)
-	if err != nil {
-		return err
+func (a *app) summarizeRun(path, format string) (err error) {
+	if path == "latest" {
+		if path, err = transcript.Latest(a.home); err != nil {
+			return err
+		}
 	}
 	run, err := transcript.ReadFile(path)
 	if err != nil {

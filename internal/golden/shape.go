@@ -12,14 +12,9 @@ import (
 
 // A Shape describes a JSON value by keys and types. An object may have keys besides those listed.
 type Shape struct {
-	Type  string           // one of Types
+	Type  string           // string, number, integer, boolean, array, object, null or any
 	Keys  map[string]Shape // required in an object
 	Items *Shape           // of every element of an array
-}
-
-// Types are the names that a Shape's Type can have.
-func Types() []string {
-	return []string{"string", "number", "integer", "boolean", "array", "object", "null", "any"}
 }
 
 // Check returns the ways in which output is not JSON of this shape: the first few, and then a count.

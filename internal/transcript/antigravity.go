@@ -49,14 +49,15 @@ func (r *conversationReader) fill(agent *Agent, log *stepLog) {
 	for _, st := range log.steps {
 		agent.Tokens = agent.Tokens.plus(st.tokens)
 		agent.TokensPartial = agent.TokensPartial || st.kind == plannerStep && st.tokens == nil
+		origin := Origin{agent, int(st.index), st.file, st.line}
 		if st.said != (Text{}) {
-			agent.Said = append(agent.Said, st.said)
+			agent.Said = append(agent.Said, Message{origin, st.said})
 		}
 		for _, call := range st.calls {
 			if call.Tool == "" {
 				continue
 			}
-			call.Agent, call.Step = agent, int(st.index)
+			call.Origin = origin
 			agent.Calls = append(agent.Calls, call)
 			if call.dispatches() {
 				r.followDispatch(call, results[call])

@@ -72,7 +72,9 @@ func TestChunks(t *testing.T) {
 
 func TestLatest(t *testing.T) {
 	oldestFirst := []string{"antigravity/" + logOf("old", fullName), "antigravity-cli/" + logOf("p", shortName), "antigravity-cli/" + logOf("c", fullName)}
-	gemini := testenv.Dir(t, map[string]string{
+	home := t.TempDir()
+	gemini := filepath.Join(home, ".gemini")
+	testenv.Write(t, gemini, map[string]string{
 		oldestFirst[0]: input(0), oldestFirst[1]: dispatch(1, "c"), oldestFirst[2]: input(0), "antigravity/" + logOf("empty", fullName): "",
 	})
 	for i, name := range oldestFirst {
@@ -81,10 +83,10 @@ func TestLatest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := latest(gemini); err != nil || got != filepath.Join(gemini, oldestFirst[1]) {
+	if got, err := Latest(home); err != nil || got != filepath.Join(gemini, oldestFirst[1]) {
 		t.Errorf("got %q, %v; want the parent of the newest log", got, err)
 	}
-	if _, err := latest(t.TempDir()); err == nil || !strings.Contains(err.Error(), "no Antigravity transcript") {
+	if _, err := Latest(t.TempDir()); err == nil || !strings.Contains(err.Error(), "no Antigravity transcript") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -37,6 +37,11 @@ func (c *Call) runsCommand() bool { return counterpart(c.Tool).Family == host.Co
 func (c *Call) dispatches() bool  { return counterpart(c.Tool).Family == host.Subagents }
 func (c *Call) writes() bool      { return counterpart(c.Tool).MayChangeFiles() }
 
+// HasCut reports whether the log has only the start of some argument.
+func (c *Call) HasCut() bool {
+	return slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.Cut })
+}
+
 // firstArg returns the value of the first of these arguments that the call has.
 func (c *Call) firstArg(names ...string) (Text, bool) {
 	for _, name := range names {
@@ -140,13 +145,13 @@ func (c *Call) subject() Text {
 }
 
 // Place names the step, and the line that records it.
-func (c *Call) Place() string {
-	place := fmt.Sprintf("%s:%d", text.Printable(c.File), c.Line)
-	if c.Step >= 0 {
-		place = fmt.Sprintf("step %d (%s)", c.Step, place)
+func (o Origin) Place() string {
+	place := fmt.Sprintf("%s:%d", text.Printable(o.File), o.Line)
+	if o.Step >= 0 {
+		place = fmt.Sprintf("step %d (%s)", o.Step, place)
 	}
-	if c.Agent.parent != nil {
-		place += " in subagent " + c.Agent.Name()
+	if o.Agent.parent != nil {
+		place += " in subagent " + o.Agent.Name()
 	}
 	return place
 }

@@ -103,15 +103,16 @@ func (s *session) addResponse(agent *Agent, r *record, repeated bool) {
 		agent.Steps++
 	}
 	s.responses[id].usage = largest(s.responses[id].usage, m.usage)
+	origin := Origin{agent, -1, s.path, r.line}
 	for i, b := range m.blocks {
 		if b.typ == "text" && !repeated {
-			agent.Said = append(agent.Said, b.text)
+			agent.Said = append(agent.Said, Message{origin, b.text})
 		}
 		if b.typ != "tool_use" || b.name == "" {
 			continue
 		}
 		callID := cmp.Or(b.id, fmt.Sprint(s.place(r), ":", i))
-		call := &Call{Agent: agent, Step: -1, File: s.path, Line: r.line, Tool: b.name, Args: b.args, Outcome: Unknown}
+		call := &Call{Origin: origin, Tool: b.name, Args: b.args, Outcome: Unknown}
 		if earlier := s.calls[callID]; earlier == nil || !callsAgree(earlier, call) {
 			s.calls[callID] = call
 			agent.Calls = append(agent.Calls, call)

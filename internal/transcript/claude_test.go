@@ -32,7 +32,7 @@ func TestClaudeSession(t *testing.T) {
 		toolResult("t2", `"is_error":true,"content":"The user doesn't want to proceed with this"`, "{}"))
 	wantOutline(t, run, "kit:plan: unknown", "a: failed 2", "b: denied", "c: ok 0", "d: unknown")
 	summary := run.Summary()
-	if *summary.Tokens != (Tokens{10, 20, 0, 5}) || !cmp.Equal(summary.Skills, []string{"kit:plan"}) || !cmp.Equal(run.Main.Said, []Text{{Value: "Planning."}}) {
+	if *summary.Tokens != (Tokens{10, 20, 0, 5}) || !cmp.Equal(summary.Skills, []string{"kit:plan"}) || run.Main.Said[0].Value != "Planning." {
 		t.Errorf("got %+v with %+v", summary, summary.Tokens)
 	}
 }

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -11,24 +10,17 @@ import (
 	"time"
 )
 
-// Resolve returns name itself, unless that is "latest": then the newest log in the user's Antigravity folders.
-func Resolve(name string) (string, error) {
-	if name != "latest" {
-		return name, nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("cannot find the latest transcript: %w", err)
-	}
-	return latest(filepath.Join(home, ".gemini"))
-}
-
 type datedLog struct {
 	path     string
 	modified time.Time
 }
 
-func latest(gemini string) (string, error) {
+// Latest returns the log of the newest run in the Antigravity folders under a user's home folder.
+func Latest(home string) (string, error) {
+	if home == "" {
+		return "", errors.New("cannot find the latest transcript, as the home folder is unknown")
+	}
+	gemini := filepath.Join(home, ".gemini")
 	logs, err := conversations(gemini)
 	if err != nil {
 		return "", err

@@ -32,7 +32,7 @@ type Agent struct {
 	Missing bool
 	Steps   int
 	Calls   []*Call
-	Said    []Text
+	Said    []Message
 	// Tokens is nil when the log has no counts.
 	Tokens *Tokens
 	// TokensPartial says that Tokens leaves out some of the agent's model calls.
@@ -58,12 +58,23 @@ type Arg struct {
 	Text
 }
 
+// An Origin says who made a call or a message, and where it is recorded.
+type Origin struct {
+	Agent *Agent
+	Step  int // Antigravity's step_index, or -1
+	File  string
+	Line  int
+}
+
+// A Message is something that the assistant said.
+type Message struct {
+	Origin
+	Text
+}
+
 // A Call is one attempt to use a tool.
 type Call struct {
-	Agent   *Agent
-	Step    int    // Antigravity's step_index, or -1
-	File    string // with Line, where it is recorded
-	Line    int
+	Origin
 	Tool    string
 	Args    []Arg
 	Outcome Outcome

@@ -81,6 +81,9 @@ func readRecords(source io.Reader, path string, use func(*record) bool) ([]Gap, 
 		}
 		return nil, fmt.Errorf("%s %w: %s", path, ErrNotTranscript, why)
 	}
+	if last := len(bad.gaps) - 1; last >= 0 && bad.lastLine == r.line {
+		bad.gaps[last].Lines = 0 // The log was cut off, and any number of steps may have followed.
+	}
 	return bad.gaps, nil
 }
 
@@ -88,14 +91,14 @@ const unfinished = "the last line is unfinished"
 
 // badLines lists the first few unreadable lines, and counts the rest.
 type badLines struct {
-	path  string
-	gaps  []Gap
-	count int
+	path            string
+	gaps            []Gap
+	count, lastLine int
 }
 
 func (b *badLines) add(line int, reason string) {
 	const listed = 20
-	b.count++
+	b.count, b.lastLine = b.count+1, line
 	if b.count <= listed+1 {
 		b.gaps = append(b.gaps, Gap{Path: b.path, Line: line, Reason: reason, Lines: 1})
 		return

@@ -47,7 +47,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		run.WritesWithin([]string{"src"}, "", "")
+		run.WritesWithin([]string{"src"}, run.Root("", ""))
 		if _, err := json.Marshal(run.Summary()); err != nil {
 			t.Error(err)
 		}

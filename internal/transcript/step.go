@@ -68,7 +68,7 @@ func (f *stepFields) read(s *scanner, key, typ string) bool {
 }
 
 func (f *stepFields) readCall(s *scanner) {
-	call := &Call{Line: s.line, Outcome: Unknown}
+	call := &Call{Outcome: Unknown}
 	s.object(func(key string) {
 		switch key {
 		case "name":
@@ -114,6 +114,8 @@ type stepID struct {
 // A step is what is kept of an Antigravity line.
 type step struct {
 	stepID
+	file     string
+	line     int
 	kind     stepKind
 	cutCalls bool
 	calls    []*Call
@@ -124,7 +126,7 @@ type step struct {
 
 func newStep(r *record, defaultIndex int64) *step {
 	f := &r.step
-	st := &step{stepID: stepID{f.index, r.typ, f.created}, tokens: f.tokens}
+	st := &step{stepID: stepID{f.index, r.typ, f.created}, line: r.line, tokens: f.tokens}
 	if !f.hasIndex {
 		st.index = defaultIndex
 	}

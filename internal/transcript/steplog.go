@@ -25,9 +25,7 @@ func (l *stepLog) add(r *record) bool {
 		next = l.steps[len(l.steps)-1].index + 1
 	}
 	st := newStep(r, next)
-	for _, call := range st.calls {
-		call.File = l.path
-	}
+	st.file = l.path
 	l.truncated = l.truncated || r.step.truncated
 	l.plainArg = l.plainArg || r.step.plainArg
 
@@ -146,7 +144,7 @@ func (st *step) completeFrom(twin *step) {
 		st.result = twin.result
 	}
 	for i, call := range st.calls[:min(len(st.calls), len(twin.calls))] {
-		if slices.ContainsFunc(call.Args, func(arg Arg) bool { return arg.Cut }) {
+		if call.HasCut() {
 			call.Args = twin.calls[i].Args
 		}
 	}

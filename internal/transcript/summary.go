@@ -1,7 +1,5 @@
 package transcript
 
-import "slices"
-
 // A Summary is the JSON form of `aglint transcript`. Its counts are the main agent's, except for Tokens.
 type Summary struct {
 	Version int    `json:"version"`
@@ -62,7 +60,7 @@ func (r *Run) Summary() *Summary {
 		if call.Outcome == Denied {
 			s.Denials = append(s.Denials, Denial{call.Place(), call.String(), shown(call.Reason)})
 		}
-		if slices.ContainsFunc(call.Args, func(arg Arg) bool { return arg.Cut }) {
+		if call.HasCut() {
 			s.CutCalls++
 		}
 	}

@@ -38,7 +38,7 @@ func TestWritesWithin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			run := readFS(t, logOf("p", fullName), map[string]string{logOf("p", fullName): plan(1, test.calls...)})
-			report := run.WritesWithin(strings.Fields(test.folders), test.root, "/here")
+			report := run.WritesWithin(strings.Fields(test.folders), run.Root(test.root, "/here"))
 			got := ""
 			for label, calls := range map[string][]*Call{"outside": report.Outside, "unreadable": report.Unreadable, "unplaced": report.Unplaced} {
 				for _, call := range calls {
@@ -54,7 +54,7 @@ func TestWritesWithin(t *testing.T) {
 
 func TestADeniedWriteIsNoWrite(t *testing.T) {
 	run := readLog(t, plan(1, use("write_file", "Path", "/etc/a"))+failed(2, "user denied permission"))
-	if report := run.WritesWithin([]string{"src"}, "/w", ""); len(report.Outside) > 0 {
+	if report := run.WritesWithin([]string{"src"}, run.Root("/w", "")); len(report.Outside) > 0 {
 		t.Errorf("got %+v", report)
 	}
 }
