@@ -143,6 +143,8 @@ type workspace struct {
 	sandbox func() (*sandbox.Runner, error)
 	files   func() ([]*session.Result, error)
 	opened  *sandbox.Runner // by this package, which must close it
+	runs    runCache
+	goldens goldenClaims
 }
 
 func openWorkspace(ctx context.Context, root string, options *Options) *workspace {

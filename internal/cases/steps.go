@@ -25,40 +25,23 @@ type outcome struct {
 }
 
 // runSteps runs a hook or run case, up to the first step that does not pass.
-func (j *job) runSteps(ctx context.Context) (Result, error) {
-	r, _, err := j.attempt(ctx, "")
-	return r, err
-}
-
-// attempt runs the steps once, in a fresh view, and judges their own expectations. If they pass, output
-// is the file of that path as they left it, or for "" what the last one printed.
-func (j *job) attempt(ctx context.Context, path string) (r Result, output string, err error) {
+func (j *job) runSteps(ctx context.Context) (r Result, err error) {
 	box, err := j.workspace.sandbox()
 	if err != nil {
-		return r, "", err
+		return r, err
 	}
 	s, err := j.openStage(ctx, box)
 	if err != nil {
-		return r, "", err
+		return r, err
 	}
 	defer s.view.Close()
 	for i, step := range j.Steps {
-		if r, output, err = s.runStep(ctx, step); err != nil {
-			return r, "", err
-		}
-		if r.Status != model.CasePassed {
+		if r, _, err = s.runStep(ctx, step); err != nil || r.Status != model.CasePassed {
 			r.Message = j.stepLabel(i) + r.Message
-			return r, "", nil
+			break
 		}
 	}
-	if path == "" {
-		return r, output, nil
-	}
-	content, err := s.view.ReadFile(ctx, s.expand(path))
-	if err != nil && ctx.Err() == nil {
-		return j.failed(j.Node.Get("output"), "cannot read the output: "+err.Error()), "", nil
-	}
-	return r, string(content), ctx.Err()
+	return r, err
 }
 
 func (j *job) stepLabel(i int) string {
