@@ -156,19 +156,9 @@ func toolMarkup(tool *host.Tool) Markup {
 	var m Markup
 	m.paragraph(code(tool.Name)+":", cmp.Or(tool.Doc, "A tool whose arguments are not known."))
 	if len(tool.Args) > 0 {
-		m.paragraph("Arguments:", arguments(tool)+".")
+		m.paragraph("Arguments:", codeList(tool.Signature())+".")
 	}
 	return m
-}
-
-func arguments(tool *host.Tool) string {
-	names := make([]string, len(tool.Args))
-	for i, arg := range tool.Args {
-		if names[i] = arg.Name; arg.Optional {
-			names[i] += "?"
-		}
-	}
-	return codeList(names)
 }
 
 func matcherMarkup(matcher *model.Matcher) Markup {
@@ -187,7 +177,7 @@ func matcherMarkup(matcher *model.Matcher) Markup {
 	}
 	for _, name := range matcher.Tools[:min(len(matcher.Tools), mostListed)] {
 		if tool := host.ToolNamed(name); tool != nil && len(tool.Args) > 0 {
-			m.item(code(name)+":", arguments(tool))
+			m.item(code(name)+":", codeList(tool.Signature()))
 		} else {
 			m.item(code(name))
 		}

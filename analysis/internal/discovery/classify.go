@@ -123,6 +123,8 @@ func (f *Finder) component(d *folder, name string) verdict {
 		v = f.workflowsFile(d, name)
 	case section == "sidecars":
 		v = f.sidecarsFile(d, name)
+	case section == "commands" && d.inPlugin():
+		v = f.strayCommand(d, name)
 	case d.depth > 1:
 	case slices.Contains(host.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
 		v = f.manifest(d, name)

@@ -112,16 +112,26 @@ func (f *Finder) Guides(dir string) []Found {
 	if d.plugin != "" && d.plugin != dir {
 		paths = append(paths, f.manifestIn(d.plugin))
 	}
-	for _, container := range []string{d.root, d.plugin} {
+	containers := []string{d.root, d.plugin}
+	if d.root == "" && d.workspace != "" && d.workspace != dir {
+		for _, name := range host.RootNames {
+			containers = append(containers, disk.Child(d.workspace, name))
+		}
+	}
+	for _, container := range containers {
+		if container == "" || container == dir || !f.exists(container) {
+			continue
+		}
 		for _, name := range host.RegistryNames {
-			if container != "" && container != dir {
-				paths = append(paths, disk.Child(container, name))
-			}
+			paths = append(paths, disk.Child(container, name))
 		}
 	}
 	var guides []Found
 	for _, path := range paths {
-		if found, ok := f.File(path, false); ok && f.exists(path) {
+		if path == "" || !f.exists(path) {
+			continue
+		}
+		if found, ok := f.File(path, false); ok {
 			guides = append(guides, found)
 		}
 	}

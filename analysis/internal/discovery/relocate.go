@@ -1,0 +1,77 @@
+package discovery
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// relocation is a folder that has a customization folder's layout, or part of it, and is not read.
+type relocation struct {
+	from, to string
+	why      string
+	once     bool // say so on a plugin's manifest alone, not on each of its files
+	shared   bool // another tool keeps files there too
+}
+
+// relocate recognises such a folder by its name.
+func relocate(d *folder, name string) {
+	parent := d.parent
+	sections := []string{"skills", "rules", "workflows", "agents", "plugins", "sidecars"}
+	switch plural := strings.TrimSuffix(strings.ToLower(name), "s") + "s"; {
+	case (name == ".antigravity" || name == ".gemini") && parent.path == parent.workspace:
+		d.becomeRoot(model.Library)
+		d.unread = &relocation{
+			from: d.path, to: parent.child(host.RootNames[0]), shared: name == ".gemini",
+			why: "Antigravity does not read a workspace's " + name + " folder",
+		}
+	case name == "config" && parent.name() == ".gemini": // the source of someone's global folder, among their dotfiles
+		d.becomeRoot(model.Library)
+	case d.container == "" || d.unread != nil || !slices.Contains(sections, plural):
+	case d.depth == 1 && name != plural && !d.inPlugin():
+		d.section, d.inSkills = plural, plural == "skills"
+		d.unread = &relocation{from: d.path, to: parent.child(plural), why: "Antigravity reads " + plural + "/, not " + name + "/", once: plural == "plugins"}
+	case d.depth == 2 && d.inPlugin() && slices.Contains(host.ManifestFolders, d.section):
+		d.section, d.depth = plural, 1
+		d.unread = &relocation{from: d.path, to: disk.Child(d.plugin, plural), why: "Antigravity loads a plugin's components only from the top of the plugin"}
+	}
+}
+
+// relocated turns the verdict on a file in an unread folder into one on its place.
+func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
+	r, move := d.unread, d.child(name)
+	switch {
+	case r.once && v.kind != model.KindPlugin:
+		return verdict{kind: v.kind &^ model.KindStray, outside: true}
+	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind):
+		return verdict{}
+	case v.kind == model.KindPlugin:
+		move = d.plugin
+	case v.kind.Is(model.KindSkill | model.KindSidecar):
+		move = d.path
+	}
+	rel, _ := disk.Inside(r.from, move)
+	v.stray = misplaced(tree.Likely, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
+	if !v.kind.Is(model.KindSkill|model.KindPlugin) && !f.isPlainlyOurs(d.child(name), v.kind&(model.KindHooks|model.KindMCP)) {
+		v.kind = model.KindStray
+	}
+	return v
+}
+
+func (f *Finder) isPlainlyOurs(path string, kind model.Kind) bool {
+	switch kind {
+	case model.KindHooks:
+		return f.isOurHooks(path)
+	case model.KindMCP:
+		return f.isOurMCP(path, true)
+	case model.KindRule:
+		return f.frontmatterHas(path, "trigger")
+	}
+	return kind == model.KindWorkflow
+}
