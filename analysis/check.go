@@ -144,6 +144,9 @@ func (w *workspace) parseAll(entries []*entry) {
 		previous := e.file
 		e.asked, e.result, e.crash = questions{overlay: overlay{w}}, nil, nil
 		e.file = &model.File{Place: e.Place}
+		if comparesWithTwin(e) {
+			e.asked.read = []string{e.Stray.To}
+		}
 		reader := w.reader(e.Kind)
 		if e.Fault != "" {
 			e.file.Fault = &model.Remark{Message: e.Fault}

@@ -44,12 +44,15 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 // refresh checks files again where they are, unless that shows that they now adopt other files.
 func (w *workspace) refresh(dirty []*entry) session.Update {
 	for _, e := range dirty {
-		if e.Kind.Is(guides) && !slices.Equal(e.file.Adoptions, w.adoptions(e.Found)) {
+		if comparesWithTwin(e) || e.Kind.Is(guides) && !slices.Equal(e.file.Adoptions, w.adoptions(e.Found)) {
 			return w.rediscover(context.Background(), func(e *entry) bool { return slices.Contains(dirty, e) })
 		}
 	}
 	return w.check(dirty, nil)
 }
+
+// comparesWithTwin reports whether the harm of a stray file depends on the content of the one in the right place.
+func comparesWithTwin(e *entry) bool { return e.Stray != nil && filepath.Ext(e.Stray.To) == ".json" }
 
 func (w *workspace) adoptions(guide discovery.Found) (adoptions []model.Adoption) {
 	defer func() { _ = recover() }() // checking the guide itself reports the crash

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -74,13 +73,22 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	buffers := maps.Clone(*w.buffers.Load())
+	_, wasOpen := buffers[path]
 	edit(buffers)
 	w.buffers.Store(&buffers)
 	_, isOpen := buffers[path]
 
+	isSettings := w.forgetDisk(func(p string) bool { return p == path })
+	if isOpen != wasOpen {
+		if _, err := disk.Mode(path); err != nil { // the file exists only while it is open
+			return w.rediscover(context.Background(), newChanges([]string{path}).touch)
+		}
+	}
 	e := w.entries[path]
-	stale := func(other *entry) bool { return other.Path == path || slices.Contains(other.asked.read, path) }
-	if w.forgetDisk(func(p string) bool { return p == path }) || w.changesPlace(e, path, isOpen) {
+	stale := func(other *entry) bool {
+		return other.Path == path || slices.Contains(other.asked.read, path) || other.asked.ignores && isIgnoreFile(path)
+	}
+	if isSettings || isIgnoreFile(path) || w.changesPlace(e, path, isOpen) {
 		return w.rediscover(context.Background(), stale)
 	}
 	var dirty []*entry
@@ -99,7 +107,7 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 func (w *workspace) changesPlace(e *entry, path string, isOpen bool) bool {
 	switch {
 	case e != nil && !isOpen:
-		return !e.walked || !w.FS().Stat(path).Exists() || e.Scope == model.Library
+		return !e.walked || e.Stray != nil || e.Scope == model.Library
 	case e != nil && (e.adopted || e.Stray == nil && !e.Kind.Is(model.KindPolicy|model.KindHooks|model.KindMCP)),
 		e != nil && e.Stray == nil && e.Scope != model.Library:
 		return false // its content has no say
@@ -117,19 +125,18 @@ func (w *workspace) Changed(paths ...string) session.Update {
 	reshaped := w.forgetDisk(changes.cover)
 	finder := w.finder(w.settingsIn)
 	for _, path := range paths {
-		if e := w.entries[path]; reshaped {
-			break
-		} else if e == nil {
-			reshaped = finder.Shapes(path)
+		if e := w.entries[path]; e == nil {
+			reshaped = reshaped || finder.Shapes(path)
 		} else {
-			reshaped = e.Scope == model.Library || e.Stray != nil || !w.FS().Stat(path).Exists()
+			_, err := disk.Mode(path)
+			reshaped = reshaped || err != nil || !e.walked || e.Scope == model.Library
 		}
 	}
 	var dirty []*entry
 	for _, e := range w.entries {
 		if changes.touch(e) {
 			dirty = append(dirty, e)
-			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(guides)
+			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(guides) || e.Stray != nil
 		}
 	}
 	if reshaped {
@@ -144,42 +151,6 @@ func (w *workspace) forgetDisk(changed func(path string) bool) bool {
 	w.ignores = nil
 	w.ignoresMu.Unlock()
 	return w.settings.forget(changed)
-}
-
-// changes are paths that changed on disk. A folder stands for all that is in it.
-type changes struct {
-	paths       map[string]bool
-	parents     map[string]bool
-	ignoreFiles bool
-}
-
-func newChanges(paths []string) changes {
-	c := changes{paths: map[string]bool{}, parents: map[string]bool{}}
-	for _, path := range paths {
-		c.paths[path] = true
-		c.ignoreFiles = c.ignoreFiles || filepath.Base(path) == ".gitignore"
-		for dir := filepath.Dir(path); !c.parents[dir]; dir = filepath.Dir(dir) {
-			c.parents[dir] = true // a new file may come with new folders, of which an editor says nothing
-		}
-	}
-	return c
-}
-
-func (c changes) cover(path string) bool {
-	for !c.paths[path] {
-		i := strings.LastIndexByte(path, filepath.Separator)
-		if i <= 0 {
-			return false
-		}
-		path = path[:i]
-	}
-	return true
-}
-
-func (c changes) touch(e *entry) bool {
-	matters := func(path string) bool { return c.parents[path] || c.cover(path) }
-	return c.cover(e.Path) || c.cover(e.Real) || c.ignoreFiles && e.asked.ignores || slices.ContainsFunc(e.asked.read, c.cover) ||
-		slices.ContainsFunc(e.asked.examined, matters) || slices.ContainsFunc(e.asked.listed, matters)
 }
 
 func (w *workspace) Observe(ran *model.File, observed *model.Observations) session.Update {

@@ -230,7 +230,7 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 			return verdict{kind: model.KindInstructions}
 		}
 	case hooksName:
-		if plain := f.isOurHooks(d.child(name)); plain || named && !d.otherPlugin {
+		if plain := f.isOurHooks(d.child(name)); plain || named && !d.otherPlugin && (d.name() != "hooks" || !d.parent.otherPlugin) {
 			return verdict{kind: model.KindHooks, stray: when(plain && atTop, f.outsideRoot(d, name))}
 		}
 	case mcpName:
