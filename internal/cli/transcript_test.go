@@ -1,5 +1,20 @@
 package cli
 
-import "testing"
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
 
 func TestTranscriptScripts(t *testing.T) { runScripts(t, "transcript") }
+
+func TestGoldenScripts(t *testing.T) { runScripts(t, "golden") }
+
+func TestRecordedRunExample(t *testing.T) {
+	t.Chdir(filepath.Join("..", "..", "examples", "recorded-run"))
+	var out strings.Builder
+	err := (&app{stdout: &out, stderr: &out}).run([]string{"test"})
+	if err != nil || !strings.Contains(out.String(), "2 cases: 2 passed") {
+		t.Errorf("got %v:\n%s", err, &out)
+	}
+}
