@@ -21,13 +21,16 @@ type (
 		Tool struct {
 			Driver sarifDriver `json:"driver"`
 		} `json:"tool"`
+		Language   string        `json:"language"`
+		Newlines   []string      `json:"newlineSequences"`
 		ColumnKind string        `json:"columnKind"`
 		Results    []sarifResult `json:"results"`
 	}
 	sarifDriver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version"`
-		Rules   []sarifRule `json:"rules"`
+		Name     string      `json:"name"`
+		Version  string      `json:"version"`
+		Language string      `json:"language"`
+		Rules    []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
 		ID       string    `json:"id"`
@@ -71,8 +74,8 @@ type (
 func SARIF(w io.Writer, r *Report) error {
 	// In a SARIF message, brackets make a link and braces a placeholder.
 	literal := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "aglint", Version: version.String(), Rules: []sarifRule{}}
+	run := sarifRun{Language: "en", Newlines: []string{"\r\n", "\n", "\r"}, ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	run.Tool.Driver = sarifDriver{Name: "aglint", Version: version.String(), Language: "en", Rules: []sarifRule{}}
 	index := map[string]int{}
 	for i := range r.Findings {
 		index[r.Findings[i].Rule] = -1

@@ -47,7 +47,7 @@ func Text(w io.Writer, r *Report, p Palette) error {
 }
 
 func (l Location) place() string {
-	return fmt.Sprintf("%s:%d:%d", text.Printable(l.Path), l.Start.Line, l.Start.Column)
+	return fmt.Sprintf("%s:%d:%d", Inert(text.Printable(l.Path)), l.Start.Line, l.Start.Column)
 }
 
 func writeExcerpt(out io.Writer, f *Finding, p Palette) {

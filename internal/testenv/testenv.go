@@ -66,3 +66,26 @@ func Read(t testing.TB, path ...string) string {
 	}
 	return string(data)
 }
+
+// Top returns the top folder of the repository, for a test of any package.
+func Top(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		if _, missing := os.Stat(filepath.Join(dir, "go.mod")); missing == nil {
+			return dir
+		}
+	}
+	t.Fatalf("cannot find go.mod: %v", err)
+	return ""
+}
+
+// Build compiles one of the repository's commands into a new folder, and returns the program's path.
+func Build(t testing.TB, command string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if out, err := exec.Command("go", "build", "-C", Top(t), "-o", dir+string(filepath.Separator), "./cmd/"+command).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return Program(t, filepath.Join(dir, command))
+}
