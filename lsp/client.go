@@ -14,6 +14,9 @@ type client struct {
 	unit     text.Unit
 
 	related        bool // shows a diagnostic's other places
+	snippets       bool
+	markdownItems  bool
+	markdownHovers bool
 	nestsSymbols   bool
 	versionedEdits bool
 	renamesFiles   bool
@@ -24,11 +27,15 @@ type client struct {
 func clientOf(c *protocol.ClientCapabilities) client {
 	workspace, document, window := value(c.Workspace), value(c.TextDocument), value(c.Window)
 	edits := value(workspace.WorkspaceEdit)
+	items := value(value(document.Completion).CompletionItem)
 	encoding, unit := chooseEncoding(value(c.General).PositionEncodings)
 	return client{
 		encoding:       encoding,
 		unit:           unit,
 		related:        value(value(document.PublishDiagnostics).RelatedInformation),
+		snippets:       value(items.SnippetSupport),
+		markdownItems:  slices.Contains(items.DocumentationFormat, protocol.MarkupKindMarkdown),
+		markdownHovers: slices.Contains(value(document.Hover).ContentFormat, protocol.MarkupKindMarkdown),
 		nestsSymbols:   value(value(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
 		versionedEdits: value(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,
 		renamesFiles:   slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindRename),

@@ -32,6 +32,11 @@ type incoming struct {
 	err     error
 }
 
+// frameReader is a stream that hands over a frame undecoded, so that a bad one need not end it.
+type frameReader interface {
+	ReadFrame(context.Context) ([]byte, int64, error)
+}
+
 type streams struct {
 	io.Reader
 	io.Writer
@@ -51,11 +56,8 @@ func newConn(in io.Reader, out io.Writer) *conn {
 // receive reads ahead of the server, so that a cancellation overtakes the request that it names.
 func (c *conn) receive(ctx context.Context) {
 	defer close(c.inbox)
-	frames := c.stream.(interface {
-		ReadFrame(context.Context) ([]byte, int64, error)
-	})
 	for {
-		frame, _, err := frames.ReadFrame(ctx)
+		frame, _, err := c.stream.(frameReader).ReadFrame(ctx)
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
 				c.readErr = fmt.Errorf("reading from the editor: %w", err)

@@ -20,6 +20,12 @@ func (s *server) requestHandler(method string) handler {
 		return request(s.codeActions)
 	case protocol.MethodWorkspaceExecuteCommand:
 		return request(s.executeCommand)
+	case protocol.MethodTextDocumentCompletion:
+		return request(s.complete)
+	case protocol.MethodTextDocumentHover:
+		return request(s.hover)
+	case protocol.MethodTextDocumentInlayHint:
+		return request(s.inlayHints)
 	case protocol.MethodTextDocumentDefinition:
 		return request(s.definition)
 	case protocol.MethodTextDocumentDocumentLink:

@@ -1,0 +1,90 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/text"
+)
+
+func (s *server) context(v view) ide.Context {
+	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now()}
+}
+
+func render(m ide.Markup, asMarkdown bool) *protocol.MarkupContent {
+	if asMarkdown {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: m.Markdown()}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: m.Plain()}
+}
+
+func (s *server) hover(params *protocol.TextDocumentPositionParams) (any, error) {
+	if v, ok := s.view(params.TextDocument.URI); ok {
+		if markup, span, found := ide.Hover(v.File, v.offset(params.Position), s.context(v)); found {
+			return &protocol.Hover{Contents: render(markup, s.client.markdownHovers), Range: new(v.rangeOf(span))}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (s *server) complete(params *protocol.TextDocumentPositionParams) (any, error) {
+	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
+	if v, ok := s.view(params.TextDocument.URI); ok {
+		for i, item := range ide.Complete(v.File, max(v.offset(params.Position), text.Start(v.src)), s.context(v)) {
+			list.Items = append(list.Items, s.completionItem(v, item, i))
+			list.IsIncomplete = list.IsIncomplete || item.Kind == ide.FileItem || item.Kind == ide.FolderItem
+		}
+	}
+	return list, nil
+}
+
+func (s *server) completionItem(v view, item ide.Item, rank int) protocol.CompletionItem {
+	edit := &protocol.TextEdit{Range: v.rangeOf(item.Span), NewText: item.Snippet}
+	converted := protocol.CompletionItem{
+		Label: item.Label, Kind: itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%05d", rank)),
+		TextEdit: edit, InsertTextFormat: protocol.InsertTextFormatSnippet,
+	}
+	if !s.client.snippets { // an editor indents a snippet and gives it the file's line endings, but takes plain text as it is
+		converted.InsertTextFormat = protocol.InsertTextFormatPlainText
+		edit.NewText = strings.ReplaceAll(ide.PlainSnippet(item.Snippet), "\n", text.Newline(v.src)+text.Indent(v.src, item.Span.Start))
+	}
+	if item.Detail != "" {
+		converted.Detail = protocol.NewOptional(item.Detail)
+	}
+	switch {
+	case len(item.Doc) == 0:
+	case s.client.markdownItems:
+		converted.Documentation = render(item.Doc, true)
+	default:
+		converted.Documentation = protocol.String(item.Doc.Plain())
+	}
+	return converted
+}
+
+func itemKind(kind ide.ItemKind) protocol.CompletionItemKind {
+	return [...]protocol.CompletionItemKind{
+		ide.KeyItem:     protocol.CompletionItemKindProperty,
+		ide.ValueItem:   protocol.CompletionItemKindValue,
+		ide.EventItem:   protocol.CompletionItemKindEvent,
+		ide.ToolItem:    protocol.CompletionItemKindFunction,
+		ide.FileItem:    protocol.CompletionItemKindFile,
+		ide.FolderItem:  protocol.CompletionItemKindFolder,
+		ide.SnippetItem: protocol.CompletionItemKindSnippet,
+	}[kind]
+}
+
+func (s *server) inlayHints(params *protocol.InlayHintParams) (any, error) {
+	hints := []protocol.InlayHint{}
+	if v, ok := s.view(params.TextDocument.URI); ok {
+		for _, hint := range ide.Hints(v.File) {
+			if v.spanOf(params.Range).Touches(hint.Offset) {
+				hints = append(hints, protocol.InlayHint{Position: v.position(hint.Offset), Label: protocol.String(hint.Label), PaddingLeft: new(true)})
+			}
+		}
+	}
+	return hints, nil
+}
