@@ -65,7 +65,7 @@ func TestSARIFValidates(t *testing.T) {
 		if err != nil || len(log.Runs[0].Results) != len(r.Findings) {
 			t.Errorf("%v in:\n%s", err, out)
 		}
-		if len(r.Findings) > 0 && (!strings.Contains(out, `\\[link\\](1)`) || !strings.Contains(out, `"uri": "a%20b,`) || !strings.Contains(out, `"uri": "file:///elsewhere/`)) {
+		if len(r.Findings) > 0 && (!strings.Contains(out, `\\[link\\](1)`) || !strings.Contains(out, `"uri": "./a%20b,`) || !strings.Contains(out, `"uri": "file:///elsewhere/`)) {
 			t.Errorf("a link or a URI is not escaped:\n%s", out)
 		}
 	}
