@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/lint"
@@ -34,12 +35,15 @@ func checkDescriptionCut(p *lint.Pass) {
 		return
 	}
 	whole := description.Text + p.Text[description.Span.End:lost.End]
-	p.Report(lint.Finding{
+	f := lint.Finding{
 		Span:    lost,
 		Message: fmt.Sprintf("YAML takes %s for a comment, so the description ends before it", text.Quote(lost.In(p.Text))),
 		Help:    "put the description in quotes",
 		Fixes:   lint.UnsafeFix("Quote the description", text.Edit{Span: text.Span{Start: description.Span.Start, End: lost.End}, New: tree.ScalarYAML(whole)}),
-	})
+	}
+	// A sentence that starts before the # and ends after it can have been meant only whole.
+	f.Fixes[0].Safe = strings.HasSuffix(whole, ".") && !strings.HasSuffix(description.Text, ".")
+	p.Report(f)
 }
 
 // lostToComment returns what follows an unquoted value and was meant as part of it: "#42", or "# of rows" in
@@ -60,7 +64,9 @@ func lostToComment(p *lint.Pass, value *tree.Node) text.Span {
 
 // reportNamesakes reports a name that other files of the kind have too.
 func reportNamesakes(p *lint.Pass, noun, consequence string) {
-	if len(p.Namesakes) == 0 {
+	// A plugin's items are named after the plugin, so they never clash with the workspace's.
+	namesakes := slices.DeleteFunc(slices.Clone(p.Namesakes), func(f *model.File) bool { return f.Plugin != p.Plugin })
+	if len(namesakes) == 0 {
 		return
 	}
 	nameIn := func(f *model.File) text.Span {
@@ -69,9 +75,9 @@ func reportNamesakes(p *lint.Pass, noun, consequence string) {
 		}
 		return text.Span{}
 	}
-	other := p.Namesakes[0]
+	other := namesakes[0]
 	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
-	for _, namesake := range p.Namesakes {
+	for _, namesake := range namesakes {
 		if f.Severity == lint.Note && !isSameText(namesake.Text, p.Text) {
 			f.Severity, other = lint.Warning, namesake
 		}

@@ -34,7 +34,7 @@ func checkTrigger(p *lint.Pass) {
 		Span:    p.Frontmatter.Opening,
 		Message: `the rule has no "trigger", so Antigravity discards it`,
 		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+meant, text.List(host.RuleFormat.Shape.Field("trigger").Shape.EnumValues(), "and")),
-		Fixes:   addKeys(p, "Add "+text.Quote("trigger: "+meant), false, "trigger", meant),
+		Fixes:   addKeys(p, "Add "+text.Quote("trigger: "+meant), "trigger", meant),
 	}
 	switch always, paths := root.Get("alwaysApply"), foreignGlobs(p); {
 	case trigger != nil:
@@ -52,7 +52,7 @@ func checkTrigger(p *lint.Pass) {
 		}
 	}
 	if paths := foreignGlobs(p); paths != nil && trigger == nil && meant == host.OnGlob {
-		f.Fixes = addKeys(p, `Add "trigger: glob" and "globs"`, false, "trigger", meant, "globs", joinedGlobs(paths))
+		f.Fixes = addKeys(p, `Add "trigger: glob" and "globs"`, "trigger", meant, "globs", joinedGlobs(paths))
 	}
 	p.Report(f)
 }
@@ -96,7 +96,7 @@ func joinedGlobs(globs *tree.Node) string {
 }
 
 // addKeys returns the fix that puts keys and their values, given in turn, at the top of the frontmatter.
-func addKeys(p *lint.Pass, title string, safe bool, pairs ...string) []lint.Fix {
+func addKeys(p *lint.Pass, title string, pairs ...string) []lint.Fix {
 	newline, root := text.Newline(p.Text), p.Tree()
 	var entries []string
 	for pair := range slices.Chunk(pairs, 2) {
@@ -115,7 +115,7 @@ func addKeys(p *lint.Pass, title string, safe bool, pairs ...string) []lint.Fix 
 	default:
 		edit = text.Insert(p.Frontmatter.YAML.Start, strings.Join(entries, newline)+newline)
 	}
-	return []lint.Fix{{Title: title, Safe: safe, Edits: []text.Edit{edit}}}
+	return lint.UnsafeFix(title, edit)
 }
 
 var ruleTriggerIncomplete = &lint.Rule{

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,7 +30,7 @@ func checkSkillFolder(p *lint.Pass) {
 	f := lint.Finding{
 		Span:    name.Inner(),
 		Message: fmt.Sprintf("the skill is named %s, but its folder is %s", text.Quote(p.Name), text.Quote(folder)),
-		Help:    "give both the same name; Antigravity's validator and other agents require it",
+		Help:    "give both the same name; Antigravity's validator warns about this, and other agents refuse it",
 	}
 	if portableNameFault(folder) == "" {
 		f.Fixes = lint.UnsafeFix("Change to "+text.Quote(folder), name.Set(folder))
@@ -73,7 +74,7 @@ func checkSkillName(p *lint.Pass) {
 
 func nameAfterFolder(p *lint.Pass) []lint.Fix {
 	if folder := p.Skill().Folder; portableNameFault(folder) == "" {
-		return addKeys(p, "Add the folder's name", true, "name", folder)
+		return addKeys(p, "Add the folder's name", "name", folder)
 	}
 	return nil
 }
@@ -82,7 +83,9 @@ func portableNameFault(name string) string {
 	switch {
 	case strings.ContainsFunc(name, unicode.IsUpper):
 		return "has capital letters"
-	case strings.ContainsFunc(name, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }):
+	case strings.ContainsFunc(name, func(r rune) bool {
+		return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	}):
 		return "has characters other than letters, digits and hyphens"
 	case strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.Contains(name, "--"):
 		return "has a leading, trailing or doubled hyphen"
@@ -144,7 +147,7 @@ func checkSkillBody(p *lint.Pass) {
 	}
 	f := lint.Finding{Span: body, Help: "write the instructions below the frontmatter"}
 	switch length := utf8.RuneCountInString(strings.ReplaceAll(body.In(p.Text), "\r\n", "\n")); {
-	case length > longestUseless:
+	case length > longestUseless, pointsAtFile(p):
 		return
 	case length == 0:
 		f.Span, f.Message = text.LineAt(p.Text, p.Frontmatter.YAML.End), "the skill's body is empty, so it gives the agent nothing to follow"
@@ -152,6 +155,15 @@ func checkSkillBody(p *lint.Pass) {
 		f.Message = fmt.Sprintf("the skill's body has only %s, so it gives the agent almost nothing to follow", text.Count(length, "character"))
 	}
 	p.Report(f)
+}
+
+// pointsAtFile recognises a body such as "Follow ./workflow.md".
+func pointsAtFile(p *lint.Pass) bool {
+	words := strings.FieldsFunc(p.Body.In(p.Text), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`()[]@,", r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		word = strings.TrimRight(word, ".")
+		return filepath.Ext(word) != "" && (len(p.References) > 0 || p.FS.Stat(filepath.Join(p.Dir(), word)).Exists())
+	})
 }
 
 var skillBodyTruncated = &lint.Rule{
@@ -195,8 +207,8 @@ var skillVariableUnexpanded = &lint.Rule{
 
 func checkSkillVariables(p *lint.Pass) {
 	body := p.Body.In(p.Text)
-	if !strings.Contains(body, "$") {
-		return
+	if !strings.Contains(body, "$") || p.Scope == model.Library && p.Plugin == "" {
+		return // a library's skill may be meant for Claude Code alone
 	}
 	for _, variable := range []struct{ name, help string }{
 		{"$ARGUMENTS", `refer to "the user's request" in words`},

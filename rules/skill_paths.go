@@ -65,6 +65,8 @@ func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: ref.Path}}
 	if rel, _ := disk.Inside(p.Dir(), ref.Path); absent.Bundled && strings.HasPrefix(rel, "scripts/") {
 		f.Severity, f.Message = lint.Error, f.Message+", so the agent cannot run it"
+	} else if !absent.InProse && p.Scope != model.Workspace {
+		f.Severity, f.Help = lint.Note, "that is fine if it belongs to the project in which the skill is used"
 	}
 	return f
 }

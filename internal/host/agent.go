@@ -7,6 +7,8 @@ const (
 	agentMeasured = "measured on CLI 1.5.17 by antigravity-meta-plugin-kit"
 	agentReported = "reported by antigravity-meta-plugin-kit; its type is not documented"
 	agentListings = "official: CLI changelog 1.1.27 and 1.3.1"
+
+	claudeModelHelp = `that is a Claude model; use "inherit", "flash_lite", "flash" or "pro"`
 )
 
 // ReservedAgentNames belong to the built-in agents. Evidence: measured on CLI 1.5.17.
@@ -32,8 +34,9 @@ var RefusedAgentTools = []tree.Mistake{
 var (
 	agentDropped = tree.Effect{Harm: tree.Certain, Text: "Antigravity drops the agent"}
 
-	// An object form exists for plugins, and is not ruled out for the others.
-	agentPaths = &tree.Shape{Kinds: tree.Array | tree.Object, Items: tree.AnyPath, Open: true}
+	// An object form exists for plugins (CLI changelog 1.4.4), so one is not ruled out for the other lists.
+	agentPlugins = &tree.Shape{Kinds: tree.Array | tree.Object, Items: tree.AnyPath, Open: true}
+	agentPaths   = &tree.Shape{Kinds: tree.Array, Items: tree.AnyPath, Wrong: tree.Effect{Harm: tree.Likely, Text: "Antigravity may drop the agent"}}
 )
 
 // AgentFormat is a custom agent.
@@ -62,7 +65,11 @@ var AgentFormat = &Format{
 					{Value: "flash", Doc: "The fast tier."},
 					{Value: "pro", Doc: "The largest tier."},
 				},
-				Mistakes: []tree.Mistake{{Written: "haiku", Meant: "flash"}, {Written: "sonnet", Meant: "pro"}, {Written: "opus", Meant: "pro"}},
+				Mistakes: []tree.Mistake{
+					{Written: "haiku", Meant: "flash", Help: claudeModelHelp},
+					{Written: "sonnet", Meant: "pro", Help: claudeModelHelp},
+					{Written: "opus", Meant: "pro", Help: claudeModelHelp},
+				},
 			}},
 			{
 				Name: "tools", Doc: "The tools that the agent may use, as a list.", Evidence: subagentsPage,
@@ -85,7 +92,7 @@ var AgentFormat = &Format{
 				Shape: &tree.Shape{Kinds: tree.Array, Items: tree.AnyObject},
 			},
 			{Name: "skills", Shape: agentPaths, Doc: "Paths of skills, from this file or from the workspace root.", Evidence: agentListings},
-			{Name: "plugins", Shape: agentPaths, Doc: "Paths of plugins, from this file or from the workspace root.", Evidence: agentListings},
+			{Name: "plugins", Shape: agentPlugins, Doc: "Paths of plugins, from this file or from the workspace root.", Evidence: agentListings},
 			{Name: "rules", Shape: agentPaths, Doc: "Paths of rules, which then always apply.", Evidence: agentListings},
 			{Name: "agents", Shape: agentPaths, Doc: "Paths of agents, from this file or from the workspace root.", Evidence: agentListings},
 			{Name: "hooks", Shape: agentPaths, Doc: "Paths of hook files, from this file or from the workspace root.", Evidence: agentListings},

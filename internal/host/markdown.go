@@ -72,7 +72,7 @@ var SkillFormat = &Format{
 				Doc: "Removes the slash command, so that only the agent can choose the skill.",
 			},
 			{Name: "metadata", Doc: "Anything else about the skill.", Evidence: "official: CLI changelog 1.1.20", Shape: &tree.Shape{
-				Kinds: tree.Object, Values: &tree.Shape{}, Wrong: skillInDoubt,
+				Kinds: tree.Object, Open: true, Wrong: skillInDoubt, Unknown: tree.Effect{Harm: tree.Harmless},
 				Fields: []tree.Field{
 					{Name: "icon", Shape: tree.AnyString, Doc: "An icon to show beside the skill.", Since: "1.1.20", Evidence: "official: CLI changelog 1.1.20"},
 					{Name: "logo", Shape: tree.AnyString, Doc: "An image to show beside the skill.", Evidence: "reported by antigravity-meta-plugin-kit"},

@@ -21,6 +21,7 @@ func (f *File) Skill() *Skill {
 type Absent struct {
 	Mentions []*Reference
 	Bundled  bool // it belongs in a folder that the skill has, so it is not a file of some other project
+	InProse  bool // some mention is outside a code block
 }
 
 // Rule is a file in a rules folder, an AGENTS.md or a GEMINI.md.

@@ -14,6 +14,7 @@ import (
 // wrapped here so that they stop at limits which real files are far below.
 const (
 	maxBody  = 512 << 10  // bytes; Antigravity itself reads 24,000
+	maxLines = 30_000     // each costs as much as it is deep, even a blank one
 	maxDepth = 32         // quotes, lists and their items, inside one another
 	maxWork  = 40_000_000 // bytes and lines that are searched again after a construct failed to close
 )
@@ -63,10 +64,12 @@ func (b *budget) exceed(at int) {
 
 // spend reports whether work that starts at an offset can still be afforded.
 func (b *budget) spend(work, at int) bool {
-	if b.work += work; b.work > maxWork {
+	if b.work+work > maxWork {
 		b.exceed(at)
+		return false
 	}
-	return b.work <= maxWork
+	b.work += work
+	return true
 }
 
 // shallow is a container that does not open below maxDepth.

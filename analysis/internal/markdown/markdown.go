@@ -62,12 +62,11 @@ type document struct {
 }
 
 func parse(f *model.File) *document {
-	span := f.Body
-	if span.Len() > maxBody {
-		span.End = max(text.LineAt(f.Text, span.Start+maxBody).Start, span.Start)
-		passOver(f, span.End, fmt.Sprintf("the body is larger than %d KiB, so the paths from here on were not checked", maxBody>>10))
+	d := &document{src: f.Text, body: readablePart(f.Body.In(f.Text)), base: f.Body.Start}
+	if len(d.body) < f.Body.Len() {
+		passOver(f, d.base+len(d.body), fmt.Sprintf("the body is longer than %d KiB or %s lines, so the paths from here on were not checked",
+			maxBody>>10, text.Number(maxLines)))
 	}
-	d := &document{src: f.Text, body: withoutLoneCR([]byte(span.In(f.Text))), base: span.Start}
 	context := newBudget()
 	root := boundedParser().Parse(goldtext.NewReader(d.body), context.option())
 	if context.exceeded {
@@ -81,12 +80,21 @@ func passOver(f *model.File, offset int, message string) {
 	f.Unchecked = append(f.Unchecked, model.Remark{Span: text.Span{Start: offset, End: offset}, Message: message})
 }
 
-// withoutLoneCR turns the one line ending that goldmark does not know into LF.
-func withoutLoneCR(body []byte) []byte {
+// readablePart returns the whole lines that are within the limits, with LF for the one line ending
+// that goldmark does not know, a lone CR.
+func readablePart(s string) []byte {
+	body := []byte(s[:min(len(s), maxBody)])
+	lines, end := 0, 0
 	for i, c := range body {
-		if c == '\r' && (i+1 == len(body) || body[i+1] != '\n') {
-			body[i] = '\n'
+		if c == '\n' || c == '\r' && !strings.HasPrefix(s[i:], "\r\n") {
+			body[i], end = '\n', i+1
+			if lines++; lines == maxLines {
+				return body[:end]
+			}
 		}
+	}
+	if len(body) < len(s) {
+		return body[:end]
 	}
 	return body
 }

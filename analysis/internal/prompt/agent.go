@@ -15,6 +15,7 @@ import (
 func ParseAgent(f *model.File, env *model.Env) {
 	root, agent := f.Tree(), &model.Agent{}
 	f.Content, f.Name = agent, strings.TrimSpace(root.Get("name").Str())
+	// A string where a list of strings belongs has a rule of its own, which can split it.
 	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
 		return p.Kind == tree.WrongType && p.Node.Is(tree.String) && p.Node.Parent == root && p.Shape.Items != nil && p.Shape.Items.Kinds == tree.String
 	})

@@ -20,6 +20,7 @@ func ParseRule(f *model.File, env *model.Env) {
 	root := f.Tree()
 	rule := &model.Rule{Trigger: root.Get("trigger").Str(), Globs: cmp.Or(root.Get("globs"), root.Get("glob"))}
 	rule.Patterns = patterns(rule.Globs.Str())
+	// A missing trigger and a list of globs have rules of their own, which can mend them.
 	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
 		return p.Kind == tree.MissingKey || p.Kind == tree.WrongType && p.Node == rule.Globs && p.Node.Is(tree.Array)
 	})

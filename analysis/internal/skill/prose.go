@@ -1,8 +1,10 @@
 package skill
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/aglint/aglint/internal/text"
@@ -19,42 +21,45 @@ const (
 	produces           // the agent is to make it
 )
 
-// sentence is the words on either side of a path, in lower case.
+// sentence is the text on either side of a link or a code span, in lower case.
 type sentence struct{ before, after string }
 
-const widest = 200 // bytes on either side; a line can hold thousands of paths
-
 func sentenceAround(src string, span text.Span) sentence {
+	const widest = 200 // bytes on either side; a line can hold thousands of paths
 	before := strings.ToLower(src[max(span.Start-widest, 0):span.Start])
 	after := strings.ToLower(src[span.End:min(span.End+widest, len(src))])
-	before = strings.ReplaceAll(before, "e.g.", "eg")
-	for _, stop := range []string{"\n\n", "\n\r\n", "\n#", "\n- ", "\n* ", ". ", ".\n", ".\r", "|", "。"} {
+	before = strings.ReplaceAll(strings.ReplaceAll(before, "e.g.", "eg"), "\r\n", "\n")
+	if i := strings.LastIndex(before, "\n#"); i >= 0 {
+		_, before, _ = strings.Cut(before[i+1:], "\n")
+	}
+	for _, stop := range []string{"\n\n", "\n- ", "\n* ", ". ", ".\n", "|", "。"} {
 		if i := strings.LastIndex(before, stop); i >= 0 {
-			if before = before[i+len(stop):]; stop == "\n#" {
-				_, before, _ = strings.Cut(before, "\n")
-			}
+			before = before[i+len(stop):]
 		}
 	}
 	for _, stop := range []string{"\n", ". ", "|", "。"} {
 		after, _, _ = strings.Cut(after, stop)
 	}
-	return sentence{before, after}
+	return sentence{before, strings.TrimLeft(after, "`")}
 }
 
-// wordsOf returns the words of s that are outside code spans, each between spaces.
-func wordsOf(s string, endsInCode bool) string {
-	parts := strings.Split(s, "`")
-	var words []string
-	for i, part := range parts {
-		if isCode := (len(parts)-i)%2 == 0; isCode == endsInCode {
-			words = append(words, strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })...)
-		}
+// words are those of a piece of prose.
+type words []string
+
+var inlineCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`") })
+
+func wordsOf(s string) words {
+	if strings.Contains(s, "`") {
+		s = inlineCode().ReplaceAllString(s, " ")
 	}
-	return " " + strings.Join(words, " ") + " "
+	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
 }
 
-func hasPhrase(words string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
+func (w words) last(n int) words { return w[max(len(w)-n, 0):] }
+
+func (w words) have(phrases ...string) bool {
+	joined := " " + strings.Join(w, " ") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(joined, " "+phrase+" ") })
 }
 
 // intentOf judges a mention. portable says that the skill is meant for projects other than the one around it.
@@ -63,45 +68,46 @@ func intentOf(src string, m mention, portable bool) intent {
 		return uses
 	}
 	s := sentenceAround(src, m.around)
-	before := wordsOf(s.before, false)
-	after := wordsOf(s.after, m.form == linked == (strings.Count(s.after, "`")%2 == 1))
-	verb := nearestVerb(before, strings.HasSuffix(strings.TrimRight(s.before, " *"), ":"))
+	before, after := wordsOf(s.before), wordsOf(s.after)
+	all, near := slices.Concat(before, after), sinceUse(before).last(3)
+	if strings.HasSuffix(strings.TrimRight(s.before, " *"), ":") {
+		near = near.last(2) // in "Create a report: PATH" the verb is about the report
+	}
+	isDestination := before.last(1).have("to", "into", "at", "as") && !before.last(2).have("according", "refer", "look")
 	switch {
-	case verb == produces && m.form != executed:
+	case m.form != executed && (near.have(making...) || isDestination && before.have(making...)):
 		return produces
-	case verb == illustrates && m.form != linked,
-		hasPhrase(before, "eg", "for example", "for instance", "such as", "look like", "looks like", "suppose", "imagine"),
-		hasPhrase(before+after, "if", "when", "where", "whether") && hasPhrase(before+after, "exist", "exists", "present", "available", "has", "provides"),
-		hasPhrase(after, "would", "no longer", "does not exist", "was removed", "is generated", "is created", "will be created"),
-		portable && hasPhrase(before, "your", "project's", "repository's", "repo's"):
+	case m.form != linked && near.have("example", "examples", "like", "bad", "wrong", "avoid", "no", "former", "old", "legacy", "optional"),
+		before.have("eg", "for example", "for instance", "such as", "look like", "looks like", "suppose", "imagine"),
+		before.last(3).have("not run", "not use", "never run", "never use", "don't run", "don't use"),
+		all.have("if", "when", "where", "whether") && (all.have("exist", "exists", "present", "available") || near.have("has", "provides")),
+		after.have("would", "no longer", "does not exist", "was removed", "is generated", "is created", "will be created"),
+		portable && before.last(3).have("your", "project's", "repository's", "repo's"):
 		return illustrates
 	}
 	return uses
 }
 
-// nearestVerb goes back to the first word that says what is done with the path. In "Create a report: PATH"
-// the verb is about the report.
-func nearestVerb(before string, afterColon bool) intent {
-	reach := 6
-	if afterColon {
-		reach = 2
-	}
-	words := strings.Fields(before)
-	for i, word := range slices.Backward(words) {
+var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|[ -])\[\p{Lu}[^\[\]\n]{3,}\](?:[^(\[]|$)`) })
+
+// isInTemplate recognises a link in the outline of a document that the agent is to write, by the [Blanks] around it.
+func isInTemplate(src string, link text.Span) bool {
+	const reach, fewest = 500, 2
+	return len(blank().FindAllStringIndex(src[max(link.Start-reach, 0):min(link.End+reach, len(src))], fewest)) == fewest
+}
+
+var making = []string{
+	"create", "creates", "created", "creating", "write", "writes", "written", "save", "saves", "saved", "generate", "generates",
+	"generated", "add", "adds", "output", "outputs", "produce", "produces", "put", "place", "store", "scaffold", "named", "called",
+}
+
+// sinceUse returns the words after the last one that says to use something: those before it are about something else.
+func sinceUse(before words) words {
+	for i, word := range slices.Backward(before) {
 		switch word {
 		case "run", "runs", "running", "execute", "call", "invoke", "use", "using", "see", "read", "load", "follow", "consult", "via", "with", "from", "by":
-			if i > 0 && slices.Contains([]string{"not", "never", "don't"}, words[i-1]) {
-				return illustrates
-			}
-			return uses
-		case "example", "examples", "like", "bad", "wrong", "avoid", "no", "former", "old", "legacy", "optional":
-			return illustrates
-		case "create", "creates", "created", "creating", "write", "writes", "written", "save", "saves", "saved", "generate", "generates",
-			"generated", "add", "adds", "output", "outputs", "produce", "produces", "put", "place", "store", "scaffold", "named", "called", "new":
-			if len(words)-i <= reach {
-				return produces
-			}
+			return before[i+1:]
 		}
 	}
-	return uses
+	return before
 }

@@ -34,8 +34,9 @@ type resolver struct {
 
 	known    map[string]*model.Reference // by Written, once there are too many to search, or one is missing
 	absent   map[string]*model.Absent    // by Path
-	produced map[string]bool             // by Path: what the skill tells the agent to make
+	excused  map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
 	folders  map[string]bool
+	inSample bool // between the fences of a Markdown sample that an inner block closed too early
 }
 
 func (r *resolver) add(ref *model.Reference, m mention) {
@@ -110,12 +111,15 @@ func (r *resolver) resolve(ref *model.Reference) {
 
 // isMeant decides whether a missing path was meant to be there, and if so records its absence.
 func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
-	if !r.isCheckable(ref, m.form) || isPlaceholder(ref.Written) {
+	if r.inSample || !r.isCheckable(ref, m.form) || isPlaceholder(ref.Written) {
+		return false
+	}
+	if m.form == linked && !concernsSkill(ref.Written) && isInTemplate(r.file.Text, m.around) {
 		return false
 	}
 	switch intentOf(r.file.Text, m, r.file.Scope != model.Workspace) {
 	case produces:
-		r.produce(ref.Path)
+		r.excuse(ref.Path)
 		return false
 	case illustrates:
 		return false
@@ -123,7 +127,7 @@ func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
 	absent := r.absent[ref.Path]
 	if absent == nil {
 		if r.isAnotherSkills(ref, m) || r.files.Ignored(ref.Path) {
-			r.produce(ref.Path) // a build or an installer makes it
+			r.excuse(ref.Path) // what git ignores, a build or an installer makes
 			return false
 		}
 		if absent = (&model.Absent{Bundled: r.isBundled(ref)}); r.absent == nil {
@@ -131,22 +135,22 @@ func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
 		}
 		r.absent[ref.Path], r.skill.Absent = absent, append(r.skill.Absent, absent)
 	}
-	absent.Mentions = append(absent.Mentions, ref)
+	absent.Mentions, absent.InProse = append(absent.Mentions, ref), absent.InProse || m.around.Len() > 0
 	return true
 }
 
-func (r *resolver) produce(path string) {
-	if r.produced == nil {
-		r.produced = map[string]bool{}
+func (r *resolver) excuse(path string) {
+	if r.excused == nil {
+		r.excused = map[string]bool{}
 	}
-	r.produced[path] = true
+	r.excused[path] = true
 }
 
 // isCheckable reports whether the path would have to be where we can see.
 func (r *resolver) isCheckable(ref *model.Reference, how form) bool {
 	f, written := r.file, ref.Written
 	switch {
-	case r.produced[ref.Path], !disk.Contains(cmp.Or(f.Repo, f.Workspace), ref.Path) && !disk.Contains(filepath.Dir(r.dir), ref.Path):
+	case r.excused[ref.Path], !disk.Contains(cmp.Or(f.Repo, f.Workspace), ref.Path) && !disk.Contains(filepath.Dir(r.dir), ref.Path):
 		return false
 	case how == linked:
 		return isLiteral(strings.NewReplacer("(", "", ")", "", "&", "", ",", "", "'", "").Replace(written)) && looksLikePath(written)
@@ -175,30 +179,4 @@ func (r *resolver) isFolder(path string) bool {
 		r.folders[path] = is
 	}
 	return is
-}
-
-// isAnotherSkills recognises "the pdf skill's scripts/fill.py".
-func (r *resolver) isAnotherSkills(ref *model.Reference, m mention) bool {
-	const mostAsked = 100
-	if m.around.Len() == 0 || len(r.absent) > mostAsked {
-		return false
-	}
-	s := sentenceAround(r.file.Text, m.around)
-	for _, word := range strings.FieldsFunc(s.before+" "+s.after, func(c rune) bool { return !isLiteral(string(c)) || strings.ContainsRune(" ./", c) }) {
-		sibling := disk.Child(filepath.Dir(r.dir), word)
-		if r.isFolder(sibling) && r.files.Stat(filepath.Join(sibling, filepath.FromSlash(ref.Written))).Exists() {
-			return true
-		}
-	}
-	return false
-}
-
-// finish drops the paths that the skill says to make, wherever it says so.
-func (r *resolver) finish() {
-	if len(r.produced) == 0 {
-		return
-	}
-	isProduced := func(ref *model.Reference) bool { return ref.Presence == model.Missing && r.produced[ref.Path] }
-	r.file.References = slices.DeleteFunc(r.file.References, isProduced)
-	r.skill.Absent = slices.DeleteFunc(r.skill.Absent, func(a *model.Absent) bool { return isProduced(a.Mentions[0]) })
 }

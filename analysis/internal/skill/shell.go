@@ -18,9 +18,16 @@ func mayRunScript(code string) bool {
 }
 
 func (r *resolver) codeBlock(item markdown.Item) {
+	code := item.Span.In(r.file.Text)
+	if r.inSample && item.Language == "" {
+		r.inSample = false // its fence was meant to close the sample
+		return
+	}
 	switch item.Language {
+	case "markdown", "md":
+		r.inSample = strings.Count(code, "```")%2 == 1
 	case "", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal", "powershell", "pwsh", "ps1":
-		if mayRunScript(item.Span.In(r.file.Text)) {
+		if mayRunScript(code) && !strings.Contains(code, "git clone") {
 			r.commands(item.Span, mention{form: executed}, item.Language != "")
 		}
 	}
@@ -57,7 +64,7 @@ func (r *resolver) script(s *model.Script, offset int, m mention) {
 		return
 	}
 	if s.Guarded {
-		r.produce(filepath.Join(r.dir, filepath.FromSlash(s.Path)))
+		r.excuse(filepath.Join(r.dir, filepath.FromSlash(s.Path)))
 	}
 	ref := &model.Reference{Span: s.Span.Shift(offset), Written: s.Path}
 	if s.Rewrite != nil {

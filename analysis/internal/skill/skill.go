@@ -18,7 +18,8 @@ func Parse(f *model.File, env *model.Env) {
 	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
 
 	var few [8]markdown.Item
-	for _, item := range markdown.Items(few[:0], f) {
+	items := markdown.Items(few[:0], f)
+	for _, item := range items {
 		switch item.Kind {
 		case markdown.Link:
 			r.link(item)
@@ -28,7 +29,8 @@ func Parse(f *model.File, env *model.Env) {
 			r.codeBlock(item)
 		}
 	}
-	r.finish()
+	r.excuseElsewhere(items)
+	r.dropExcused()
 }
 
 func (r *resolver) link(item markdown.Item) {
