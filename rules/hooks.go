@@ -1,5 +1,28 @@
 package rules
 
-import "github.com/aglint/aglint/internal/lint"
+import (
+	"cmp"
 
-var hookRules = []*lint.Rule{}
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+)
+
+var hookRules = []*lint.Rule{
+	hookLayoutInvalid, hookEntryMisnested, hookEventUnknown, hookEventRepeated,
+	hookKeyIgnored, hookPromptUnsupported, hookTimeoutImplausible,
+	hookMatcherInvalid, hookMatcherDead, hookMatcherIncomplete,
+	hookScriptMissing, hookScriptNotExecutable, hookScriptCRLF, hookPathUnportable,
+	hookCommandSyntax, hookCommandBashism, hookCommandWindows, hookVariableUnset, hookReplyLiteral,
+}
+
+func hookRule(name, summary string, severity lint.Severity, run func(*lint.Pass)) *lint.Rule {
+	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindHooks, Run: run}
+}
+
+// reportInHook reports a mistake that does no harm while its hook is turned off.
+func reportInHook(p *lint.Pass, hook *model.Hook, f lint.Finding) {
+	if hook != nil && !hook.Enabled {
+		f.Severity = min(cmp.Or(f.Severity, lint.Error), lint.Note)
+	}
+	p.Report(f)
+}

@@ -11,8 +11,6 @@ const (
 const (
 	// DefaultHookTimeout is in seconds.
 	DefaultHookTimeout = 30
-	// PluginVariables is the first version that sets PLUGIN_ROOT and PLUGIN_DATA for a plugin's hooks (CLI changelog).
-	PluginVariables Version = 1_005_003
 	// WindowsQuoting is the first version that hands double quotes to cmd.exe unchanged (reported).
 	WindowsQuoting Version = 1_005_008
 	// PluginBOM is the first version that reads a plugin's hooks.json after a byte order mark (CLI changelog).
@@ -158,3 +156,6 @@ var HandlerShape = &tree.Shape{
 		{Written: "disabled", Help: onlyHooksSwitchOff},
 	},
 }
+
+// MatchesEveryTool reports whether a matcher is one of the spellings of "every tool". Evidence: measured on CLI 1.5.14.
+func MatchesEveryTool(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }

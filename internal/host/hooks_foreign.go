@@ -157,3 +157,18 @@ func ForeignVariable(name string) (product string, holds Folder) {
 	}
 	return "", NoFolder
 }
+
+// InventedVariable returns what a name such as ANTIGRAVITY_PROJECT_DIR was expected to hold. No such variable is set.
+func InventedVariable(name string) Folder {
+	_, rest, _ := strings.Cut(name, "_")
+	if !strings.HasPrefix(name, "ANTIGRAVITY_") && !strings.HasPrefix(name, "AGY_") {
+		return NoFolder
+	}
+	switch rest {
+	case "PROJECT_DIR", "PROJECT_ROOT", "WORKSPACE", "WORKSPACE_DIR", "WORKSPACE_ROOT":
+		return WorkspaceFolder
+	case "PLUGIN_ROOT", "PLUGIN_DIR":
+		return PluginFolder
+	}
+	return NoFolder
+}

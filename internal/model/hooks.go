@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/aglint/aglint/internal/host"
@@ -20,6 +22,18 @@ type Hooks struct {
 	Layout   []LayoutFault
 	Inert    []*tree.Node // members that Antigravity drops, and that need nothing in their place
 	Prompts  []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
+}
+
+// All returns the handlers that load, and the stranded ones.
+func (h *Hooks) All() []*Handler { return slices.Concat(h.Handlers, h.Stranded) }
+
+// HookOf returns the named hook that a node is in, or nil.
+func (h *Hooks) HookOf(node *tree.Node) *Hook {
+	i, _ := slices.BinarySearchFunc(h.Named, node.Span.Start, func(hook *Hook, offset int) int { return hook.Node.Span.End - offset })
+	if i == len(h.Named) || !h.Named[i].Node.Span.Covers(node.Span) {
+		return nil
+	}
+	return h.Named[i]
 }
 
 // Hooks returns the file's hooks, or nil for another kind.
@@ -68,17 +82,31 @@ const (
 
 // Handler is one command that an event runs.
 type Handler struct {
-	Hook    *Hook
-	Event   *host.Event
-	Matcher *Matcher // nil when it runs for every tool, or the event has no tools
-	Node    *tree.Node
-	Command *tree.Node // the string
-	Timeout time.Duration
-	Scripts []*Reference // the files that the command runs
+	Hook      *Hook
+	Event     *host.Event
+	Matcher   *Matcher // nil when it runs for every tool, or the event has no tools
+	Node      *tree.Node
+	Command   *tree.Node // the string
+	Timeout   time.Duration
+	Scripts   []*Reference // the files that the command runs: one for each of Shell.Scripts
+	Folders   []*Reference // one for each of Shell.Folders
+	Shell     *Shell
+	NeedsBash []Remark // the bash scripts that it runs with sh, each with some syntax that sh may lack
 }
 
 // Matches reports whether the handler runs for a call to this tool.
 func (h *Handler) Matches(tool string) bool { return h.Matcher == nil || h.Matcher.Matches(tool) }
+
+// RewritePath returns the edit of the file that puts another path where the command names a script.
+// at is the script's own place or one of its Tests, and must have a Rewrite.
+func (h *Handler) RewritePath(s *Script, at ShellPath, to string) text.Edit {
+	// Without a slash, a shell looks on PATH.
+	if (s.Interpreter == "" || s.Interpreter == "." || s.Interpreter == "source") && !strings.Contains(to, "/") && strings.Trim(to, ".") != "" {
+		to = "./" + to
+	}
+	edit := at.Rewrite(to)
+	return h.Command.Replace(edit.Span.Start, edit.Span.End, edit.New)
+}
 
 // Matcher is the pattern of a group.
 type Matcher struct {

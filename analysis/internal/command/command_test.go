@@ -62,7 +62,7 @@ var scriptCases = [][2]string{
 	{`[ -f flag ] && sh a.sh`, `sh:a.sh`},
 	{`curl -o a.sh example.test && sh a.sh`, `sh:a.sh guarded`},
 	{`chmod +x a.sh && ./a.sh`, `:./a.sh chmod`},
-	{`out=$(sh a.sh); cat | . ./b.sh`, `sh:a.sh fallback; .:./b.sh`},
+	{`out=$(sh a.sh); cat | . ./b.sh`, `sh:a.sh; .:./b.sh`},
 }
 
 func TestScripts(t *testing.T) {

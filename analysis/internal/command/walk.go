@@ -38,19 +38,21 @@ type walker struct {
 	depth  int
 	outer  context
 	dir    location
-	cdOpen bool // the last cd may have failed without ending the command
 }
 
 // context is what surrounds a statement.
 type context struct {
 	fallback bool // something else happens when it fails
 	required bool // nothing more happens when it fails
+	unheeded bool // the next statement runs, whatever happens
 	choice   int
 }
 
 func (w *walker) statements(list []*syntax.Stmt, c context) {
-	for _, s := range list {
-		w.statement(s, c)
+	for i, s := range list {
+		own := c
+		own.unheeded = c.unheeded || i < len(list)-1 || s.Background || s.Negated
+		w.statement(s, own)
 	}
 }
 
@@ -82,9 +84,9 @@ func (w *walker) statement(s *syntax.Stmt, c context) {
 }
 
 func (w *walker) subshell(list []*syntax.Stmt, c context) {
-	dir, cdOpen := w.dir, w.cdOpen
+	dir := w.dir
 	w.statements(list, c)
-	w.dir, w.cdOpen = dir, cdOpen
+	w.dir = dir
 }
 
 func (w *walker) choosing(c context) context {
@@ -108,7 +110,7 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, c context) {
 		w.dir.unknown = w.dir.unknown || w.dir != before && !exits
 		w.statement(cmd.Y, c)
 	default: // a pipeline's status is that of its last command
-		first.fallback = true
+		first.unheeded = true
 		w.subshell([]*syntax.Stmt{cmd.X}, first)
 		w.subshell([]*syntax.Stmt{cmd.Y}, c)
 	}
@@ -169,7 +171,7 @@ func (w *walker) substitutions(parts []syntax.WordPart, c context) {
 		case *syntax.DblQuoted:
 			w.substitutions(part.Parts, c)
 		case *syntax.CmdSubst:
-			w.subshell(part.Stmts, context{fallback: true, choice: c.choice})
+			w.subshell(part.Stmts, context{fallback: c.fallback, unheeded: true, choice: c.choice})
 		}
 	}
 }
@@ -219,20 +221,30 @@ func (w *walker) changeDir(to *word, c context) {
 	if w.firstCD < 0 {
 		w.firstCD = w.outerSpan(to.span).End
 	}
-	w.dir, w.cdOpen = to.location().from(w.dir), !c.required
+	folder := w.script(to, c)
+	folder.Fallback = c.fallback && !c.required
+	w.shell.Folders = append(w.shell.Folders, folder)
+	w.dir = to.location().from(w.dir)
 	if m := w.earlier[w.dir]; to.text == "-" || m != nil || len(w.dir.path) > longestDir || hasDrive(w.dir.path) {
-		w.dir = location{unknown: true}
+		w.dir, folder.Unknown = location{unknown: true}, true
 	}
 }
 
 // found adds a script.
 func (w *walker) found(file *word, interpreter string, c context) *model.Script {
+	s := w.script(file, c)
+	s.Interpreter = interpreter
+	w.shell.Scripts = append(w.shell.Scripts, s)
+	return s
+}
+
+func (w *walker) script(file *word, c context) *model.Script {
 	at := file.location()
 	whole := at.from(w.dir)
 	s := &model.Script{
 		ShellPath: w.shellPath(file), Path: at.path, Root: at.root, Dir: w.dir.path, DirRoot: w.dir.root,
-		Unknown: whole.unknown || at.path == "", Interpreter: interpreter, Backslashes: file.hasBackslashes(),
-		Fallback: c.fallback, Choice: c.choice, DirMayFail: w.cdOpen,
+		Unknown: whole.unknown || file.text == "", Backslashes: file.hasBackslashes(),
+		Fallback: c.fallback, Choice: c.choice, Unheeded: c.unheeded,
 	}
 	if m := w.earlier[whole]; m != nil {
 		s.Tests, s.Chmod, s.Guarded = slices.Clip(m.tests), m.chmod, m.created || len(m.tests) > 0
@@ -244,7 +256,6 @@ func (w *walker) found(file *word, interpreter string, c context) *model.Script 
 			s.Guarded = s.Guarded || m.created || len(m.tests) > 0
 		}
 	}
-	w.shell.Scripts = append(w.shell.Scripts, s)
 	return s
 }
 

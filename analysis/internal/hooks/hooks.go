@@ -15,9 +15,11 @@ import (
 type parser struct {
 	*model.File
 	*model.Env
-	hooks    *model.Hooks
-	matchers *matcher.Parser
-	guesses  map[string]guess
+	hooks      *model.Hooks
+	matchers   *matcher.Parser
+	guesses    map[string]guess
+	bashisms   map[string]string // by the path of a script
+	shellBytes int
 
 	// explained holds the nodes that a hook rule reports, so that no shape problem in or below them is reported too.
 	explained map[*tree.Node]bool
@@ -27,7 +29,7 @@ type parser struct {
 func Parse(f *model.File, env *model.Env) {
 	p := &parser{
 		File: f, Env: env, hooks: &model.Hooks{}, matchers: matcher.NewParser(env.Target.KnownTools),
-		guesses: map[string]guess{}, explained: map[*tree.Node]bool{},
+		guesses: map[string]guess{}, bashisms: map[string]string{}, explained: map[*tree.Node]bool{},
 	}
 	f.Content = p.hooks
 	if f.Plugin != "" {
@@ -103,7 +105,7 @@ func (p *parser) entries(list *model.EventList) {
 }
 
 func (p *parser) matcher(node *tree.Node, hook *model.Hook) *model.Matcher {
-	if matcher.MatchesAll(node.Str()) {
+	if host.MatchesEveryTool(node.Str()) {
 		return nil
 	}
 	m, ok := p.matchers.Parse(node.Text)
@@ -148,5 +150,6 @@ func (p *parser) handler(node *tree.Node, h model.Handler, to *[]*model.Handler)
 		seconds = host.DefaultHookTimeout
 	}
 	h.Timeout = time.Duration(seconds) * time.Second
+	p.command(&h)
 	*to = append(*to, &h)
 }

@@ -15,9 +15,13 @@ func (p *parser) layout(root *tree.Node) (named []*tree.Node) {
 	for _, member := range root.Members() {
 		last[member.Name()] = member
 	}
+	hasEvents := slices.ContainsFunc(root.Members(), func(m *tree.Node) bool { return m.Is(tree.Array) && p.isEvent(m) })
 	var faults [model.EventlessHooks + 1][]*tree.Node
 	for _, member := range root.Members() {
 		kind, isFault := p.faultOf(member)
+		if hasEvents && member.Name() == "enabled" && member.Is(tree.Bool) { // it belongs with them
+			kind = model.TopLevelEvents
+		}
 		switch {
 		case isFault:
 			faults[kind], p.explained[member] = append(faults[kind], member), true

@@ -34,6 +34,17 @@ func (p *parser) keepUnexplainedProblems() {
 		p.hooks.Discarded = p.hooks.Discarded || problem.Effect == host.DiscardsHooks
 		return false
 	})
+	p.quietenDisabledHooks()
+}
+
+// quietenDisabledHooks makes notes of the problems that matter only once their hook is turned on.
+func (p *parser) quietenDisabledHooks() {
+	for i := range p.Problems {
+		problem := &p.Problems[i]
+		if hook := p.hooks.HookOf(problem.Node); hook != nil && !hook.Enabled && problem.Effect != host.DiscardsHooks {
+			problem.Effect.Harm = tree.Slight
+		}
+	}
 }
 
 func (p *parser) isExplained(node *tree.Node) bool {

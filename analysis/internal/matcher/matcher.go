@@ -21,9 +21,6 @@ const (
 	budget = 100_000
 )
 
-// MatchesAll reports whether a pattern is one of the spellings of "every tool".
-func MatchesAll(pattern string) bool { return pattern == "" || pattern == "*" || pattern == ".*" }
-
 // Parser reads the matchers of one file, each distinct pattern once.
 type Parser struct {
 	tools []string

@@ -1,0 +1,107 @@
+package hooks
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/command"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// mostShellText bounds the shell text that is parsed for one file, scripts included.
+const mostShellText = 512 << 10
+
+func (p *parser) parseShell(src string) *model.Shell {
+	if p.shellBytes += len(src); p.shellBytes > mostShellText {
+		return &model.Shell{TooLarge: true}
+	}
+	return command.Parse(src)
+}
+
+// command reads a handler's command and looks up the files that it names.
+func (p *parser) command(h *model.Handler) {
+	if h.Shell = p.parseShell(h.Command.Text); h.Shell.TooLarge {
+		p.unchecked(h.Command, "the commands of this file are too long or too deeply nested, so some were not checked")
+	}
+	for _, folder := range h.Shell.Folders {
+		h.Folders = append(h.Folders, p.reference(h, folder, model.PathReference))
+	}
+	for _, script := range h.Shell.Scripts {
+		ref := p.reference(h, script, model.ScriptReference)
+		h.Scripts = append(h.Scripts, ref)
+		if script.Interpreter == "sh" && ref.Exists() && ref.Mode.IsRegular() {
+			if bashism := p.bashismIn(ref.Path); bashism != "" {
+				h.NeedsBash = append(h.NeedsBash, model.Remark{Span: ref.Span, Message: bashism})
+			}
+		}
+	}
+}
+
+func (p *parser) reference(h *model.Handler, s *model.Script, role model.ReferenceRole) *model.Reference {
+	ref := command.Locate(s, p.FS, p.Dir(), func(variable string) string { return p.folderOf(variable, h.Shell) })
+	ref.Role, ref.Span = role, h.Command.Sub(s.Span.Start, s.Span.End)
+	if ref.Presence == model.Missing && !p.mustBeHere(s, ref) {
+		ref.Presence = model.Unknown
+	}
+	if s.Rewrite != nil && s.Root == "" {
+		ref.Rewrite = func(to string) text.Edit { return h.RewritePath(s, s.ShellPath, to) }
+	}
+	if ref.Presence != model.Unknown {
+		p.References = append(p.References, ref)
+	}
+	return ref
+}
+
+// folderOf returns what a variable holds when the hook runs, or "".
+func (p *parser) folderOf(variable string, shell *model.Shell) string {
+	switch {
+	case variable == "HOME":
+		return p.Home
+	case variable == model.RepositoryRoot && p.Scope == model.Workspace:
+		return p.Repo
+	case variable == "PLUGIN_ROOT" && p.Target.Version >= host.PluginVariablesSince &&
+		slices.ContainsFunc(shell.Variables, func(v model.Variable) bool { return v.Name == variable }):
+		return p.Plugin
+	}
+	return ""
+}
+
+// mustBeHere reports whether a path that is missing on this machine is missing wherever the hook runs.
+func (p *parser) mustBeHere(s *model.Script, ref *model.Reference) bool {
+	root := s.Root
+	if root == "" && !path.IsAbs(s.Path) {
+		root = s.DirRoot
+	}
+	switch {
+	case s.OnPath || p.Stray != nil || root == model.RepositoryRoot:
+		return false
+	case p.Scope == model.Global || root == "PLUGIN_ROOT":
+		return true
+	case root == "HOME":
+		return false
+	case path.IsAbs(s.Path) || filepath.IsAbs(s.Path) || path.IsAbs(s.Dir):
+		return disk.Contains(p.Workspace, ref.Path)
+	}
+	return true
+}
+
+// bashismIn names some syntax that sh may lack in a script whose first line asks for bash, or returns "".
+func (p *parser) bashismIn(script string) string {
+	bashism, seen := p.bashisms[script]
+	if seen {
+		return bashism
+	}
+	src, _ := p.FS.Read(script) // what cannot be read shows nothing
+	if line, _, _ := strings.Cut(src, "\n"); strings.HasPrefix(line, "#!") && strings.Contains(line, "bash") && !strings.Contains(src, "BASH_VERSION") {
+		if shell := p.parseShell(src); len(shell.Bashisms) > 0 {
+			bashism = shell.Bashisms[0].Message
+		}
+	}
+	p.bashisms[script] = bashism
+	return bashism
+}

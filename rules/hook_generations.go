@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names one generation of the file tools and misses the other", lint.Warning, checkToolGenerations)
+
+func checkToolGenerations(p *lint.Pass) {
+	var covering map[*tree.Node][]string
+	for _, m := range p.Hooks().Matchers {
+		current, older := missedFileTools(m.Tools, p.Target.Version)
+		if len(current)+len(older) == 0 {
+			continue
+		}
+		if covering == nil {
+			covering = toolsByEventList(p.Hooks())
+		}
+		// Another group of the same list may handle the other generation, whose arguments differ.
+		isCovered := func(tool string) bool { return slices.Contains(covering[eventListOf(m)], tool) }
+		current, older = slices.DeleteFunc(current, isCovered), slices.DeleteFunc(older, isCovered)
+		missed := slices.Concat(current, older)
+		if len(missed) == 0 {
+			continue
+		}
+		f := lint.Finding{Span: m.Node.Inner(), Help: "name both generations, and have the script read Path as well as TargetFile or AbsolutePath"}
+		switch {
+		case len(current) > 0:
+			f.Message = fmt.Sprintf("the matcher misses %s, which the default agent has used since about version %s", text.QuoteList(current, "and"), host.NewFileTools)
+		case p.Target.Version < host.NewFileTools:
+			f.Message = fmt.Sprintf("the matcher misses %s, which version %s uses", text.QuoteList(older, "and"), p.Target.Version)
+		default:
+			f.Message = fmt.Sprintf("the matcher misses %s, which older versions and custom agents use", text.QuoteList(older, "and"))
+		}
+		if end := m.Alternatives[len(m.Alternatives)-1].Span.End; !strings.Contains(m.Node.Text, `\Q`) {
+			if strings.HasPrefix(m.Node.Text[end:], "$") {
+				end++
+			}
+			f.Fixes = lint.UnsafeFix("Add "+text.QuoteList(missed, "and"), m.Node.Replace(end, end, "|"+strings.Join(missed, "|")))
+		}
+		reportInHook(p, m.Hook, f)
+	}
+}
+
+func eventListOf(m *model.Matcher) *tree.Node { return m.Node.Parent.Parent }
+
+// toolsByEventList returns the file tools that the matchers of each list name between them.
+func toolsByEventList(hooks *model.Hooks) map[*tree.Node][]string {
+	tools, fileTools := map[*tree.Node][]string{}, host.ToolNames(host.Reads, host.Writes, host.Edits)
+	for _, m := range hooks.Matchers {
+		list := eventListOf(m)
+		for _, tool := range fileTools {
+			if slices.Contains(m.Tools, tool) && !slices.Contains(tools[list], tool) {
+				tools[list] = append(tools[list], tool)
+			}
+		}
+	}
+	return tools
+}
+
+// missedFileTools returns, for each job that only one generation of the matched tools does, the tools of the other.
+func missedFileTools(matched []string, version host.Version) (current, older []string) {
+	isMatched := func(tool string) bool { return slices.Contains(matched, tool) }
+	for _, family := range []host.Family{host.Reads, host.Writes, host.Edits} {
+		names := host.ToolNames(family) // the current one first
+		switch hasCurrent, hasOlder := isMatched(names[0]), slices.ContainsFunc(names[1:], isMatched); {
+		case hasCurrent && !hasOlder:
+			older = append(older, names[1:]...)
+		case hasOlder && !hasCurrent && version >= host.NewFileTools:
+			current = append(current, names[0])
+		}
+	}
+	return current, older
+}

@@ -1,0 +1,245 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+var hookScriptMissing = hookRule("hook-script-missing", "command names a script that is not there", lint.Error, func(p *lint.Pass) {
+	// A search lists folders, so a hostile file gets only so many.
+	finder := scriptFinder{Pass: p, searches: 100}
+	for _, h := range p.Hooks().All() {
+		if !finder.checkFolders(h) {
+			finder.checkScripts(h)
+		}
+	}
+})
+
+// scriptFinder looks for the file that a wrong path was meant to name.
+type scriptFinder struct {
+	*lint.Pass
+	searches int
+}
+
+// checkFolders reports whether a cd leads nowhere, after which the place of a script is not known.
+func (p *scriptFinder) checkFolders(h *model.Handler) bool {
+	for _, folder := range foldersOf(h) {
+		if folder.ref.Presence == model.Missing {
+			if !folder.Guarded && !folder.Fallback && !folder.Unheeded {
+				p.report("folder", []hookPath{folder})
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (p *scriptFinder) checkScripts(h *model.Handler) {
+	var order []string
+	byPath, satisfied := map[string][]hookPath{}, map[int]bool{}
+	presentNames := map[string]bool{}
+	for _, s := range scriptsOf(h) {
+		switch {
+		case s.OnPath:
+			p.checkBareName(s)
+		case s.ref.Presence != model.Missing:
+			satisfied[s.Choice], presentNames[path.Base(s.Path)] = true, true
+			p.checkNotFolder(s)
+		default:
+			if byPath[s.ref.Path] == nil {
+				order = append(order, s.ref.Path)
+			}
+			byPath[s.ref.Path] = append(byPath[s.ref.Path], s)
+		}
+	}
+	for _, missing := range order {
+		s := byPath[missing][0]
+		// Commands that serve several tools try each one's path in turn.
+		isOneOfSeveral := s.Choice != 0 && satisfied[s.Choice] && (s.Fallback || presentNames[path.Base(s.Path)])
+		if !isOneOfSeveral && (!s.Guarded || len(s.Tests) > 0 && !presentNames[path.Base(s.Path)] && p.fromOtherFolder(s) != "") {
+			p.report("script", byPath[missing])
+		}
+	}
+}
+
+func (p *scriptFinder) checkNotFolder(s hookPath) {
+	if s.ref.IsDir() && !s.Guarded && slices.Contains([]string{"", "sh", "bash"}, s.Interpreter) {
+		reportInHook(p.Pass, s.handler.Hook, s.failure(p.Pass, text.Quote(s.Path)+" is a folder, not a script"))
+	}
+}
+
+func (p *scriptFinder) checkBareName(s hookPath) {
+	target := s.ref.Path
+	if !s.ref.Exists() {
+		target = p.fromOtherFolder(s)
+	}
+	if target == "" || !p.Target.OnUnix() || s.isForWindows() || strings.Contains(s.handler.Command.Text, "PATH=") {
+		return
+	}
+	right := s.relativeTo(s.ref.Base, target)
+	f := s.failure(p.Pass, text.Quote(s.Path)+" has no slash, and sh looks for such a name only on PATH")
+	f.Help, f.Fixes = "write "+text.Quote(right), changePath(right, true, s)
+	reportInHook(p.Pass, s.handler.Hook, f)
+}
+
+// report gives one finding for all the places where a command names one missing path.
+func (p *scriptFinder) report(what string, uses []hookPath) {
+	s := uses[0]
+	fact := fmt.Sprintf("the %s %s does not exist in %s", what, text.Quote(s.Path), p.folderName(s.ref.Base))
+	if path.IsAbs(s.Path) {
+		fact = fmt.Sprintf("the %s %s does not exist", what, text.Quote(s.Path))
+	}
+	f := uses[len(uses)-1].failure(p.Pass, fact)
+	f.Span = s.ref.Span
+	const whereHooksRun = "a hook runs in the folder that holds hooks.json"
+	if target := p.fromOtherFolder(s); target != "" {
+		right := s.relativeTo(s.ref.Base, target)
+		if f.Help = whereHooksRun + ", not in the workspace root: write " + text.Quote(right); s.Dir != "" {
+			f.Help = "after the cd, write " + text.Quote(right)
+		}
+		f.Fixes = changePath(right, true, uses...)
+	} else if p.isBuilt(s.ref.Path) {
+		f.Severity, f.Message = lint.Warning, fact+", and looks like something that a build or an install makes"
+		f.Help = "the hook fails in a fresh checkout until then; test for the file first, or commit it"
+	} else {
+		f.Help = whereHooksRun
+		p.suggest(&f, uses)
+		if what == "script" && disk.Contains(p.Workspace, s.ref.Path) {
+			f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: s.ref.Path}}
+		}
+	}
+	if isHookTemplate(p.Pass) {
+		f.Severity, f.Message, f.Fixes = lint.Note, fact, nil
+		f.Help = whereHooksRun + ", so the path must be right wherever this file is installed"
+	}
+	reportInHook(p.Pass, s.handler.Hook, f)
+}
+
+// isHookTemplate reports whether a hooks.json has yet to be put in the folder that its commands will run in.
+func isHookTemplate(p *lint.Pass) bool {
+	return p.Stray != nil || p.Scope == model.Library && p.Plugin == ""
+}
+
+func (p *scriptFinder) folderName(dir string) string {
+	if dir == p.Workspace && p.Scope != model.Global {
+		if dir == p.Plugin {
+			return "the plugin's folder"
+		}
+		return "the workspace root"
+	}
+	return shownPath(p.Pass, dir) + "/"
+}
+
+func changePath(to string, safe bool, uses ...hookPath) []lint.Fix {
+	fix := lint.Fix{Title: "Change to " + text.Quote(to), Safe: safe}
+	edited := map[text.Span]bool{}
+	for _, s := range uses {
+		edits := s.rewrite(to)
+		if edits == nil {
+			return nil
+		}
+		for _, edit := range edits {
+			if !edited[edit.Span] {
+				fix.Edits, edited[edit.Span] = append(fix.Edits, edit), true
+			}
+		}
+	}
+	return []lint.Fix{fix}
+}
+
+// otherFolders are those that an author may take for the working folder.
+func (p *scriptFinder) otherFolders() []string {
+	if p.Scope == model.Global {
+		return []string{p.Dir(), p.Home}
+	}
+	return slices.DeleteFunc([]string{p.Workspace, p.Dir(), p.Repo}, func(dir string) bool { return dir == "" })
+}
+
+// fromOtherFolder returns the file that the path names when it is followed from one of otherFolders, or "".
+func (p *scriptFinder) fromOtherFolder(s hookPath) string {
+	if s.Root != "" || s.DirRoot != "" || s.Unknown || path.IsAbs(s.Path) || strings.HasPrefix(s.Path, "../") && s.Dir == "" {
+		return ""
+	}
+	for _, dir := range p.otherFolders() {
+		if target := filepath.Join(dir, filepath.FromSlash(s.Path)); p.FS.Stat(target).Exists() {
+			return target
+		}
+	}
+	return ""
+}
+
+func (p *scriptFinder) isBuilt(file string) bool {
+	for _, part := range strings.Split(disk.Display(p.Workspace, file), "/") {
+		if part == "node_modules" || part == ".venv" || part == "venv" {
+			return true
+		}
+	}
+	p.searches--
+	return p.searches > 0 && p.FS.Ignored(file) && !p.FS.Ignored(p.Path)
+}
+
+// suggest adds the nearest file that exists, if one is near.
+func (p *scriptFinder) suggest(f *lint.Finding, uses []hookPath) {
+	s := uses[0]
+	target := p.nearest(s)
+	if target == "" {
+		return
+	}
+	right := s.relativeTo(s.ref.Base, target)
+	if path.IsAbs(s.Path) {
+		right = filepath.ToSlash(target)
+	}
+	f.Help = "did you mean " + text.Quote(right) + "?"
+	if s.Root == "" && strings.EqualFold(path.Ext(right), path.Ext(s.Path)) { // another language needs another interpreter
+		f.Fixes = changePath(right, false, uses...)
+	}
+}
+
+func (p *scriptFinder) nearest(s hookPath) string {
+	if p.searches <= 0 {
+		return ""
+	}
+	if target := p.respell(s.ref.Path); target != "" {
+		return target
+	}
+	for _, dir := range p.otherFolders() {
+		for _, sub := range []string{".", "hooks", "scripts"} {
+			if target := filepath.Join(dir, sub, path.Base(s.Path)); p.FS.Stat(target).Exists() {
+				return target
+			}
+		}
+	}
+	return p.respell(filepath.Join(p.Workspace, filepath.FromSlash(s.Path)))
+}
+
+// respell returns the path that exists once its first missing name is replaced with a near one, or "".
+func (p *scriptFinder) respell(file string) string {
+	const mostLevels = 8
+	missing := file
+	for range mostLevels {
+		if p.FS.Stat(filepath.Dir(missing)).Exists() {
+			break
+		}
+		missing = filepath.Dir(missing)
+	}
+	name, names := filepath.Base(missing), p.FS.List(filepath.Dir(missing))
+	near, _ := text.Nearest(name, names)
+	if stem := strings.TrimSuffix(name, filepath.Ext(name)); near == "" && missing == file {
+		if i := slices.IndexFunc(names, func(n string) bool { return strings.TrimSuffix(n, filepath.Ext(n)) == stem }); i >= 0 && stem != "" {
+			near = names[i]
+		}
+	}
+	target := filepath.Join(filepath.Dir(missing), near, file[len(missing):])
+	if near == "" || target == p.Path || !p.FS.Stat(target).Exists() {
+		return ""
+	}
+	return target
+}
