@@ -139,10 +139,7 @@ func (a *auditor) used(tests []callTest) {
 func (a *auditor) nearMisses(test callTest) []string {
 	near := slices.DeleteFunc(slices.Clone(a.calls), func(call *transcript.Call) bool { return test.fits(call) == answerNo })
 	if len(near) == 0 {
-		near = slices.DeleteFunc(slices.Clone(a.calls), func(call *transcript.Call) bool {
-			_, loadsSkill := call.Skill()
-			return !call.IsTool(test.tool) && (!loadsSkill || !test.ofSkill)
-		})
+		near = slices.DeleteFunc(slices.Clone(a.calls), func(call *transcript.Call) bool { return !test.isNear(call) })
 	}
 	return showCalls(near, outcomeNote)
 }

@@ -29,18 +29,25 @@ func answerOf(b bool) answer {
 
 // A callTest is one item of an expectation: a kind of call, or the loading of a skill.
 type callTest struct {
-	node    *tree.Node
-	label   string // a noun phrase
-	tool    string
-	times   *model.Range
-	ofSkill bool
-	fits    func(*transcript.Call) answer
+	node   *tree.Node
+	label  string // a noun phrase
+	tool   string
+	times  *model.Range
+	fits   func(*transcript.Call) answer
+	isNear func(*transcript.Call) bool // worth showing when no call fits
 }
 
 func (a *auditor) callTests(patterns []model.CallPattern) []callTest {
 	tests := make([]callTest, len(patterns))
 	for i, p := range patterns {
-		tests[i] = callTest{p.Node, describePattern(p), p.Tool, p.Times, false, func(call *transcript.Call) answer { return a.fits(p, call) }}
+		tests[i] = callTest{
+			node: p.Node, label: describePattern(p), tool: p.Tool, times: p.Times,
+			fits: func(call *transcript.Call) answer { return a.fits(p, call) },
+			isNear: func(call *transcript.Call) bool {
+				_, isCommand := call.Command()
+				return call.IsTool(p.Tool) || p.Command != nil && isCommand
+			},
+		}
 	}
 	return tests
 }
@@ -66,7 +73,7 @@ func describePattern(p model.CallPattern) string {
 func skillTests(names []string, list *tree.Node) []callTest {
 	tests := make([]callTest, len(names))
 	for i, name := range names {
-		tests[i] = callTest{node: list, ofSkill: true, label: "load of the skill " + text.Quote(name), fits: func(call *transcript.Call) answer {
+		tests[i] = callTest{node: list, isNear: loadsSkill, label: "load of the skill " + text.Quote(name), fits: func(call *transcript.Call) answer {
 			skill, loaded := call.Skill()
 			if loaded && skill.Cut {
 				return answerMaybe
@@ -75,6 +82,11 @@ func skillTests(names []string, list *tree.Node) []callTest {
 		}}
 	}
 	return tests
+}
+
+func loadsSkill(call *transcript.Call) bool {
+	_, loaded := call.Skill()
+	return loaded
 }
 
 func (a *auditor) fits(p model.CallPattern, call *transcript.Call) answer {

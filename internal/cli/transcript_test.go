@@ -4,11 +4,23 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/testenv"
 )
 
 func TestTranscriptScripts(t *testing.T) { runScripts(t, "transcript") }
 
 func TestGoldenScripts(t *testing.T) { runScripts(t, "golden") }
+
+func TestGoldenCommandScripts(t *testing.T) {
+	box, err := sandbox.New(t.Context(), sandbox.Options{Workspace: t.TempDir()})
+	if err != nil {
+		testenv.Skip(t, "%v", err)
+	}
+	box.Close()
+	runScripts(t, "golden-command", "sh")
+}
 
 func TestRecordedRunExample(t *testing.T) {
 	t.Chdir(filepath.Join("..", "..", "examples", "recorded-run"))

@@ -44,14 +44,14 @@ func TestDispatchWithoutAnID(t *testing.T) {
 }
 
 func TestTwinLogs(t *testing.T) {
-	short := input(0) + plan(1, command(`"first"`)) + plan(3, command("\"make tea && \n<truncated 9 bytes>"))
+	short := input() + plan(1, command(`"first"`)) + plan(3, command("\"make tea && \n<truncated 9 bytes>"))
 	for name, test := range map[string]struct {
 		named, full string
 		want        []string
 	}{
-		"the full log fills a cut":   {shortName, input(0) + plan(1, command("first")) + plan(3, command("make tea && x")), []string{"first: unknown", "make tea && x: unknown"}},
+		"the full log fills a cut":   {shortName, input() + plan(1, command("first")) + plan(3, command("make tea && x")), []string{"first: unknown", "make tea && x: unknown"}},
 		"the full log lacks history": {fullName, plan(3, command("make tea && x")), []string{"first: unknown", "make tea && x: unknown"}},
-		"another conversation":       {shortName, input(0) + plan(3, command("make coffee")), []string{"first: unknown", "make tea && : unknown (cut)"}},
+		"another conversation":       {shortName, input() + plan(3, command("make coffee")), []string{"first: unknown", "make tea && : unknown (cut)"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantOutline(t, readFS(t, test.named, map[string]string{shortName: short, fullName: test.full}), test.want...)
@@ -61,7 +61,7 @@ func TestTwinLogs(t *testing.T) {
 
 func TestChunks(t *testing.T) {
 	live := plan(3, command("b")) + done(4, "")
-	whole := input(0) + plan(1, command("a")) + done(2, "") + live
+	whole := input() + plan(1, command("a")) + done(2, "") + live
 	contents := map[string]string{logOf("p", fullName): live}
 	wantOutline(t, readFS(t, logOf("p", fullName), contents), "b: ok", logOf("p", fullName)+": the log begins at step 3")
 
@@ -75,7 +75,7 @@ func TestLatest(t *testing.T) {
 	home := t.TempDir()
 	gemini := filepath.Join(home, ".gemini")
 	testenv.Write(t, gemini, map[string]string{
-		oldestFirst[0]: input(0), oldestFirst[1]: dispatch(1, "c"), oldestFirst[2]: input(0), "antigravity/" + logOf("empty", fullName): "",
+		oldestFirst[0]: input(), oldestFirst[1]: dispatch(1, "c"), oldestFirst[2]: input(), "antigravity/" + logOf("empty", fullName): "",
 	})
 	for i, name := range oldestFirst {
 		at := time.Date(2026, 11, 2, 9, i, 0, 0, time.UTC)

@@ -63,7 +63,7 @@ func (s *session) add(r *record) bool {
 	}
 	for _, b := range f.message.blocks {
 		if call := s.calls[b.id]; b.typ == "tool_result" && call != nil {
-			claudeResult(b).applyTo(call)
+			claudeResult(call, b).applyTo(call)
 			if f.report.id != "" && call.dispatches() {
 				s.dispatched[b.id], s.reports[f.report.id] = f.report.id, f.report
 			}
@@ -130,8 +130,11 @@ func largest(a, b *Tokens) *Tokens {
 	return &Tokens{max(a.Input, b.Input), max(a.Output, b.Output), max(a.CacheRead, b.CacheRead), max(a.CacheWrite, b.CacheWrite)}
 }
 
-func claudeResult(b block) *result {
+func claudeResult(call *Call, b block) *result {
+	background, _ := call.firstArg("run_in_background")
 	switch message := b.text.Value; {
+	case !b.isError && background.Value == "true":
+		return &result{outcome: Background}
 	case !b.isError:
 		return &result{outcome: Succeeded, exit: new(0)}
 	case strings.HasPrefix(message, "The user doesn't want to proceed"):

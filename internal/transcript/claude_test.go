@@ -37,6 +37,11 @@ func TestClaudeSession(t *testing.T) {
 	}
 }
 
+func TestClaudeBackgroundCommandHasNoExitStatus(t *testing.T) {
+	start := assistant("m1", 1, toolUse("t1", "Bash", `{"command":"serve","run_in_background":true}`))
+	wantOutline(t, readLog(t, start+toolResult("t1", `"content":"started"`, "{}")), "serve: background")
+}
+
 func TestClaudeSubagentTokens(t *testing.T) {
 	task := assistant("m1", 1, toolUse("t1", "Task", `{"subagent_type":"scout"}`))
 	report := toolResult("t1", `"content":"ok"`, `{"agentId":"a1","totalToolUseCount":2,"usage":{"input_tokens":10,"output_tokens":200}}`)

@@ -15,8 +15,8 @@ func line(index int, source, typ, status, fields string) string {
 	return fmt.Sprintf(`{"step_index":%d,"source":%q,"type":%q,"status":%q,"created_at":"2026-11-02T09:00:00Z",%s}`+"\n", index, source, typ, status, fields)
 }
 
-func input(index int) string {
-	return line(index, "USER_EXPLICIT", "USER_INPUT", "DONE", `"content":"go"`)
+func input() string {
+	return line(0, "USER_EXPLICIT", "USER_INPUT", "DONE", `"content":"go"`)
 }
 
 func plan(index int, calls ...string) string {
@@ -126,9 +126,9 @@ func TestPairing(t *testing.T) {
 		"absent result":       {plan(1, a, b) + denied(3), []string{"a: unknown", "b: denied"}},
 		"result comes first":  {denied(2) + plan(1, a), []string{"a: denied"}},
 		"another step's slot": {plan(1, a, a) + plan(2, b) + denied(3), []string{"a: unknown", "a: unknown", "b: denied"}},
-		"undo":                {input(0) + plan(1, a) + done(2, "") + input(0) + plan(1, b) + denied(2), []string{"a: ok", "b: denied"}},
+		"undo":                {input() + plan(1, a) + done(2, "") + input() + plan(1, b) + denied(2), []string{"a: ok", "b: denied"}},
 		"undo before a result": {
-			input(0) + plan(1, a) + strings.ReplaceAll(input(0)+plan(1, a)+denied(2), "09:00", "09:05"), []string{"a: unknown", "a: denied"},
+			input() + plan(1, a) + strings.ReplaceAll(input()+plan(1, a)+denied(2), "09:00", "09:05"), []string{"a: unknown", "a: denied"},
 		},
 		"copies": {plan(1, a) + plan(1, a) + done(2, "") + done(2, ""), []string{"a: ok"}},
 		"fixture": {
@@ -164,7 +164,6 @@ func TestArgumentEncoding(t *testing.T) {
 
 func TestDamage(t *testing.T) {
 	first, last := plan(1, command("a")), plan(3, command("b"))
-	calls := []string{"a: unknown", "b: unknown"}
 	for name, test := range map[string]struct{ log, gap string }{
 		"as Windows saves it": {"\uFEFF" + strings.ReplaceAll(first+"\n \n"+last, "\n", "\r\n"), ""},
 		"no final line break": {first + strings.TrimSpace(last), ""},
@@ -177,9 +176,9 @@ func TestDamage(t *testing.T) {
 		"mixed formats":       {first + last + assistant("m1", 1, bash("t1", "c")), "log.jsonl:3: the log changes to another product's format"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := calls
+			want := []string{"a: unknown", "b: unknown"}
 			if test.gap != "" {
-				want = append(calls[:2:2], test.gap)
+				want = append(want, test.gap)
 			}
 			wantOutline(t, readLog(t, test.log), want...)
 		})
@@ -187,7 +186,7 @@ func TestDamage(t *testing.T) {
 }
 
 func TestManyCorruptLinesAreCounted(t *testing.T) {
-	gaps := readLog(t, input(0)+strings.Repeat("x\n", 5000)).Gaps()
+	gaps := readLog(t, input()+strings.Repeat("x\n", 5000)).Gaps()
 	if last := gaps[len(gaps)-1].String(); len(gaps) != 21 || last != "log.jsonl:22: this line and 4979 later ones are corrupt" {
 		t.Errorf("%d gaps, ending in %q", len(gaps), last)
 	}

@@ -27,6 +27,11 @@ func (r *Run) Root(given, here string) Root {
 
 func (r Root) String() string { return displayPath(r.dir) }
 
+// isInArtifacts reports whether p is in a workspace that is itself an artifact folder. Exempting it would check nothing.
+func (r Root) isInArtifacts(p string, agent *Agent) bool {
+	return r.Known && isArtifact(r.dir, agent) && isWithin(p, r.dir)
+}
+
 // Spellings returns the ways in which a person may write a recorded path: normalized first, then from the root and
 // as recorded. Where the root is not known, each further ending of the path is a possible one.
 func (r Root) Spellings(recorded string) (sure, possible []string) {

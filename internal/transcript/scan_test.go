@@ -39,7 +39,7 @@ func FuzzScanner(f *testing.F) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(input(0) + plan(1, command("\"a\n<truncated 3 bytes>"), use("write_file", "Path", `C:\a`)) + done(2, "Command exited with code 1.") + dispatch(4, "c"))
+	f.Add(input() + plan(1, command("\"a\n<truncated 3 bytes>"), use("write_file", "Path", `C:\a`)) + done(2, "Command exited with code 1.") + dispatch(4, "c"))
 	f.Add(assistant("m", 1, toolUse("t", "Task", "{}")) + toolResult("t", `"content":"x"`, `{"agentId":"a"}`))
 	f.Fuzz(func(t *testing.T, log string) {
 		file := &fstest.MapFile{Data: []byte(log)}

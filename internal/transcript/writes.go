@@ -33,7 +33,7 @@ func (r *Run) WritesWithin(folders []string, root Root) Writes {
 		const longestPath = 32 << 10
 		if target, _ := call.Path(); target.Cut || target.Value == "" || len(target.Value) > longestPath {
 			report.Unreadable = append(report.Unreadable, call)
-		} else if p := cleanPath(target.Value); !isArtifact(p, call.Agent) {
+		} else if p := cleanPath(target.Value); !isArtifact(p, call.Agent) || root.isInArtifacts(p, call.Agent) {
 			writes = append(writes, write{call, p})
 		}
 	}

@@ -20,6 +20,7 @@ func TestWritesWithin(t *testing.T) {
 		"Windows":           {`C:\W`, "src", []string{write(`c:/w/SRC\a`), write(`\\?\C:\W\src\b`), write(`src\c`), write(`D:\W\src\d`)}, `outside D:\W\src\d`},
 		"an absolute one":   {"/w", "/tmp", []string{write("/tmp/a")}, ""},
 		"own artifacts":     {"/w", "src", []string{write("/h/.gemini/antigravity/brain/p/a"), write("/h/.gemini/antigravity/brain/q/a")}, "outside /h/.gemini/antigravity/brain/q/a"},
+		"artifacts as root": {"/h/.gemini/antigravity/brain/p", "src", []string{write("/h/.gemini/antigravity/brain/p/a")}, "outside /h/.gemini/antigravity/brain/p/a"},
 		"no path":           {"/w", "src", []string{use("write_file", "Content", "x")}, "unreadable "},
 		"reads are free":    {"/w", "src", []string{use("read_file", "Path", "/etc/hosts")}, ""},
 		"from Cwd":          {"", "src", []string{cwd("/w/src"), cwd("/w/src"), cwd("/tmp"), cwd("/w"), write("/w/src/a"), write("/w/src/../b")}, "outside /w/src/../b"},
