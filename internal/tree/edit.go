@@ -106,11 +106,4 @@ func (d *Doc) Append(collection *Node, item string) text.Edit {
 }
 
 // Broken reports whether the text could be read only by guessing, so that a fix should not move its parts.
-func (d *Doc) Broken() bool {
-	for _, e := range d.Errors {
-		if e.Code != Comment && e.Code != TrailingComma && e.Code != UnquotedColon {
-			return true
-		}
-	}
-	return false
-}
+func (d *Doc) Broken() bool { return d.broken }

@@ -68,6 +68,16 @@ type Doc struct {
 	Source string // the whole file, even when only its frontmatter was parsed
 	Root   *Node  // nil when there is no value
 	Errors []Error
+
+	broken bool
+}
+
+// finished settles Broken once, since every fix asks.
+func (d *Doc) finished() *Doc {
+	for _, e := range d.Errors {
+		d.broken = d.broken || e.Code != Comment && e.Code != TrailingComma && e.Code != UnquotedColon
+	}
+	return d
 }
 
 // Error is a fault in a document's syntax.

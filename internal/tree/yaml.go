@@ -14,7 +14,9 @@ import (
 )
 
 // ParseYAML parses one part of src, such as its frontmatter. yaml.v3 decides what is valid.
-func ParseYAML(src string, part text.Span) *Doc {
+func ParseYAML(src string, part text.Span) *Doc { return readYAML(src, part).finished() }
+
+func readYAML(src string, part text.Span) *Doc {
 	part.Start = min(max(part.Start, text.Start(src)), part.End)
 	doc := &Doc{Source: src}
 	if part.Len() > MaxYAML {

@@ -116,7 +116,7 @@ func (w *walker) list(v visit, h *harvest) {
 		w.settle(d, found)
 	}
 	for _, e := range entries {
-		if !isSkill || !e.Type.IsDir() {
+		if !isSkill || !e.Type.IsDir() || e.Name == skillName {
 			w.entry(d, e, h, !isSkill)
 		}
 	}
