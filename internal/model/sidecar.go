@@ -13,10 +13,9 @@ type Sidecar struct {
 	Name     string // its folder's
 	ID       string // its key in config.json: Name, or "plugin/Name"
 	Schedule *Schedule
-	Words    []*tree.Node // the program and its arguments; for a schedule, all after the cron expression
+	Program  // for a schedule, all after the cron expression
 	Env      map[string]string
 	Agent    *AgentCall // set when the program is agentapi
-	Script   *Reference // the file that it runs, if that is known
 
 	Arguments     []*tree.Node // the objects under "arguments"
 	WorkspaceURIs []*tree.Node
@@ -27,15 +26,6 @@ type Sidecar struct {
 func (f *File) Sidecar() *Sidecar {
 	sidecar, _ := f.Content.(*Sidecar)
 	return sidecar
-}
-
-// Argv returns the text of Words. It is empty when the file names no program.
-func (s *Sidecar) Argv() []string {
-	argv := make([]string, len(s.Words))
-	for i, word := range s.Words {
-		argv[i] = word.Text
-	}
-	return argv
 }
 
 // AgentCall is a call to agentapi.

@@ -9,14 +9,16 @@ import (
 
 	"github.com/aglint/aglint/analysis/internal/cron"
 	"github.com/aglint/aglint/analysis/internal/permission"
+	"github.com/aglint/aglint/analysis/internal/program"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/tree"
 )
 
 // Parse builds the model of a sidecar.json.
-func Parse(f *model.File, _ *model.Env) {
+func Parse(f *model.File, env *model.Env) {
 	root := f.Tree()
+	f.DropRemarkKeys()
 	s := &model.Sidecar{Name: filepath.Base(f.Dir()), Env: map[string]string{}, Arguments: root.Get("arguments").Elements()}
 	if f.Content, s.ID = s, s.Name; f.Plugin != "" {
 		s.ID = filepath.Base(f.Plugin) + "/" + s.Name
@@ -37,6 +39,7 @@ func Parse(f *model.File, _ *model.Env) {
 	case strings.TrimSpace(command.Str()) != "":
 		s.Words = append([]*tree.Node{command}, args...)
 	}
+	program.Resolve(&s.Program, f, env, program.Folders{Start: f.Dir()})
 	if len(s.Words) > 0 && strings.TrimSuffix(filepath.Base(s.Words[0].Text), ".exe") == "agentapi" {
 		s.Agent = agentCall(s.Words[1:])
 	}

@@ -1,0 +1,196 @@
+package registry
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Loader resolves the paths of one file, and adopts the items of one kind that they hold.
+// Each folder is scanned once, however many entries name it.
+type Loader struct {
+	file    *model.File
+	env     *model.Env
+	kind    model.Kind
+	bases   []string
+	scans   map[string]*scan
+	adopted map[string]bool
+}
+
+type scan struct {
+	pending []string // items that no entry has adopted yet
+	empty   bool
+	nested  string
+	last    *model.Source // the last entry that named the folder
+}
+
+// NewLoader returns a loader that tries relative paths from each of bases.
+func NewLoader(f *model.File, env *model.Env, kind model.Kind, bases []string) *Loader {
+	return &Loader{f, env, kind, bases, map[string]*scan{}, map[string]bool{}}
+}
+
+// Source resolves the path in a node, and adds it to the file's references. It returns nil for no path.
+func (l *Loader) Source(node *tree.Node) *model.Source {
+	if strings.TrimSpace(node.Str()) == "" {
+		return nil
+	}
+	s := &model.Source{Node: node, Reference: &model.Reference{Span: node.Inner(), Written: node.Text, Rewrite: node.Set}}
+	l.file.References = append(l.file.References, s.Reference)
+	if s.IsUnexpanded() || s.IsNetworkPath() {
+		return s // to look a UNC path up would contact its server
+	}
+	s.Resolve(l.env.FS, l.bases[0])
+	for _, base := range l.bases[1:] {
+		if other := *s.Reference; s.Presence == model.Missing {
+			if other.Resolve(l.env.FS, base); other.Exists() {
+				*s.Reference = other
+			}
+		}
+	}
+	if top := cmp.Or(l.file.Plugin, l.file.Repo, l.file.Workspace); l.file.Scope != model.Global {
+		s.Outside = !disk.Contains(top, s.Path) || s.HasDrive() && !filepath.IsAbs(s.Written) || s.Exists() && l.scans[s.Path] == nil && leaves(top, s.Path)
+	}
+	return s
+}
+
+// leaves reports whether a link takes a path out of a folder.
+func leaves(top, path string) bool {
+	realTop, topErr := filepath.EvalSymlinks(top)
+	realPath, pathErr := filepath.EvalSymlinks(path)
+	return topErr == nil && pathErr == nil && !disk.Contains(realTop, realPath)
+}
+
+// Load adopts what the sources hold, as their filters allow.
+func (l *Loader) Load(sources []*model.Source) {
+	for _, s := range sources {
+		if s.Exists() && !s.Refused {
+			l.load(s)
+		}
+	}
+	for _, folder := range l.scans {
+		folder.last.Filtered = slices.DeleteFunc(folder.pending, func(item string) bool { return l.adopted[item] })
+	}
+}
+
+func (l *Loader) load(s *model.Source) {
+	folder := l.scan(s.Path)
+	folder.last = s
+	excluded := map[string]bool{}
+	for _, name := range s.Exclude {
+		excluded[path.Clean(name.Text)] = true
+	}
+	admit := func(item string) bool {
+		if slices.ContainsFunc(model.ItemNames(item), func(name string) bool { return excluded[name] }) {
+			return false
+		}
+		if !l.adopted[item] {
+			l.adopted[item] = true
+			l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: item, Kind: cmp.Or(l.kind, model.KindSkill)})
+		}
+		return true
+	}
+	if len(s.IncludeOnly) == 0 {
+		folder.pending = slices.DeleteFunc(folder.pending, admit)
+		s.Empty, s.Nested = folder.empty && l.kind != 0, folder.nested
+	}
+	for _, name := range s.IncludeOnly {
+		if item := l.named(s.Path, name.Text); item == "" && l.kind != 0 {
+			s.Unmatched = append(s.Unmatched, name)
+		} else if item != "" && !excluded[path.Clean(name.Text)] {
+			admit(item)
+		}
+	}
+}
+
+// named returns the item that a name in include_only stands for, or "".
+func (l *Loader) named(dir, name string) string {
+	if !filepath.IsLocal(name) {
+		return ""
+	}
+	inside := filepath.Join(dir, name)
+	if item := cmp.Or(l.item(inside), l.item(inside+".md")); item != "" {
+		return item
+	}
+	if self := l.item(dir); self != "" && slices.Contains(model.ItemNames(self), name) {
+		return self
+	}
+	return ""
+}
+
+func (l *Loader) scan(dir string) *scan {
+	folder := l.scans[dir]
+	if folder != nil {
+		return folder
+	}
+	folder = &scan{}
+	l.scans[dir] = folder
+	if item := l.item(dir); item != "" {
+		folder.pending = []string{item}
+		return folder
+	}
+	folder.pending = l.itemsIn(dir)
+	recursive := l.env.Target.Version < host.RegistryOneLevelSince
+	if len(folder.pending) == 0 || recursive {
+		for _, name := range l.env.FS.List(dir) {
+			if sub := disk.Child(dir, name); l.item(sub) != "" {
+				continue
+			} else if deeper := l.itemsIn(sub); recursive {
+				folder.pending = append(folder.pending, deeper...)
+			} else if len(deeper) > 0 {
+				folder.nested = name + "/" + model.ItemNames(deeper[0])[0]
+				break
+			}
+		}
+	}
+	folder.empty = len(folder.pending) == 0
+	return folder
+}
+
+func (l *Loader) itemsIn(dir string) []string {
+	var items []string
+	for _, name := range l.env.FS.List(dir) {
+		if item := l.item(disk.Child(dir, name)); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// item returns the path to adopt if path is an item of the loader's kind, else "".
+func (l *Loader) item(path string) string {
+	name := filepath.Base(path)
+	marker := ""
+	switch l.kind {
+	case model.KindPlugin:
+		for _, sub := range append([]string{"."}, host.ManifestFolders...) {
+			if l.env.FS.Stat(filepath.Join(path, sub, "plugin.json")).Exists() {
+				return path
+			}
+		}
+	case model.KindSkill, 0:
+		marker = "SKILL.md"
+	case model.KindSidecar:
+		marker = "sidecar.json"
+	case model.KindAgent:
+		marker = "agent.md"
+	}
+	isProse := strings.EqualFold(name, "README.md") || name == "AGENTS.md" || name == "GEMINI.md"
+	switch {
+	case name == marker, l.kind.Is(model.KindRule|model.KindWorkflow|model.KindAgent) && strings.HasSuffix(name, ".md") && !isProse:
+	case marker != "":
+		path = disk.Child(path, marker)
+	default:
+		return ""
+	}
+	if entry := l.env.FS.Stat(path); !entry.Exists() || entry.IsDir() {
+		return ""
+	}
+	return path
+}

@@ -1,0 +1,63 @@
+package model
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Program is what a sidecar or an MCP server starts, with no shell in between.
+type Program struct {
+	Words   []*tree.Node // the executable and its arguments
+	IsLine  bool         // the first word is a whole command line; Scripts is empty then
+	Scripts []*ProgramScript
+}
+
+// Argv returns the text of Words. It is empty when the file names no program.
+func (p *Program) Argv() []string {
+	argv := make([]string, len(p.Words))
+	for i, word := range p.Words {
+		argv[i] = word.Text
+	}
+	return argv
+}
+
+// ProgramScript is a file that a Program runs, and needs.
+type ProgramScript struct {
+	*Reference
+	Executed bool // itself, not through an interpreter
+	OnPath   bool // named without a slash, so looked up on PATH
+	Guessed  bool // no source says which folder it is resolved from
+}
+
+// Placeholder is a ${name} in a string.
+type Placeholder struct {
+	Name string
+	Node *tree.Node
+	In   text.Span // the whole of it, in Node.Text
+}
+
+// Span returns its source.
+func (p Placeholder) Span() text.Span { return p.Node.Sub(p.In.Start, p.In.End) }
+
+// Rename returns the edit that puts another name between its braces.
+func (p Placeholder) Rename(name string) text.Edit {
+	return p.Node.Replace(p.In.Start, p.In.End, "${"+name+"}")
+}
+
+// Placeholders finds them in a node, if it is a string.
+func Placeholders(n *tree.Node) iter.Seq[Placeholder] {
+	return func(yield func(Placeholder) bool) {
+		for s, at := n.Str(), 0; ; {
+			before, rest, _ := strings.Cut(s[at:], "${")
+			name, _, closed := strings.Cut(rest, "}")
+			start := at + len(before)
+			at = start + len("${}") + len(name)
+			if !closed || !yield(Placeholder{name, n, text.Span{Start: start, End: at}}) {
+				return
+			}
+		}
+	}
+}

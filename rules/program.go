@@ -1,0 +1,187 @@
+package rules
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
+)
+
+// Sidecars and MCP servers start their programs alike.
+
+var sidecarScriptMissing = &lint.Rule{
+	Name: "sidecar-script-missing", Summary: "sidecar runs a file that does not exist",
+	Severity: lint.Error, Kinds: model.KindSidecar, Run: checkProgramFiles,
+}
+
+var mcpScriptMissing = &lint.Rule{
+	Name: "mcp-script-missing", Summary: "MCP server runs a file that does not exist",
+	Severity: lint.Error, Kinds: model.KindMCP, Run: checkProgramFiles,
+}
+
+var sidecarScriptNotExecutable = &lint.Rule{
+	Name: "sidecar-script-not-executable", Summary: "sidecar's command is a file that may not be executed",
+	Severity: lint.Error, Kinds: model.KindSidecar, Run: checkProgramModes,
+}
+
+var mcpScriptNotExecutable = &lint.Rule{
+	Name: "mcp-script-not-executable", Summary: "MCP server's command is a file that may not be executed",
+	Severity: lint.Error, Kinds: model.KindMCP, Run: checkProgramModes,
+}
+
+// programScripts returns the scripts that the file would run.
+func programScripts(p *lint.Pass) []*model.ProgramScript {
+	if sidecar := p.Sidecar(); sidecar != nil {
+		return sidecar.Scripts
+	}
+	var scripts []*model.ProgramScript
+	for _, server := range p.Servers().List {
+		if !server.Disabled {
+			scripts = append(scripts, server.Scripts...)
+		}
+	}
+	return scripts
+}
+
+func checkProgramFiles(p *lint.Pass) {
+	var speller pathSpeller
+	for _, s := range programScripts(p) {
+		quoted := text.Quote(s.Written)
+		if s.OnPath && s.Rewrite != nil {
+			p.Report(lint.Finding{
+				Severity: lint.Note, Span: s.Span, Message: quoted + " has no slash, so it may be looked for on PATH and not in the working folder",
+				Help: "write " + text.Quote("./"+s.Written), Fixes: lint.SafeFix(`Add "./"`, s.Rewrite("./"+s.Written)),
+			})
+		}
+		if s.Presence != model.Missing {
+			continue
+		}
+		f := lint.Finding{Span: s.Span, Message: quoted + " does not exist", Help: "a relative path starts at " + shownPath(p, s.Base)}
+		elsewhere := filepath.IsAbs(s.Written) || !disk.Contains(p.Workspace, s.Path) && !disk.Contains(p.Dir(), s.Path)
+		switch {
+		case speller.suggest(p, s.Reference, &f, p.Dir(), p.Plugin, p.Workspace):
+		case elsewhere && p.Scope != model.Global:
+			f.Severity, f.Message, f.Help = lint.Note, f.Message+" on this machine", "a path outside the repository works only where that file is installed"
+		case elsewhere:
+			f.Help = ""
+		case isBuilt(p, s.Reference):
+			f.Severity, f.Help = lint.Note, "it looks like the output of a build or an install, which must run first"
+		}
+		if s.Guessed && f.Severity == 0 {
+			f.Severity = lint.Warning
+			f.Message += " in the workspace, which is probably the server's working folder"
+		}
+		p.Report(f)
+	}
+}
+
+func isBuilt(p *lint.Pass, ref *model.Reference) bool {
+	for folder := range strings.SplitSeq(path.Dir(ref.Written), "/") {
+		if slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out"}, folder) {
+			return true
+		}
+	}
+	return p.FS.Ignored(ref.Path) && !p.FS.Ignored(p.Path)
+}
+
+func checkProgramModes(p *lint.Pass) {
+	for _, s := range programScripts(p) {
+		if s.Executed && !s.OnPath && s.LacksExecBit() && p.Target.OnUnix() && !slices.Contains([]string{".exe", ".cmd", ".bat"}, path.Ext(s.Written)) {
+			f := lint.Finding{
+				Span: s.Span, Message: text.Quote(s.Written) + " is not executable, so it cannot be started",
+				Help:    "run chmod +x on it, or name its interpreter as the command",
+				Actions: []lint.Action{{Kind: lint.MakeExecutable, Path: s.Path}},
+			}
+			if s.Guessed {
+				f.Severity = lint.Warning
+			}
+			p.Report(f)
+		}
+	}
+}
+
+// reportCommandLine reports an executable's name that holds its arguments too. holder is the object with "args".
+func reportCommandLine(p *lint.Pass, program *model.Program, holder *tree.Node) {
+	if !program.IsLine {
+		return
+	}
+	node := program.Words[0]
+	f := lint.Finding{
+		Severity: lint.Warning, Span: node.Inner(), Message: text.Quote(node.Text) + " is a whole command line, where the name of one executable belongs",
+		Help: `give each argument as an item of "args"; for pipes and variables, run "sh" with "-c"`,
+	}
+	if words := strings.Fields(node.Text); len(words) > 1 && !strings.ContainsAny(node.Text, "|&;<>$`'\"\\*=") && !p.Doc.Broken() {
+		f.Fixes = splitCommandLine(node, words, holder.Get("args"))
+	}
+	p.Report(f)
+}
+
+func splitCommandLine(node *tree.Node, words []string, args *tree.Node) []lint.Fix {
+	const title = "Split it into arguments"
+	for i := range words {
+		words[i] = tree.QuoteJSON(words[i])
+	}
+	first, rest := text.Edit{Span: node.Span, New: words[0]}, strings.Join(words[1:], ", ")
+	switch {
+	case node.Key == nil:
+		first.New += ", " + rest
+	case args == nil:
+		first.New += `, "args": [` + rest + "]"
+	case len(args.Elements()) > 0:
+		return lint.UnsafeFix(title, first, text.Insert(args.Items[0].Span.Start, rest+", "))
+	default:
+		return lint.UnsafeFix(title, first, text.Edit{Span: args.Span, New: "[" + rest + "]"})
+	}
+	return lint.UnsafeFix(title, first)
+}
+
+// pathSpeller guesses what missing paths were meant to be. It lists folders, so it gives up after a few.
+type pathSpeller struct{ asked int }
+
+// suggest adds help and a fix to f if the path exists from one of the other folders, or with one name respelt.
+func (s *pathSpeller) suggest(p *lint.Pass, ref *model.Reference, f *lint.Finding, others ...string) bool {
+	const mostAsked, longest = 20, 1 << 10
+	if s.asked++; s.asked > mostAsked || len(ref.Written) > longest || filepath.IsAbs(ref.Written) {
+		return false
+	}
+	meant := ""
+	for _, other := range others {
+		if found := filepath.Join(other, ref.Written); meant == "" && other != "" && p.FS.Stat(found).Exists() {
+			meant = found
+		}
+	}
+	if meant == "" {
+		meant = respeltPath(p.FS, ref.Path)
+	}
+	rel, err := filepath.Rel(ref.Base, meant)
+	if meant == "" || err != nil {
+		return false
+	}
+	if rel = filepath.ToSlash(rel); strings.HasPrefix(ref.Written, "./") && !strings.HasPrefix(rel, "../") {
+		rel = "./" + rel
+	}
+	if f.Help = "did you mean " + text.Quote(rel) + "?"; ref.Rewrite != nil {
+		f.Fixes = lint.UnsafeFix("Change to "+text.Quote(rel), ref.Rewrite(rel))
+	}
+	return true
+}
+
+// respeltPath returns an existing path that differs from a missing one by a slip in one name, or "".
+func respeltPath(files model.FS, missing string) string {
+	first := missing
+	for parent := filepath.Dir(first); parent != first && !files.Stat(parent).Exists(); parent = filepath.Dir(first) {
+		first = parent
+	}
+	name, _ := text.Nearest(filepath.Base(first), files.List(filepath.Dir(first)))
+	meant := filepath.Join(filepath.Dir(first), name, missing[len(first):])
+	if name == "" || filepath.Ext(name) != filepath.Ext(first) || !files.Stat(meant).Exists() {
+		return ""
+	}
+	return meant
+}
