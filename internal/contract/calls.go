@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/tree"
@@ -36,6 +37,13 @@ func (c Call) complete(v host.Version) map[string]any {
 		}
 	}
 	return merged(args, c.Args)
+}
+
+// padded lengthens an argument beyond a pipe's buffer, but not beyond what one argument of a program may hold.
+func (c Call) padded(arg string, v host.Version) Call {
+	const size, line = 100_000, "\n# a line that only takes up room, as in a long script or a generated file"
+	value, _ := c.complete(v)[arg].(string)
+	return Call{c.Tool, merged(c.Args, map[string]any{arg: value + strings.Repeat(line, size/len(line)) + "\n"})}
 }
 
 func exampleArg(tool *host.Tool, arg host.Arg) any {

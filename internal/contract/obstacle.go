@@ -51,10 +51,13 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 			return found, nil
 		}
 	}
+	if result.Exit == notFoundExit && len(result.Stderr) == 0 {
+		return lacking("a program that it runs was not found here, and it hid the message", "install what it needs where aglint runs"), nil
+	}
 	if result.TriedNetwork {
 		return &model.Obstacle{Kind: model.Offline, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}, nil
 	}
-	if result.Exit == blockingExit { // a script's own verdict, which an empty answer does not explain
+	if result.Exit == model.BlockingExit { // a script's own verdict, which an empty answer does not explain
 		return nil, nil
 	}
 	calls, err := v.Calls(ctx)
@@ -66,10 +69,8 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 	return nil, err
 }
 
-// blockingExit is how a hook for Claude Code or Gemini CLI blocks a call.
-const blockingExit = 2
-
 const (
+	notFoundExit = 127
 	// notifiers are stubbed programs whose real selves print nothing either.
 	notifiers = "notify-send terminal-notifier xdg-open say afplay paplay mail sendmail"
 	// bashWords are missing from a plain sh, which is the script's fault.
@@ -208,13 +209,13 @@ func (v View) interpreterOf(script, dir string) string {
 	if !filepath.IsAbs(script) {
 		script = filepath.Join(dir, script)
 	}
-	if !v.Box.Shows(script) && !within(v.Workspace, script) {
+	if !v.Box.Shows(script) && !disk.Contains(v.Workspace, script) {
 		return ""
 	}
 	content, err := disk.Read(script, model.MaxFileSize)
 	line, _, _ := strings.Cut(content, "\n")
 	if line, ok := strings.CutPrefix(line, "#!"); ok && err == nil {
-		if program, _, _ := strings.Cut(strings.TrimLeft(line, " "), " "); filepath.IsAbs(program) && !within(v.Workspace, program) && !within(v.Home, program) {
+		if program, _, _ := strings.Cut(strings.TrimLeft(line, " "), " "); filepath.IsAbs(program) && !disk.Contains(v.Workspace, program) && !disk.Contains(v.Home, program) {
 			return program
 		}
 	}
@@ -231,18 +232,18 @@ func (v View) missingFile(path, dir string) *model.Obstacle {
 		path = filepath.Join(v.Path(dir), path)
 	}
 	path = filepath.Clean(path)
-	shown := filepath.ToSlash(v.contract(path))
+	shown := filepath.ToSlash(v.abbreviate(path))
 	switch {
-	case within(v.Workspace, path):
+	case disk.Contains(v.Workspace, path):
 		for part := range strings.SplitSeq(shown, "/") {
 			if slices.Contains(strings.Fields("node_modules .venv venv dist build target .env"), part) {
 				return lacking("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "")
 			}
 		}
 		return nil
-	case within(v.Artifacts, path):
+	case disk.Contains(v.Artifacts, path):
 		return nil
-	case within(v.Home, path):
+	case disk.Contains(v.Home, path):
 		return hidden(strings.Replace(shown, "${home}", "~", 1))
 	case relative:
 		return nil // one ".." too many
@@ -264,10 +265,4 @@ func isSystemFolder(path string) bool {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// within reports whether path is dir or lies below it.
-func within(dir, path string) bool {
-	rest, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rest)
 }

@@ -43,6 +43,27 @@ type Input struct {
 	// MakeFile puts the file that the call is about in the view, if the call implies that it exists.
 	// That is always done when Args names none.
 	MakeFile bool
+
+	As    Dialect // sends the call in another shape than Antigravity's
+	Large string  // an argument to pad to about 100 KB
+}
+
+// Round returns the input as it is when the event has fired n times before in the turn.
+func (in Input) Round(n int) Input {
+	if counter := counterOf(in.Event); counter != "" && n > 0 {
+		in.Payload = merged(in.Payload, map[string]any{counter: n})
+	}
+	return in
+}
+
+func counterOf(event *host.Event) string {
+	switch event {
+	case host.Stop:
+		return "executionNum"
+	case host.PreInvocation, host.PostInvocation:
+		return "invocationNum"
+	}
+	return ""
 }
 
 // Request is an Input made ready for one view.
@@ -64,7 +85,10 @@ func (v View) Prepare(ctx context.Context, in Input) (*Request, error) {
 	if in.History == nil {
 		in.History = defaultHistory(in.Version)
 	}
-	payload := v.expandValue(merged(v.payload(in), in.Payload)).(map[string]any)
+	if in.Large != "" {
+		in.Call = in.padded(in.Large, in.Version)
+	}
+	payload := v.expandValue(merged(in.As.translate(v.payload(in), in), in.Payload)).(map[string]any)
 	stdin, err := encode(payload)
 	if err != nil {
 		return nil, fmt.Errorf("the payload cannot be written as JSON: %w", err)
@@ -144,8 +168,8 @@ func (v View) Expand(s string) string {
 	return strings.NewReplacer("${workspace}", v.Workspace, "${home}", v.Home, "${artifacts}", v.Artifacts).Replace(s)
 }
 
-// contract is the reverse of Expand, for text that must read the same from run to run.
-func (v View) contract(s string) string {
+// abbreviate is the reverse of Expand, for text that must read the same from run to run.
+func (v View) abbreviate(s string) string {
 	return strings.NewReplacer(v.Artifacts, "${artifacts}", v.Workspace, "${workspace}", v.Home, "${home}").Replace(s)
 }
 

@@ -40,7 +40,7 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 	run := &Run{Handler: h}
 	run.Reply = reply.Decode("", req.Event, req.Version)
 	if !v.Box.Shows(h.File.Path) {
-		run.Exit, run.Obstacle = 127, hidden(h.File.Dir())
+		run.Exit, run.Obstacle = notFoundExit, hidden(h.File.Dir())
 		return run, nil
 	}
 	env, err := v.environment(ctx, h, req)

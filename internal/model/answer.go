@@ -1,7 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/aglint/aglint/internal/reply"
@@ -19,6 +22,9 @@ type Answer struct {
 	// Obstacle is what the sandbox or this machine put in its way, whether or not that did harm.
 	Obstacle *Obstacle
 }
+
+// BlockingExit is the status with which a hook for Claude Code or Gemini CLI blocks a call.
+const BlockingExit = 2
 
 // Obstacle is something that a program lacked here, and may well have under Antigravity.
 type Obstacle struct {
@@ -50,6 +56,30 @@ func (a *Answer) Failure() string {
 		return "is killed by " + a.Signal
 	}
 	return fmt.Sprintf("exits with status %d", a.Exit)
+}
+
+// ExitsToBlock reports whether the hook chose BlockingExit. A shell and Python also give that status for their own errors.
+func (a *Answer) ExitsToBlock() bool {
+	return a.Exit == BlockingExit && !slices.ContainsFunc([]string{
+		"Syntax error", "syntax error", "can't open file", "cannot open", "Bad substitution", "Illegal option", "parameter not set",
+		"unexpected EOF", "No such file", "cannot create", "Illegal number", "usage: ", "arithmetic expression", "jq: error", "can't cd",
+	}, func(complaint string) bool { return strings.Contains(a.Stderr, complaint) })
+}
+
+// Cause returns the line of standard error that best says why the hook failed, or "".
+func (a *Answer) Cause() string {
+	last, exception := "", ""
+	for line := range strings.Lines(a.Stderr) {
+		line = strings.TrimSpace(line)
+		name, _, _ := strings.Cut(line, ":")
+		name, _, _ = strings.Cut(name, " [") // Node: Error [ERR_CODE]: ...
+		if !strings.Contains(name, " ") && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") || name == "panic") {
+			exception = line
+		} else if line != "" && !strings.HasPrefix(line, "Node.js v") && !strings.HasPrefix(line, "(Use `node") {
+			last = line
+		}
+	}
+	return cmp.Or(exception, last)
 }
 
 // Broken says, to follow a subject, why Antigravity would not act on the answer. It is "" for a sound one.

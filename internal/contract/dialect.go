@@ -1,0 +1,143 @@
+package contract
+
+import (
+	"maps"
+
+	"github.com/aglint/aglint/internal/host"
+)
+
+// Dialect is a shape of tool call that a script may have been written for. The zero value is Antigravity's.
+type Dialect string
+
+// The dialects, by the names that simulate takes.
+const (
+	Claude     Dialect = "claude"
+	Gemini     Dialect = "gemini"
+	OldTools   Dialect = "old-tools"   // write_to_file and its like, with their own arguments
+	OldArgs    Dialect = "old-args"    // their arguments under the present tools' names
+	ClaudeArgs Dialect = "claude-args" // Claude Code's arguments in Antigravity's toolCall
+)
+
+// Dialects are in the order in which probes try them.
+var Dialects = []Dialect{Claude, Gemini, OldTools, OldArgs, ClaudeArgs}
+
+func (d Dialect) isOld() bool { return d == OldTools || d == OldArgs }
+
+func (d Dialect) hasToolCall() bool { return d != Claude && d != Gemini }
+
+// shape completes "in".
+func (d Dialect) shape() string {
+	switch d {
+	case Claude:
+		return "Claude Code's shape"
+	case Gemini:
+		return "Gemini CLI's shape"
+	case ClaudeArgs:
+		return "a toolCall with Claude Code's argument names"
+	}
+	return "the old file tools' shape"
+}
+
+// tool returns the dialect's name for one of Antigravity's tools, or "" when it has none.
+func (d Dialect) tool(name string) string {
+	tool := host.ToolNamed(name)
+	switch {
+	case tool == nil:
+		return ""
+	case d == OldTools || d == OldArgs:
+		if old := predecessor(tool); old != nil && d == OldTools {
+			return old.Name
+		} else if old == nil {
+			return ""
+		}
+		return name
+	case d == ClaudeArgs:
+		return name
+	case d == Gemini && tool.Family == host.Writes:
+		return "write_file"
+	case d == Gemini && tool.Family == host.Reads:
+		return "read_file"
+	}
+	product := map[Dialect]string{Claude: "Claude Code", Gemini: "Gemini CLI"}[d]
+	for _, foreign := range host.ForeignTools {
+		for _, ours := range foreign.Ours {
+			if ours == name && foreign.Product == product {
+				return foreign.Name
+			}
+		}
+	}
+	return ""
+}
+
+// predecessor returns the file tool that a newer one replaced, or nil.
+func predecessor(tool *host.Tool) *host.Tool {
+	for i := range host.Tools {
+		if old := &host.Tools[i]; tool.Since == host.NewFileTools && old.Family == tool.Family && old.Replaced == host.NewFileTools {
+			return old
+		}
+	}
+	return nil
+}
+
+// arg returns the dialect's name for the argument that has a role.
+func (d Dialect) arg(tool *host.Tool, role host.ArgRole) string {
+	if old := predecessor(tool); d.isOld() && old != nil {
+		return old.Arg(role)
+	}
+	switch {
+	case role == host.PathArg && tool.Family == 0:
+		return "path"
+	case role == host.ContentArg && tool.Family == host.Edits:
+		return "new_string"
+	case role == host.QueryArg && tool.Name != "search_web":
+		return "pattern"
+	}
+	return [...]string{
+		host.CommandArg: "command", host.PathArg: "file_path", host.ContentArg: "content", host.OldTextArg: "old_string",
+		host.URLArg: "url", host.QueryArg: "query", host.PromptArg: "prompt",
+	}[role]
+}
+
+// place names where a hook finds an argument.
+func (d Dialect) place(arg string) string {
+	if d.hasToolCall() {
+		return "toolCall.args." + arg
+	}
+	return "tool_input." + arg
+}
+
+// CanSend reports whether the dialect has a counterpart of this tool.
+func (d Dialect) CanSend(tool string) bool { return d == "" || d.tool(tool) != "" }
+
+// translate rewrites a payload of Antigravity's in the dialect.
+func (d Dialect) translate(payload map[string]any, in Input) map[string]any {
+	name := d.tool(in.Tool)
+	if d == "" || name == "" {
+		return payload
+	}
+	tool, given, args := host.ToolNamed(in.Tool), in.complete(in.Version), map[string]any{}
+	if d.isOld() {
+		args = Call{Tool: predecessor(tool).Name}.complete(in.Version)
+	}
+	for _, arg := range tool.Args {
+		if value, ok := given[arg.Name]; ok && arg.Role != 0 {
+			args[d.arg(tool, arg.Role)] = value
+		}
+	}
+	if d.hasToolCall() {
+		call := maps.Clone(payload["toolCall"].(map[string]any))
+		call["name"], call["args"], payload["toolCall"] = name, args, call
+		return payload
+	}
+	foreign := map[string]any{
+		"session_id": payload["conversationId"], "transcript_path": payload["transcriptPath"], "cwd": "${workspace}",
+		"hook_event_name": in.Event.Name, "tool_name": name, "tool_input": args,
+	}
+	if in.Event == host.PostToolUse {
+		foreign["tool_response"] = map[string]any{}
+	}
+	if d == Gemini {
+		foreign["hook_event_name"] = map[*host.Event]string{host.PreToolUse: "BeforeTool", host.PostToolUse: "AfterTool"}[in.Event]
+	}
+	return foreign
+}
