@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/verify"
 )
 
 // hookRun is what --run-hooks has to say beyond its findings.
@@ -14,6 +16,23 @@ type hookRun struct {
 }
 
 // runHooks runs the probes and hook cases of a session, and hands it the observations.
-func (a *app) runHooks(context.Context, session.Session, bool) (hookRun, error) {
-	return hookRun{}, errors.New("--run-hooks is not built yet")
+func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	options := verify.Options{NoSandbox: noSandbox}
+	if a.isTerminal() {
+		options.OnProgress = func(p verify.Progress) { fmt.Fprintf(a.stdout, "\rrunning hooks: %d of %d done", p.Done, p.Total) }
+		defer fmt.Fprintf(a.stdout, "\r%40s\r", "")
+	}
+	report, err := verify.New(s).Run(ctx, options)
+	if errors.Is(err, context.Canceled) {
+		return hookRun{}, errors.New("interrupted")
+	} else if err != nil {
+		return hookRun{}, fmt.Errorf("running hooks: %w", err)
+	}
+	lines := report.Lines(a.dir)
+	if len(lines) == 0 {
+		lines = []string{"no enabled hook or hook case to run"}
+	}
+	return hookRun{lines, report.NotRun != nil}, nil
 }

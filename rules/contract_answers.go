@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/reply"
+	"github.com/aglint/aglint/internal/text"
+)
+
+func (h probed) contract() host.Contract { return h.handler.Event.Contract(h.pass.Target.Version) }
+
+func checkCrashes(h probed) {
+	if h.explainedBy(staticCauses...) {
+		return
+	}
+	for probes := range h.distinct(crashKey) {
+		probe := probes[0]
+		fact := probe.Failure()
+		if cause := probe.Cause(); cause != "" && !probe.Flooded {
+			fact += " (" + text.Printable(text.Shorten(cause, 160)) + ")"
+		}
+		f := lint.Finding{Message: fact + ", so " + h.contract().Failure, Help: h.crashAdvice(probe)}
+		if probe.ExitsToBlock() && h.handler.Event == host.PreToolUse && !probe.Plain {
+			// The call is blocked, as was meant.
+			f.Severity, f.Message = lint.Warning, fact+", so Antigravity blocks the call as a failure of the hook, not as its decision"
+		}
+		h.report(probes, f)
+	}
+}
+
+// crashKey is the same for crashes of one cause, whatever part of the input their messages quote.
+func crashKey(p *model.Probe) string {
+	if !p.Failed() || p.TimedOut > 0 || p.Obstacle != nil {
+		return ""
+	}
+	kind, _, _ := strings.Cut(p.Cause(), ":")
+	if !strings.HasSuffix(kind, "Error") || strings.ContainsFunc(kind, unicode.IsSpace) {
+		kind = ""
+	}
+	return p.Failure() + kind
+}
+
+func (h probed) crashAdvice(p *model.Probe) string {
+	event := h.handler.Event
+	switch {
+	case p.Flooded:
+		return "print one JSON reply"
+	case h.Habit != "" && event.Grouped && !p.ExitsToBlock():
+		return "the script names " + h.Habit + ", but Antigravity sends the call as toolCall.name and toolCall.args"
+	case p.ExitsToBlock() && event == host.PreToolUse:
+		return `to block a call, print {"decision": "deny", "reason": "..."} and exit with status 0`
+	case p.ExitsToBlock() && event == host.Stop:
+		return `status 2 means nothing special: to send the agent back, print {"decision": "continue", "reason": "..."} and exit with status 0`
+	case p.Stderr == "":
+		return "exit with status 0, even when the last command or test fails"
+	case event.Grouped && slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Plain && !p.Failed() }):
+		return "handle this input too, or narrow the matcher; each tool has its own arguments"
+	}
+	return "catch the failure and exit with status 0"
+}
+
+func checkTimeouts(h probed) {
+	timedOut := func(p *model.Probe) string {
+		if p.TimedOut == 0 || p.Obstacle != nil {
+			return ""
+		}
+		return p.Failure()
+	}
+	for probes := range h.distinct(timedOut) {
+		h.report(probes, lint.Finding{
+			Message: probes[0].Failure() + ", so " + h.contract().Failure,
+			Help:    `make it faster, or raise its "timeout", which is in seconds`,
+		})
+	}
+}
+
+// checkReplies reports each distinct fault of these kinds once.
+func checkReplies(kinds ...reply.FaultKind) func(probed) {
+	return func(h probed) {
+		if h.explainedBy("hook-reply-literal") {
+			return
+		}
+		for _, kind := range kinds {
+			faultOf := func(p *model.Probe) int {
+				return slices.IndexFunc(p.Reply.Faults, func(f reply.Fault) bool { return f.Kind == kind && !p.Excuses(f) })
+			}
+			keyOf := func(p *model.Probe) string {
+				if i := faultOf(p); i >= 0 {
+					return "fault " + p.Reply.Faults[i].Key
+				}
+				return ""
+			}
+			for probes := range h.distinct(keyOf) {
+				fault := probes[0].Reply.Faults[faultOf(probes[0])]
+				h.report(probes, lint.Finding{Severity: lint.SeverityOf(fault.Effect.Harm), Message: fault.Effect.After(fault.Fact), Help: fault.Help})
+			}
+		}
+	}
+}
+
+func checkBlindGuards(h probed) {
+	for _, c := range h.Blind {
+		f := lint.Finding{
+			Message: fmt.Sprintf("given %s, the hook %s, yet it %s for the same call in %s, so it cannot see what Antigravity sends",
+				c.Native.Input, conduct(c.Native), conduct(c.Foreign), c.Shape),
+			Help:    "read " + c.Sent + " as well as " + c.Sought,
+			Details: []string{"compare: " + c.Foreign.Reproduce},
+		}
+		// The old tools may still be what the app and the IDE use, and after a call nothing is left to guard.
+		if c.OldNames || h.handler.Event != host.PreToolUse {
+			f.Severity = lint.Warning
+		}
+		h.reportOn(c.Native, f)
+	}
+}
+
+// conduct says what a hook did, to follow a subject.
+func conduct(p *model.Probe) string {
+	switch {
+	case p.Failed():
+		return p.Failure()
+	case p.Reply.Blank:
+		return "prints nothing"
+	case p.Reply.Intent == host.NoDecision:
+		return "prints " + text.Quote(strings.TrimSpace(p.Stdout))
+	}
+	return "answers " + text.Quote(p.Reply.Intent)
+}
+
+func checkLoops(h probed) {
+	if h.Endless == nil || h.Endless.Obstacle != nil {
+		return
+	}
+	counter, effect := "invocationNum", "nothing may ever end the turn"
+	if h.handler.Event == host.Stop {
+		if counter = "executionNum"; host.CapsContinuations(h.pass.Target.Version) {
+			effect = fmt.Sprintf("an agent that cannot satisfy it is sent back until Antigravity's cap of %d", host.MaxContinuations)
+		}
+	}
+	help := "let go after a try or two: " + counter + " counts them from 0"
+	if h.Habit != "" {
+		help += ", whereas " + h.Habit + " is never true"
+	}
+	h.reportOn(h.Endless, lint.Finding{
+		Message: fmt.Sprintf("the hook answers %s %d times running and never lets go, so %s", text.Quote(h.Endless.Reply.Decision), h.Rounds, effect),
+		Help:    help,
+	})
+}
+
+// checkObstacles gives one note for a handler. An obstacle that did no visible harm counts only if
+// it kept the hook from doing its work: a notifier that calls a stub is checked as well as any.
+func checkObstacles(h probed) {
+	if h.explainedBy(staticCauses...) || h.explainedBy("hook-path-unportable") {
+		return
+	}
+	hindered := slices.DeleteFunc(slices.Clone(h.Probes), func(p *model.Probe) bool {
+		return p.Obstacle == nil || p.Obstacle.Kind != model.Lacking && !p.Blocked() && p != h.Endless
+	})
+	if len(hindered) == 0 {
+		return
+	}
+	probe, subject := hindered[0], "this hook"
+	if probe == h.Endless {
+		subject = "whether this hook ever lets go"
+	} else if len(hindered) < len(h.Probes) {
+		subject += " on " + probe.Input
+	}
+	h.reportOn(probe, lint.Finding{Message: "could not check " + subject + ": " + probe.Obstacle.Cause, Help: probe.Obstacle.Help})
+}
