@@ -20,13 +20,13 @@ const (
 type Position struct{ Line, Column int }
 
 // stride bounds the text that one conversion scans, so that many findings on one long line stay cheap.
-const stride = 256
+const stride = 64
 
 // Lines converts between offsets and positions. LF, CRLF and CR end a line; a byte order mark has no column.
 type Lines struct {
 	src    string
 	starts []int
-	counts [][2]int // code points and UTF-16 units before each multiple of stride
+	counts [][2]int // code points and UTF-16 units before each multiple of stride; nil for ASCII
 }
 
 // NewLines indexes src.
@@ -37,6 +37,9 @@ func NewLines(src string) *Lines {
 		if last := src[at-1]; last == '\n' || last == '\r' {
 			l.starts = append(l.starts, at)
 		}
+	}
+	if utf8.RuneCountInString(src) == len(src) && utf8.ValidString(src) {
+		return l
 	}
 	var total [2]int
 	for at := 0; at <= len(src); at += stride {
@@ -63,7 +66,7 @@ func count(s string, unit Unit) int {
 }
 
 func (l *Lines) before(offset int, unit Unit) int {
-	if unit == Bytes {
+	if unit == Bytes || l.counts == nil {
 		return offset
 	}
 	return l.counts[offset/stride][unit] + count(l.src[offset-offset%stride:offset], unit)

@@ -105,6 +105,9 @@ func tokenAt(s string, word Span) (Span, bool) {
 		body := run(s, word.End, func(c byte) bool { return c != '-' && (isTokenByte(c) || c <= ' ' || c == '\\') })
 		return body, body.Len() >= 32 && !strings.Contains(s[max(word.Start-30, 0):word.Start], "END ")
 	}
+	if len(s)-word.Start < 16 || run(s[:word.Start+16], word.Start, isTokenByte).Len() < 16 {
+		return Span{}, false // most words end here
+	}
 	for _, prefix := range tokenPrefixes {
 		if s[word.Start] == prefix[0] && strings.HasPrefix(s[word.Start:], prefix) {
 			if value := run(s, word.Start+len(prefix), isTokenByte); value.Len() >= 16 {
