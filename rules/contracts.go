@@ -97,19 +97,21 @@ func (h probed) reportOn(probe *model.Probe, f lint.Finding) {
 		f.Help = strings.TrimSuffix(f.Help, "?") + "; "
 	}
 	f.Span, f.Help = h.handler.Command.Inner(), f.Help+"to reproduce: "+probe.Reproduce
-	f.Details = slices.Concat(streamDetail("stdout", probe.Stdout), streamDetail("stderr", probe.Stderr), f.Details)
+	f.Details = slices.Concat(streamDetails("stdout", probe.Stdout, ""), streamDetails("stderr", probe.Stderr, probe.Cause()), f.Details)
 	h.pass.Report(f)
 }
 
-// streamDetail shows a stream on one line: its start for a reply, its end for a complaint.
-func streamDetail(name, stream string) []string {
-	const longest = 240
-	runes := []rune(strings.TrimSpace(stream))
-	switch {
-	case len(runes) == 0:
-		return nil
-	case name == "stderr" && len(runes) > longest:
-		runes = append([]rune("…"), runes[len(runes)-longest+1:]...)
+// streamDetails shows a few lines of a stream: those that end with the line given, or else the first.
+func streamDetails(name, stream, last string) (details []string) {
+	const mostLines, longest = 3, 200
+	for line := range strings.Lines(stream) {
+		line = strings.TrimSpace(line)
+		if strings.Trim(line, "^~") != "" { // not a traceback's underlining
+			details = append(details, name+": "+text.Printable(text.Shorten(line, longest)))
+		}
+		if last != "" && line == last {
+			return details[max(len(details)-mostLines, 0):]
+		}
 	}
-	return []string{name + ": " + text.Printable(text.Shorten(string(runes), longest))}
+	return details[:min(len(details), mostLines)]
 }

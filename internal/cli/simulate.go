@@ -1,5 +1,167 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
-func (a *app) simulateCommand() *cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/aglint/aglint/internal/contract"
+	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/report"
+	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/text"
+)
+
+type simulateFlags struct {
+	loadFlags
+	format, event, hook, file string
+	payload, stdin, large, as string
+	env                       []string
+	rounds                    int
+	noSandbox                 bool
+}
+
+func (a *app) simulateCommand() *cobra.Command {
+	var f simulateFlags
+	cmd := &cobra.Command{
+		Use:   "simulate [flags] TOOL [ARG=VALUE...]",
+		Short: "Show which hooks fire for a call, what each answers, and what Antigravity then does",
+		Long: "Run the hooks that fire for one tool call or event in the sandbox, on a complete payload. The call itself is not made.\n" +
+			"Arguments that you leave out get everyday values. ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
+			"Exit status: 0 every hook gave a sound answer, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here.",
+		Example: "  aglint simulate run_command CommandLine='git push --force'\n" +
+			"  aglint simulate write_file Path=.env --event PostToolUse\n" +
+			"  aglint simulate --event Stop --payload '{\"fullyIdle\": false}' --rounds 3",
+		ValidArgsFunction: completeCall,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.simulate(cmd.Context(), &f, args) },
+	}
+	f.register(cmd)
+	f.registerGlobal(cmd)
+	formatFlag(cmd, &f.format, "json")
+	choiceFlag(cmd, false, &f.event, "event", "the event to fire (default PreToolUse)", append([]string{""}, host.EventNames()...)...)
+	dialects := []string{""}
+	for _, d := range contract.Dialects {
+		dialects = append(dialects, string(d))
+	}
+	choiceFlag(cmd, false, &f.as, "as", "send the call in a shape that Antigravity does not use, for comparison", dialects...)
+	flags := cmd.Flags()
+	flags.StringVar(&f.hook, "hook", "", "run only the hook with this `NAME`")
+	flags.StringVar(&f.file, "file", "", "run only the hooks in this `FILE`")
+	flags.StringVar(&f.payload, "payload", "", "merge this `JSON` object over the payload; null removes a field")
+	flags.StringVar(&f.stdin, "stdin", "", "send the content of `FILE` in place of the payload; - is standard input")
+	flags.StringVar(&f.large, "large", "", "pad the argument `ARG` to 100 KB")
+	flags.StringArrayVar(&f.env, "env", nil, "give the hooks a variable, as `NAME=VALUE`")
+	flags.IntVar(&f.rounds, "rounds", 1, "fire the event `N` times in one sandbox, counting up executionNum or invocationNum")
+	noSandboxFlag(cmd, &f.noSandbox)
+	return cmd
+}
+
+func completeCall(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return host.ToolNames(), cobra.ShellCompDirectiveNoFileComp
+	}
+	var words []string
+	if tool := host.ToolNamed(args[0]); tool != nil {
+		for _, arg := range tool.Args {
+			words = append(words, arg.Name+"=")
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+}
+
+func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	input, err := a.simulatedInput(f, args)
+	if err != nil {
+		return err
+	}
+	files, err := a.simulatedFiles(ctx, f)
+	if err != nil {
+		return err
+	}
+	input.Version = files[0].Target.Version
+	sim := newSimulation(input, files[0].Target)
+	handlers, err := sim.choose(a.dir, files, f.hook)
+	if err != nil {
+		return err
+	}
+	var unavailable *sandbox.UnavailableError
+	switch err := sim.play(ctx, a.dir, handlers, f); {
+	case errors.As(err, &unavailable):
+		sim.Decision, sim.Outcome, sim.status = "", "hooks not run: "+err.Error(), exitBlocked
+	case ctx.Err() != nil:
+		return errors.New("interrupted")
+	case err != nil:
+		return err
+	}
+	if f.format == "json" {
+		err = report.JSON(a.stdout, sim)
+	} else {
+		err = sim.print(a.stdout, a.palette())
+	}
+	if err == nil && sim.status != 0 {
+		return sim.status
+	}
+	return err
+}
+
+// simulatedFiles returns the hooks files that Antigravity would load from the working folder, or the one that was named.
+func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.Result, error) {
+	folders := foldersUpToRepository(a.dir)
+	paths := []string{a.dir}
+	for _, folder := range folders[1:] {
+		for _, root := range host.RootNames {
+			if path := filepath.Join(folder, root); isPresent(path) && folder != a.home {
+				paths = append(paths, path)
+			}
+		}
+	}
+	if f.file != "" {
+		// A finding names the file from the top of its repository.
+		paths = []string{f.file}
+		if i := slices.IndexFunc(folders, func(dir string) bool { return isPresent(filepath.Join(dir, f.file)) }); i >= 0 && !filepath.IsAbs(f.file) {
+			paths[0] = filepath.Join(folders[i], f.file)
+		}
+	}
+	s, err := a.load(ctx, f.loadFlags, paths)
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool {
+		applies := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
+		return r.File.Kind != model.KindHooks || f.file == "" && !applies
+	})
+	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
+		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Library })
+	}
+	switch {
+	case len(files) > 0:
+		return files, nil
+	case f.file != "":
+		return nil, fmt.Errorf("--file: %s is not a hooks file of Antigravity's", text.Printable(f.file))
+	}
+	return nil, errors.New("no hooks.json applies to this folder; name one with --file, or add --global for your own")
+}
+
+// foldersUpToRepository returns dir and its parents, as far as Antigravity looks.
+func foldersUpToRepository(dir string) []string {
+	folders := []string{dir}
+	for ; !isPresent(filepath.Join(dir, ".git")) && filepath.Dir(dir) != dir; folders = append(folders, dir) {
+		dir = filepath.Dir(dir)
+	}
+	return folders
+}
+
+func isPresent(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -35,10 +35,10 @@ const mockAdvice = `cover it with a case in an *.agtest.yaml file, whose "mocks"
 
 // Obstacle returns what the sandbox or this machine put in the way of a command that ran in dir, or nil.
 func (v View) Obstacle(ctx context.Context, result sandbox.Result, dir string) (*model.Obstacle, error) {
-	return v.obstacle(ctx, result, dir, result.Exit != 0)
+	return v.obstacle(ctx, result, dir, result.Exit != 0, 0)
 }
 
-func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool) (*model.Obstacle, error) {
+func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Obstacle, error) {
 	if result.Exceeded != "" && result.Exceeded != sandbox.OutputLimit {
 		return lacking("it went over the sandbox's limit on "+string(result.Exceeded), ""), nil
 	}
@@ -61,7 +61,7 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 		return nil, nil
 	}
 	calls, err := v.Calls(ctx)
-	for _, call := range calls {
+	for _, call := range calls[min(othersCalls, len(calls)):] {
 		if call.Stubbed && !slices.Contains(strings.Fields(notifiers), call.Program) {
 			return &model.Obstacle{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which in the sandbox is a stub that prints nothing", Help: mockAdvice}, nil
 		}

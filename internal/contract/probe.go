@@ -41,8 +41,9 @@ func (s Slots) Use(ctx context.Context, work func() error) error {
 
 const (
 	defaultPatience = 10 * time.Second
-	// allowance is the running time, added up, after which a handler gets no more probes.
-	allowance = 45 * time.Second
+	// A slow handler gets no more probes once they have taken allowance in all. The first second of each
+	// is not counted, so that a busy machine does not change what a quick hook is asked.
+	allowance, uncounted = 30 * time.Second, time.Second
 )
 
 // probing is the work on one handler.
@@ -185,7 +186,7 @@ func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error
 		return nil, err
 	}
 	w.mu.Lock()
-	w.spent, w.timedOut = w.spent+run.Duration, w.timedOut || run.TimedOut > 0 || run.Flooded
+	w.spent, w.timedOut = w.spent+max(run.Duration-uncounted, 0), w.timedOut || run.TimedOut > 0 || run.Flooded
 	w.mu.Unlock()
 	tool := host.ToolNamed(t.Tool)
 	probe := &model.Probe{
@@ -202,7 +203,7 @@ func (w *probing) fireTrial(ctx context.Context, v View, t trial) (*Run, error) 
 	if err != nil {
 		return nil, err
 	}
-	return v.fire(ctx, w.Handler, req, w.Patience)
+	return v.fire(ctx, w.Handler, req, w.Patience, 0)
 }
 
 func (v View) excerpt(stream string) string {

@@ -67,7 +67,7 @@ func (w *probing) recovers(ctx context.Context, t trial, earlier []Handler, fail
 			}
 			req, err := v.Prepare(ctx, in)
 			if err == nil {
-				_, err = v.fire(ctx, h, req, w.Patience)
+				_, err = v.fire(ctx, h, req, w.Patience, 0)
 			}
 			if err != nil {
 				return err

@@ -32,11 +32,16 @@ func (h Handler) timeout() time.Duration {
 
 // Fire runs one handler as Antigravity does. An error means that the sandbox broke, or ctx ended.
 func (v View) Fire(ctx context.Context, h Handler, req *Request) (*Run, error) {
-	return v.fire(ctx, h, req, h.timeout())
+	earlier, err := v.Calls(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v.fire(ctx, h, req, h.timeout(), len(earlier))
 }
 
 // fire waits no longer than patience. A hook that outlasts it, but not its own timeout, is not at fault.
-func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.Duration) (*Run, error) {
+// othersCalls is how many of the view's calls of stubs were made by other hooks.
+func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.Duration, othersCalls int) (*Run, error) {
 	run := &Run{Handler: h}
 	run.Reply = reply.Decode("", req.Event, req.Version)
 	if !v.Box.Shows(h.File.Path) {
@@ -65,7 +70,7 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 			"cover it with a case in an *.agtest.yaml file, which gets the handler's whole timeout and can mock what is slow")
 		return run, nil
 	}
-	run.Obstacle, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "")
+	run.Obstacle, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
 	return run, err
 }
 

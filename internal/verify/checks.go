@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -73,7 +74,8 @@ func (v *Verifier) checks() []*check {
 	var handlers, hookCases []*check
 	for _, r := range results {
 		for _, h := range contract.HandlersOf(r.File) {
-			c := &check{in: r, span: h.Command.Span, node: h.Node.Span, name: h.Hook.Name + " " + h.Event.Name, handler: h}
+			c := &check{in: r, span: h.Command.Span, node: h.Node.Span, handler: h}
+			c.name = fmt.Sprintf("%s %s (%s)", h.Hook.Name, h.Event.Name, text.Shorten(r.File.MaskedLike(h.Command.Text), 40))
 			c.sources = contract.SourcesOf(h, v.session.FS())
 			c.files, c.folders = c.sources.Paths()
 			c.needs = c.plus(ownNeeds(r))
