@@ -14,7 +14,7 @@ import (
 
 type parser struct {
 	*model.File
-	files model.FS
+	*model.Env
 
 	// mistyped holds the nodes that the shape has a problem with, and all above them.
 	// What seems to be missing from one may only be misspelt.
@@ -26,7 +26,7 @@ type parser struct {
 
 // Parse builds the cases of a file.
 func Parse(f *model.File, env *model.Env) {
-	p := &parser{File: f, files: env.FS, mistyped: map[*tree.Node]bool{}, reported: map[model.Remark]bool{}}
+	p := &parser{File: f, Env: env, mistyped: map[*tree.Node]bool{}, reported: map[model.Remark]bool{}}
 	for _, problem := range f.Problems {
 		for n := problem.Node; n != nil && !p.mistyped[n]; n = n.Parent {
 			p.mistyped[n] = true

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/aglint/aglint/internal/caseformat"
+	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
@@ -41,12 +42,12 @@ func (p *parser) callPatterns(list *tree.Node) []model.CallPattern {
 	var patterns []model.CallPattern
 	for _, n := range p.filled(list) {
 		if !n.Is(tree.Object) {
-			patterns = append(patterns, model.CallPattern{Node: n, Tool: p.word(n)})
+			patterns = append(patterns, model.CallPattern{Node: n, Tool: p.recordedTool(list, n)})
 			continue
 		}
 		p.filled(n)
 		pattern := model.CallPattern{
-			Node: n, Tool: p.word(n.Get("tool")), Command: p.textMatch(n.Get("command")), Path: p.textMatch(n.Get("path")),
+			Node: n, Tool: p.recordedTool(list, n.Get("tool")), Command: p.textMatch(n.Get("command")), Path: p.textMatch(n.Get("path")),
 			Exit: p.count(n.Get("exit"), -unbounded, unbounded), Times: p.bounds(n.Get("times")), Args: map[string]*model.TextMatch{},
 		}
 		for _, m := range p.filled(n.Get("args")) {
@@ -58,6 +59,20 @@ func (p *parser) callPatterns(list *tree.Node) []model.CallPattern {
 		patterns = append(patterns, pattern)
 	}
 	return patterns
+}
+
+// recordedTool refuses a slip for a tool's name where it would pass, since such a tool is never called.
+func (p *parser) recordedTool(list, n *tree.Node) string {
+	name := p.word(n)
+	isKnown := host.ToolNamed(name) != nil || host.ForeignToolNamed(name) != nil || slices.Contains(p.Target.KnownTools, name)
+	if isKnown || !strings.HasPrefix(list.Name(), "never-") {
+		return name
+	}
+	if meant, _ := text.Nearest(name, host.ToolNames()); meant != "" && name == strings.ToLower(name) {
+		p.invalid(n.Inner(), "no tool is named "+text.Quote(name)+", so this could never fail",
+			"did you mean "+text.Quote(meant)+`? A newer tool goes under "known" in .aglint.yaml`)
+	}
+	return name
 }
 
 func (p *parser) golden(c *model.Case) {

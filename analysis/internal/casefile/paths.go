@@ -82,6 +82,6 @@ func (p *parser) refer(n *tree.Node, file string) {
 	end := start + len(file)
 	r := &model.Reference{Span: n.Sub(start, end), Written: file}
 	r.Rewrite = func(other string) text.Edit { return n.Replace(start, end, other) }
-	r.Resolve(p.files, p.Workspace)
+	r.Resolve(p.FS, p.Workspace)
 	p.References = append(p.References, r)
 }
