@@ -123,15 +123,10 @@ func (in caseInput) args(name string, args *tree.Node) {
 
 // counterpartArg returns the tool's own name for what another tool, or Claude Code, calls this.
 func counterpartArg(tool *host.Tool, name string) string {
-	switch name {
-	case "command":
-		return tool.Arg(host.CommandArg)
-	case "file_path", "path":
-		return tool.Arg(host.PathArg)
-	case "content", "new_string":
-		return tool.Arg(host.ContentArg)
-	case "old_string":
-		return tool.Arg(host.OldTextArg)
+	for _, a := range tool.Args {
+		if slices.Contains(host.ClaudeArgs(a.Role), name) {
+			return a.Name
+		}
 	}
 	for i := range host.Tools {
 		for _, a := range host.Tools[i].Args {
