@@ -124,7 +124,7 @@ func (in caseInput) args(name string, args *tree.Node) {
 // counterpartArg returns the tool's own name for what another tool, or Claude Code, calls this.
 func counterpartArg(tool *host.Tool, name string) string {
 	for _, a := range tool.Args {
-		if slices.Contains(host.ClaudeArgs(a.Role), name) {
+		if lower := strings.ToLower(name); slices.Contains(host.ClaudeArgs(a.Role), lower) || a.Role == host.CommandArg && lower == "cmd" {
 			return a.Name
 		}
 	}

@@ -65,7 +65,7 @@ func checkCaseHooks(p *lint.Pass) {
 	names := slices.Sorted(maps.Keys(events))
 	for _, step := range slices.CompactFunc(steps, func(a, b *model.Step) bool { return a.Hook == b.Hook }) {
 		if events[step.Hook.Text] == nil {
-			reportAbsent(p, step.Hook, "hook", names)
+			reportNoSubject(p, step.Hook, "hook", names)
 			continue
 		}
 		p.Report(lint.Finding{
@@ -86,12 +86,12 @@ func checkCaseSidecars(p *lint.Pass) {
 	})
 	if sure {
 		for _, step := range steps {
-			reportAbsent(p, step.Sidecar, "sidecar", names)
+			reportNoSubject(p, step.Sidecar, "sidecar", names)
 		}
 	}
 }
 
-func reportAbsent(p *lint.Pass, name *tree.Node, noun string, names []string) {
+func reportNoSubject(p *lint.Pass, name *tree.Node, noun string, names []string) {
 	const mostCompared, mostListed = 200, 6
 	f := lint.Finding{Span: name.Inner(), Message: "the workspace has no " + noun + " named " + text.Quote(name.Text) + ", so the case fails"}
 	if meant, _ := text.Nearest(name.Text, names[:min(len(names), mostCompared)]); meant != "" {

@@ -125,6 +125,7 @@ func Observe(ctx context.Context, box *sandbox.Runner, file *session.Result, oth
 	var jobs []*job
 	for _, j := range jobsOf(file, w, &Options{Dir: w.root}) {
 		if j.Kind == model.HookCase && (only == text.Span{} || only == nameSpan(j.Case)) {
+			j.isObserved = true
 			jobs = append(jobs, j)
 		}
 	}

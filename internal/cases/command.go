@@ -85,15 +85,22 @@ func (s *stage) sidecar(name *tree.Node) (*model.File, error) {
 		return nil, err
 	}
 	var found []*model.File
-	var names, paths []string
+	var names []string
 	for _, r := range results {
 		sidecar := r.File.Sidecar()
 		if sidecar == nil || r.File.Scope == model.Global || r.File.Workspace != s.workspace.root {
 			continue
 		}
 		if names = append(names, sidecar.Name); sidecar.Name == name.Text || sidecar.ID == name.Text {
-			found, paths = append(found, r.File), append(paths, disk.Display(s.options.Dir, r.File.Path))
+			found = append(found, r.File)
 		}
+	}
+	if hasID := func(f *model.File) bool { return f.Sidecar().ID == name.Text }; slices.ContainsFunc(found, hasID) {
+		found = slices.DeleteFunc(found, func(f *model.File) bool { return !hasID(f) })
+	}
+	var paths []string
+	for _, f := range found {
+		paths = append(paths, disk.Display(s.options.Dir, f.Path))
 	}
 	switch {
 	case len(found) == 0:

@@ -101,7 +101,7 @@ func (s *stage) checkFiles(ctx context.Context, want model.FilesExpect) ([]miss,
 	for _, path := range paths {
 		content, err := s.view.ReadFile(ctx, path)
 		if err != nil {
-			return nil, err
+			return []miss{{want.Node.Key, "cannot read " + text.Quote(path) + ": " + err.Error(), nil}}, ctx.Err()
 		}
 		if misses = append(misses, s.check(want.Content, text.Quote(path), string(content))...); len(misses) == mostListed {
 			break

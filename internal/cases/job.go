@@ -35,6 +35,8 @@ type job struct {
 	target    *host.Target
 	workspace *workspace
 	options   *Options
+
+	isObserved bool // it is part of a check, which one bad case must not end
 }
 
 func jobsOf(f *session.Result, w *workspace, options *Options) []*job {
@@ -83,6 +85,9 @@ func (j *job) run(ctx context.Context) ([]Result, error) {
 	results, err := j.runKind(ctx)
 	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
 		results, err = []Result{j.blocked(unavailable.Error())}, nil
+	}
+	if errors.Is(err, errSetup) && j.isObserved {
+		results, err = []Result{j.failed(nil, err.Error())}, nil
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

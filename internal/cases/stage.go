@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -51,6 +52,9 @@ func (j *job) watchedPrograms() []string {
 	return slices.Compact(programs)
 }
 
+// errSetup says that a case's file cannot be written, as when its path leads through a link out of the workspace.
+var errSetup = errors.New("cannot set up")
+
 // prepare adds a step's setup to what earlier steps left.
 func (s *stage) prepare(ctx context.Context, setup model.Setup) error {
 	for _, variable := range setup.Env {
@@ -67,7 +71,7 @@ func (s *stage) prepare(ctx context.Context, setup model.Setup) error {
 			err = s.view.WriteFile(ctx, s.expand(file.Path), []byte(s.expand(*file.Content)))
 		}
 		if err != nil {
-			return fmt.Errorf("cannot set up %s: %w", text.Quote(file.Path), err)
+			return fmt.Errorf("%w %s: %w", errSetup, text.Quote(file.Path), err)
 		}
 	}
 	for _, mock := range setup.Mocks {

@@ -102,22 +102,40 @@ func (p *parser) parseCase(n *tree.Node) *model.Case {
 	if c.Kind == model.PolicyCase {
 		c.Policy = p.policy(n.Get("policy"))
 	}
-	p.needsTool(c)
-	if !expectsSomething(n) {
-		p.lacking(n, "the case expects nothing, so it could never fail", `add "expect" with `+text.QuoteList(subject.usual, "or"))
-	}
+	p.unusedInput(c)
+	p.needsExpectation(n, subject)
 	return c
+}
+
+func (p *parser) needsExpectation(n *tree.Node, s *subject) {
+	if !expectsSomething(n) {
+		p.lacking(n, "the case expects nothing, so it could never fail", `add "expect" with `+text.QuoteList(s.usual, "or"))
+		return
+	}
+	p.filled(n.Get("expect"))
+	for _, step := range n.Get("steps").Elements() {
+		p.filled(step.Get("expect"))
+	}
 }
 
 func expectsSomething(n *tree.Node) bool {
 	return len(n.Get("expect").Members()) > 0 || slices.ContainsFunc(n.Get("steps").Elements(), expectsSomething)
 }
 
-// needsTool refuses sets of arguments that no step would use.
-func (p *parser) needsTool(c *model.Case) {
-	hasTool := func(s *model.Step) bool { return s.Tool != "" }
-	if len(c.Each) > 0 && len(c.Steps) > 0 && c.Kind != model.GoldenCase && !p.mistyped[c.Node] &&
-		c.Node.Get("run") == nil && c.Node.Get("sidecar") == nil && !slices.ContainsFunc(c.Steps, hasTool) {
-		p.invalid(c.Node.Get("each").Key.Inner(), `"each" gives a tool's arguments, and this case calls no tool`, "use it with PreToolUse or PostToolUse")
+// unusedInput refuses arguments, and defaults for steps, that no step would use.
+func (p *parser) unusedInput(c *model.Case) {
+	hasSteps := c.Node.Get("steps") != nil
+	if len(c.Steps) == 0 || p.mistyped[c.Node] || !hasSteps && c.Kind != model.HookCase {
+		return
+	}
+	callsTool := slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.Tool != "" })
+	hasEvent := slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.Event != nil })
+	for _, m := range c.Node.Members() {
+		switch key := m.Name(); {
+		case !callsTool && (key == "each" || hasSteps && (key == "tool" || key == "args")):
+			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since the case calls no tool", key), "use it with PreToolUse or PostToolUse")
+		case !hasEvent && has(" event hook payload history ", key):
+			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since no step has an event", key), "remove it")
+		}
 	}
 }

@@ -30,9 +30,6 @@ func (p *parser) steps(c *model.Case) {
 		if p.onlyKeysOf(subject, n); subject.kind != model.HookCase {
 			c.Kind = model.RunCase
 		}
-		if expect := n.Get("expect"); expect.Is(tree.Object) && expectsSomething(c.Node) {
-			p.filled(expect)
-		}
 		c.Steps = append(c.Steps, p.step(n, c.Node))
 	}
 	if len(c.Steps) == 0 {
