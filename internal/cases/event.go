@@ -173,9 +173,11 @@ func describeChain(step *model.Step, chain *contract.Chain) []string {
 		}
 		return []string{"ran: no enabled handler fires for " + about}
 	}
+	const longestCommand = 100
 	var lines []string
 	for _, run := range chain.Runs[:min(len(chain.Runs), mostListed)] {
-		lines = append(lines, fmt.Sprintf("ran: %s of %s", text.Quote(run.Handler.Command.Text), text.Quote(run.Handler.Hook.Name)))
+		command := text.Shorten(text.Printable(text.Mask(run.Handler.Command.Text)), longestCommand)
+		lines = append(lines, fmt.Sprintf("ran: %s (hook %s)", command, text.Quote(run.Handler.Hook.Name)))
 		lines = slices.Concat(lines, excerpt("  stdout", run.Stdout), excerpt("  stderr", lastLines(run.Stderr)))
 	}
 	return lines
