@@ -21,14 +21,31 @@ var casePayloadUnrealistic = &lint.Rule{
 	Run:      checkCasePayloads,
 }
 
-// caseInput checks what cases send. Steps and aliases share nodes, so it reports each place once.
+// caseInput checks what cases send. Steps share their case's defaults, and aliases their places,
+// so it reads and reports each once.
 type caseInput struct {
 	*lint.Pass
+	read     map[caseUse]bool
 	reported map[text.Span]bool
 }
 
+// caseUse is a payload as one event gets it, or arguments as one tool does.
+type caseUse struct {
+	node *tree.Node
+	by   string
+}
+
+// unread returns the members of n the first time that it is used this way.
+func (in caseInput) unread(n *tree.Node, by string) []*tree.Node {
+	if in.read[caseUse{n, by}] {
+		return nil
+	}
+	in.read[caseUse{n, by}] = true
+	return n.Members()
+}
+
 func checkCasePayloads(p *lint.Pass) {
-	in := caseInput{p, map[text.Span]bool{}}
+	in := caseInput{p, map[caseUse]bool{}, map[text.Span]bool{}}
 	for _, c := range p.Cases() {
 		var tools []string
 		for _, step := range c.Steps {
@@ -71,7 +88,7 @@ func (in caseInput) step(c *model.Case, step *model.Step) {
 		return
 	}
 	in.args(step.Tool, step.Args)
-	for _, m := range step.Payload.Members() {
+	for _, m := range in.unread(step.Payload, step.Event.Name) {
 		in.field(step.Event, m)
 	}
 	if step.Event.Grouped {
@@ -108,7 +125,7 @@ func (in caseInput) args(name string, args *tree.Node) {
 	if tool == nil || tool.Args == nil {
 		return
 	}
-	for _, m := range args.Members() {
+	for _, m := range in.unread(args, name) {
 		if i := slices.IndexFunc(tool.Args, func(a host.Arg) bool { return a.Name == m.Name() }); i >= 0 {
 			in.kind(m, tool.Args[i].Kind)
 		} else if m.Name() != "toolSummary" && m.Name() != "toolAction" {
@@ -139,12 +156,13 @@ func counterpartArg(tool *host.Tool, name string) string {
 }
 
 func (in caseInput) unknown(m *tree.Node, message, meant string, names []string) {
+	const mostSearched = 100
 	f := lint.Finding{Span: m.Key.Inner(), Message: message, Help: "it sends " + text.QuoteList(names, "and")}
 	if meant == "" {
 		meant, _ = text.Nearest(m.Name(), names)
 	}
 	if meant != "" {
-		if f.Help = "did you mean " + text.Quote(meant) + "?"; m.Parent.Get(meant) == nil {
+		if f.Help = "did you mean " + text.Quote(meant) + "?"; len(m.Parent.Items) <= mostSearched && m.Parent.Get(meant) == nil {
 			f.Fixes = caseRename(m.Key, meant)
 		}
 	}

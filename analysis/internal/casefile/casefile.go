@@ -21,7 +21,7 @@ type parser struct {
 	mistyped map[*tree.Node]bool
 	reported map[model.Remark]bool // a step's default or an alias is read once for each use
 
-	regexpCost int
+	regexpCost, unknownTools int
 }
 
 // Parse builds the cases of a file.

@@ -13,7 +13,10 @@ import (
 	"github.com/aglint/aglint/internal/tree"
 )
 
-const mostRetries = 10
+const (
+	mostRetries      = 10
+	mostUnknownTools = 1000 // to compare with the catalogue, which is slow
+)
 
 func (p *parser) transcript(n *tree.Node) *model.TranscriptCheck {
 	expect, log := n.Get("expect"), n.Get("transcript")
@@ -66,6 +69,9 @@ func (p *parser) recordedTool(list, n *tree.Node) string {
 	name := p.word(n)
 	isKnown := host.ToolNamed(name) != nil || host.ForeignToolNamed(name) != nil || slices.Contains(p.Target.KnownTools, name)
 	if isKnown || !strings.HasPrefix(list.Name(), "never-") {
+		return name
+	}
+	if p.unknownTools++; p.unknownTools > mostUnknownTools {
 		return name
 	}
 	if meant, _ := text.Nearest(name, host.ToolNames()); meant != "" && name == strings.ToLower(name) {

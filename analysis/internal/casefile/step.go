@@ -13,16 +13,21 @@ import (
 	"github.com/aglint/aglint/internal/tree"
 )
 
-// mostParallel keeps the copies of a step within the sandbox's limit on processes.
-const mostParallel = 32
+const (
+	mostParallel = 32  // keeps the copies of a step within the sandbox's limit on processes
+	mostSteps    = 200 // each reads the payload that it shares with the others
+)
 
 // steps reads a case that lists steps. Its own setup comes before the first, and its expectations after the last.
 func (p *parser) steps(c *model.Case) {
-	for _, n := range p.filled(c.Node.Get("steps")) {
-		subject := subjectOf(n)
-		if subject == nil && c.Node.Get("event") != nil {
-			subject = subjectOf(&tree.Node{Kind: tree.Object, Items: []*tree.Node{c.Node.Get("event")}})
-		}
+	steps := p.filled(c.Node.Get("steps"))
+	if len(steps) > mostSteps {
+		p.invalid(steps[mostSteps].Head(), fmt.Sprintf("a case can have at most %d steps", mostSteps), "split it")
+		return
+	}
+	defaults := only(c.Node, "event", "hook", "tool", "args", "payload")
+	for _, n := range steps {
+		subject := cmp.Or(subjectOf(n), subjectOf(defaults))
 		if subject == nil || !n.Is(tree.Object) {
 			p.lacking(n, "the step does not say what to do", `give it "event", "run" or "sidecar"`)
 			continue
@@ -30,7 +35,7 @@ func (p *parser) steps(c *model.Case) {
 		if p.onlyKeysOf(subject, n); subject.kind != model.HookCase {
 			c.Kind = model.RunCase
 		}
-		c.Steps = append(c.Steps, p.step(n, c.Node))
+		c.Steps = append(c.Steps, p.step(n, defaults))
 	}
 	if len(c.Steps) == 0 {
 		return
@@ -43,10 +48,21 @@ func (p *parser) steps(c *model.Case) {
 	first.Setup = own
 	if expect := c.Node.Get("expect"); expect != nil {
 		if last.Event == nil {
-			p.onlyKeysOf(subjectOf(last.Node), &tree.Node{Kind: tree.Object, Items: []*tree.Node{expect}})
+			p.onlyKeysOf(subjectOf(last.Node), only(c.Node, "expect"))
 		}
 		last.Expect = append(last.Expect, p.expect(expect, last))
 	}
+}
+
+// only returns an object with some of the members of n.
+func only(n *tree.Node, keys ...string) *tree.Node {
+	part := &tree.Node{Kind: tree.Object}
+	for _, key := range keys {
+		if m := n.Get(key); m != nil {
+			part.Items = append(part.Items, m)
+		}
+	}
+	return part
 }
 
 // step reads a step, or a case that is its own. The case that lists it, if any, gives defaults for an event.
