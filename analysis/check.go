@@ -53,7 +53,7 @@ func identityOf(f *model.File) (id identity, ok bool) {
 	id = identity{f.Kind, f.Workspace, f.Name}
 	switch {
 	case f.Plugin != "" && f.Kind != model.KindPlugin:
-		id.among = f.Plugin
+		id.among = filepath.Join(f.Plugin, "plugin.json") // not the folder, which may be a workspace too
 	case f.Scope == model.Global:
 		id.among = ""
 	case f.Scope == model.Library:

@@ -53,7 +53,7 @@ func (c *checker) add(p Problem) {
 }
 
 func (c *checker) value(n *Node, s *Shape, outer effects) {
-	if n == nil || s == nil || n.Kind == Invalid || n.Kind == Null && !s.NotNull {
+	if n == nil || s == nil || s.Kinds == 0 || n.Kind == Invalid || n.Kind == Null && !s.NotNull {
 		return
 	}
 	e := effects{cmp.Or(s.Wrong, outer.wrong), cmp.Or(s.Unknown, outer.unknown), cmp.Or(s.Repeated, outer.repeated)}
@@ -78,7 +78,7 @@ func (s *Shape) Accepts(n *Node) bool {
 		return err == nil
 	}
 	_, isBoolean := n.Boolean()
-	return s.Kinds == 0 || n.Is(s.Kinds) || s.Kinds&String != 0 && n.IsText() || s.Kinds&Bool != 0 && isBoolean
+	return n.Is(s.Kinds) || s.Kinds&String != 0 && n.IsText() || s.Kinds&Bool != 0 && isBoolean
 }
 
 // explained adds what was probably meant by a wrong key or value.

@@ -13,14 +13,15 @@ const searchBudget = 2 * MaxYAML
 
 type yamlRecovery struct {
 	*yamlBuilder
-	doc    *Doc
-	budget int
+	doc      *Doc
+	budget   int
+	looseEnd int // where the last entry that was only text ended
 }
 
 // recoverFrom places the errors of a document that yaml.v3 refused, whose own line numbers are often wrong.
 // Each top-level entry is parsed alone: one that fails is the place, and the others stay usable.
 func (b *yamlBuilder) recoverFrom(err error, doc *Doc, part text.Span) {
-	r := &yamlRecovery{b, doc, searchBudget}
+	r := &yamlRecovery{yamlBuilder: b, doc: doc, budget: searchBudget}
 	doc.Root = &Node{Kind: Object, Style: Plain, Span: part}
 	for _, entry := range topLevelEntries(b.src, part) {
 		if len(doc.Errors) >= maxErrors || b.overLimit != nil {
@@ -58,10 +59,7 @@ func (r *yamlRecovery) entry(span text.Span, overall string) []*Node {
 		root, err := r.parse(s, span.Start)
 		switch {
 		case err == nil && root.Is(String|Number|Bool):
-			line := text.LineAt(r.src, root.Span.Start)
-			if n := len(r.doc.Errors); n == 0 || r.doc.Root.lastIsReadable() { // else it is the rest of a broken value
-				r.doc.Errors = append(r.doc.Errors, notAPair(r.src, line))
-			}
+			r.looseText(span, text.LineAt(r.src, root.Span.Start))
 			return nil
 		case err == nil:
 			return root.Members()
@@ -88,8 +86,29 @@ func (r *yamlRecovery) entry(span text.Span, overall string) []*Node {
 	return nil
 }
 
-func (n *Node) lastIsReadable() bool {
-	return len(n.Items) == 0 || n.Items[len(n.Items)-1].Kind != Invalid
+// looseText reports an entry that is only text. A run of them is one mistake: a value that was wrapped without indentation.
+func (r *yamlRecovery) looseText(entry, line text.Span) {
+	var above *Node
+	if n := len(r.doc.Root.Items); n > 0 {
+		above = r.doc.Root.Items[n-1]
+	}
+	indent := text.Insert(line.Start, "  ")
+	switch {
+	case above != nil && above.Kind == Invalid: // the rest of a broken value
+	case r.looseEnd == entry.Start && r.looseEnd > 0:
+		if repair := r.doc.Errors[len(r.doc.Errors)-1].Repair; repair != nil {
+			repair.Edits = append(repair.Edits, indent)
+		}
+		r.looseEnd = entry.End
+	default:
+		fault := notAPair(r.src, line)
+		if fault.Repair == nil {
+			if r.looseEnd = entry.End; above.Is(String) && above.Style == Plain {
+				fault.Repair = &Repair{"Indent it under " + text.Quote(above.Name()), false, []text.Edit{indent}}
+			}
+		}
+		r.doc.Errors = append(r.doc.Errors, fault)
+	}
 }
 
 // failingLine finds the line of s that, added to those before it, first gives this problem.
