@@ -147,6 +147,8 @@ func errorForAgent(f report.Finding) string {
 	line := text.Printable(fmt.Sprintf("%s:%d:%d: %s [%s]", f.Path, f.Start.Line, f.Start.Column, f.Message, f.Rule))
 	if f.Help != "" {
 		line += "\n  help: " + text.Printable(f.Help)
+	} else if len(f.Fixes) > 0 {
+		line += "\n  help: " + text.Printable(f.Fixes[0].Title)
 	}
 	return line
 }

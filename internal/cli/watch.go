@@ -1,5 +1,148 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
 
-func (a *app) watchCommand() *cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/watch"
+)
+
+type watchFlags struct {
+	loadFlags
+	noSandbox bool
+}
+
+func (a *app) watchCommand() *cobra.Command {
+	f := watchFlags{loadFlags: loadFlags{incremental: true}}
+	cmd := &cobra.Command{
+		Use:   "watch [flags] [PATH...]",
+		Short: "Check again on each save, and run the hooks that it touches",
+		Long: "Check each PATH, or the current folder, and again whenever a file in it changes. After a change to\n" +
+			"hooks.json, a case file or a hook's script, run the probes and hook cases that it touches, in the sandbox.\n" +
+			"Ctrl-C stops, with exit status 0.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, stop := interruptible(cmd.Context())
+			defer stop()
+			if err := a.watch(ctx, f, args); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		},
+	}
+	f.register(cmd)
+	f.registerGlobal(cmd)
+	noSandboxFlag(cmd, &f.noSandbox)
+	return cmd
+}
+
+// watchLoop is a running "aglint watch". While hooks run, their goroutine alone uses the screen.
+type watchLoop struct {
+	session   session.Session
+	verifier  *verify.Verifier
+	files     *watchedFiles
+	screen    *watchScreen
+	noSandbox bool
+	stopHooks func() (unfinished bool) // waits until they have stopped
+	due       []string                 // changes whose hooks wait for the settings to be mended
+}
+
+func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
+	s, err := a.load(ctx, f.loadFlags, args)
+	if err != nil {
+		return err
+	}
+	files, err := a.watchFiles(s, args, f.global)
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	w := &watchLoop{
+		session: s, verifier: verify.New(s), files: files, screen: &watchScreen{app: a, session: s},
+		noSandbox: f.noSandbox, stopHooks: func() bool { return false },
+	}
+	defer func() { w.stopHooks() }()
+	if err := files.follow(w.verifier.Watched()); err != nil {
+		return err
+	}
+	if w.screen.begin(nil) {
+		w.screen.conclude()
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case batch := <-files.Batches():
+			if err := w.saved(ctx, batch); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// saved fails only if changes would go unseen from now on.
+func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
+	paths := w.files.changed(batch)
+	before := findingKeys(w.session.Results())
+	update := w.session.Changed(paths...)
+	touchesHooks := len(w.verifier.Touched(paths...)) > 0
+	if slices.ContainsFunc(paths, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
+		batch.Err = errors.Join(batch.Err, w.files.addTrees())
+	}
+	if err := errors.Join(batch.Err, w.files.follow(w.verifier.Watched())); err != nil {
+		return err
+	}
+	// Most saves in a project are of its own code, and must neither redraw the screen nor cut a run short.
+	isOurs := slices.ContainsFunc(paths, w.files.isChecked) || len(update.Removed) > 0
+	if !touchesHooks && !isOurs && (len(update.Checked) == 0 || slices.Equal(before, findingKeys(w.session.Results()))) {
+		return nil
+	}
+
+	if unfinished := w.stopHooks(); unfinished || touchesHooks {
+		w.due = append(w.due, paths...)
+	}
+	w.verifier.Retire(paths...)
+	switch {
+	case !w.screen.begin(batch.Paths):
+	case len(w.due) > 0:
+		w.startHooks(ctx, w.due)
+		w.due = nil
+	default:
+		w.screen.conclude()
+	}
+	return nil
+}
+
+func (w *watchLoop) startHooks(ctx context.Context, changed []string) {
+	ctx, cancel := context.WithCancel(ctx)
+	unfinished := make(chan bool, 1)
+	w.stopHooks = func() bool {
+		cancel()
+		w.stopHooks = func() bool { return false }
+		return <-unfinished
+	}
+	w.screen.note("Running the hooks that this touches...")
+	go func() {
+		report, err := w.verifier.Run(ctx, verify.Options{
+			Changed: changed, Budget: verify.SaveBudget, NoSandbox: w.noSandbox,
+			OnUpdate:   func(update session.Update) { w.screen.findings(update.Checked) },
+			OnProgress: w.screen.progress,
+		})
+		cancelled := errors.Is(err, context.Canceled)
+		defer func() { unfinished <- cancelled }()
+		switch {
+		case cancelled:
+			return
+		case err != nil:
+			w.screen.failure(err)
+		default:
+			w.screen.hookReport(report)
+		}
+		w.screen.conclude()
+	}()
+}
