@@ -78,7 +78,7 @@ func (s *Shape) Accepts(n *Node) bool {
 		return err == nil
 	}
 	_, isBoolean := n.Boolean()
-	return n.Is(s.Kinds) || s.Kinds&String != 0 && n.IsText() || s.Kinds&Bool != 0 && isBoolean
+	return s.Kinds == 0 || n.Is(s.Kinds) || s.Kinds&String != 0 && n.IsText() || s.Kinds&Bool != 0 && isBoolean
 }
 
 // explained adds what was probably meant by a wrong key or value.
