@@ -78,6 +78,7 @@ func intentOf(src string, m mention, portable bool) intent {
 	case m.form != executed && (near.have(making...) || isDestination && before.have(making...)):
 		return produces
 	case m.form != linked && near.have("example", "examples", "like", "bad", "wrong", "avoid", "no", "former", "old", "legacy", "optional"),
+		m.form != linked && sinceUse(before).have("example", "examples") && strings.Contains(s.before, ":"),
 		before.have("eg", "for example", "for instance", "such as", "look like", "looks like", "suppose", "imagine"),
 		before.last(3).have("not run", "not use", "never run", "never use", "don't run", "don't use"),
 		all.have("if", "when", "where", "whether") && (all.have("exist", "exists", "present", "available") || near.have("has", "provides")),

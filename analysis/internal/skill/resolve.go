@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,8 +87,9 @@ func (r *resolver) resolve(ref *model.Reference) {
 	case '~':
 		return
 	case '/': // from the top of the repository, or else a web route or a path on someone's machine
-		if path := filepath.Join(f.Workspace, filepath.FromSlash(ref.Written)); r.files.Stat(path).Exists() {
-			ref.Base, ref.Path, ref.Entry, ref.Rewrite = f.Workspace, path, r.files.Stat(path), nil
+		fromTop := filepath.Join(f.Workspace, filepath.FromSlash(ref.Written))
+		if entry := r.files.Stat(fromTop); entry.Exists() {
+			ref.Base, ref.Path, ref.Entry, ref.Rewrite = f.Workspace, fromTop, entry, nil
 		}
 		return
 	}
@@ -95,7 +97,7 @@ func (r *resolver) resolve(ref *model.Reference) {
 	if concernsSkill(ref.Written) && !isBundleFolder(topFolder(ref.Written)) {
 		likeliest = f.Workspace
 	}
-	if ref.Resolve(r.files, likeliest); ref.Presence != model.Missing {
+	if r.lookUp(ref, likeliest); ref.Presence != model.Missing {
 		return
 	}
 	bases := []string{likeliest, r.dir, filepath.Dir(f.Real), f.Workspace, f.Repo, f.Plugin, f.Root}
@@ -107,6 +109,16 @@ func (r *resolver) resolve(ref *model.Reference) {
 			}
 		}
 	}
+}
+
+// lookUp is Reference.Resolve without the cost of cleaning base again, which is a fifth of the whole parse.
+func (r *resolver) lookUp(ref *model.Reference, base string) {
+	if filepath.Separator != '/' || ref.Written[0] == '.' || path.Clean(ref.Written) != ref.Written {
+		ref.Resolve(r.files, base)
+		return
+	}
+	ref.Base, ref.Path = base, disk.Child(base, ref.Written)
+	ref.Entry = r.files.Stat(ref.Path)
 }
 
 // isMeant decides whether a missing path was meant to be there, and if so records its absence.
@@ -139,11 +151,11 @@ func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
 	return true
 }
 
-func (r *resolver) excuse(path string) {
+func (r *resolver) excuse(missing string) {
 	if r.excused == nil {
 		r.excused = map[string]bool{}
 	}
-	r.excused[path] = true
+	r.excused[missing] = true
 }
 
 // isCheckable reports whether the path would have to be where we can see.
@@ -170,13 +182,13 @@ func (r *resolver) isBundled(ref *model.Reference) bool {
 	return inside && isBundleFolder(top) && r.isFolder(disk.Child(r.dir, top))
 }
 
-func (r *resolver) isFolder(path string) bool {
-	is, known := r.folders[path]
+func (r *resolver) isFolder(dir string) bool {
+	is, known := r.folders[dir]
 	if !known {
-		if is = r.files.Stat(path).IsDir(); r.folders == nil {
+		if is = r.files.Stat(dir).IsDir(); r.folders == nil {
 			r.folders = map[string]bool{}
 		}
-		r.folders[path] = is
+		r.folders[dir] = is
 	}
 	return is
 }
