@@ -56,15 +56,27 @@ var agentToolUnknown = &lint.Rule{
 	Run:      checkAgentTools,
 }
 
+// mostToolsFixed is far above any real list. Removing an item searches the list for it.
+const mostToolsFixed = 1000
+
 func checkAgentTools(p *lint.Pass) {
-	for _, item := range p.Tree().Get("tools").Elements() {
+	items, listed, offered := p.Tree().Get("tools").Elements(), map[string]bool{}, map[string]bool{}
+	for _, item := range items {
+		listed[item.Str()] = true
+	}
+	for _, item := range items {
 		name := item.Str()
 		isMCP := strings.HasPrefix(name, host.EagerMCPPrefix) && host.ForeignToolNamed(name) == nil
 		if name == "" || isMCP || slices.Contains(host.AgentTools, name) || slices.Contains(p.Target.KnownTools, name) {
 			continue
 		}
 		f, meant := agentToolFinding(name)
-		if f.Span = item.Inner(); meant.Meant != "" && item.Style != tree.Alias {
+		switch f.Span = item.Inner(); {
+		case meant.Meant == "" || item.Style == tree.Alias || len(items) > mostToolsFixed:
+		case listed[meant.Meant]:
+			f.Fixes = lint.UnsafeFix("Remove it, since "+text.Quote(meant.Meant)+" covers it", p.Doc.Remove(item))
+		case meant.Safe || !offered[meant.Meant]: // else it waits for the earlier fix, so that no tool is listed twice
+			offered[meant.Meant] = true
 			f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(meant.Meant), Safe: meant.Safe, Edits: []text.Edit{item.Set(meant.Meant)}}}
 		}
 		p.Report(f)

@@ -26,7 +26,8 @@ func checkTrigger(p *lint.Pass) {
 	root := p.Tree()
 	trigger := root.Get("trigger")
 	isExplained := slices.ContainsFunc(p.Problems, func(problem tree.Problem) bool { return problem.Meant == "trigger" || problem.Node == root })
-	if trigger != nil && !trigger.Is(tree.Null) || p.Doc.Broken() && !onlyLacksQuotes(p) || isExplained {
+	if trigger != nil && !trigger.Is(tree.Null) || p.Doc.Broken() && !onlyLacksQuotes(p) || isExplained ||
+		p.Frontmatter.State == model.UnclosedFrontmatter {
 		return
 	}
 	meant := intendedTrigger(p)

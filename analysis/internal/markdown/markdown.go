@@ -21,7 +21,7 @@ type Kind uint8
 const (
 	Link      Kind = iota // the destination of a link or an image
 	CodeSpan              // the code, which is on one line
-	CodeBlock             // the lines between two fences
+	CodeBlock             // the lines of code, fenced or indented
 	Mention               // what follows @ on a line that holds nothing else
 )
 
@@ -29,7 +29,7 @@ const (
 type Item struct {
 	Kind     Kind
 	Span     text.Span
-	Start    int    // of the whole construct
+	Start    int    // of the opening bracket, backtick or at sign
 	Language string // of a code block, in lower case
 }
 
@@ -109,7 +109,9 @@ func (d *document) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 	case *ast.Paragraph, *ast.TextBlock:
 		d.mentions(n.Lines())
 	case *ast.FencedCodeBlock:
-		d.codeBlock(n)
+		d.codeBlock(n.Lines(), string(n.Language(d.body)))
+	case *ast.CodeBlock:
+		d.codeBlock(n.Lines(), "")
 	case *ast.CodeSpan:
 		if code, ok := n.FirstChild().(*ast.Text); ok && n.ChildCount() == 1 {
 			d.items = appendCode(d.items, d.src, d.span(code.Segment), d.base+n.Pos())
@@ -148,10 +150,10 @@ func (d *document) link(destination []byte, start int) {
 	d.items = append(d.items, Item{Kind: Link, Span: text.Span{Start: at, End: at + len(destination)}.Shift(d.base), Start: d.base + start})
 }
 
-func (d *document) codeBlock(n *ast.FencedCodeBlock) {
-	if lines := n.Lines(); lines.Len() > 0 {
+func (d *document) codeBlock(lines *goldtext.Segments, language string) {
+	if lines.Len() > 0 {
 		span := text.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop}.Shift(d.base)
-		d.items = append(d.items, Item{Kind: CodeBlock, Span: span, Start: d.base + n.Pos(), Language: strings.ToLower(string(n.Language(d.body)))})
+		d.items = append(d.items, Item{Kind: CodeBlock, Span: span, Start: span.Start, Language: strings.ToLower(language)})
 	}
 }
 

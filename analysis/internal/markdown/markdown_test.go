@@ -30,7 +30,7 @@ var itemCases = [][2]string{
 	{"[a][r] and [r]\n\n[r]: ref.md\n[unused]: no.md", "link(ref.md)"},
 	{"'[a](b.md)' \\[c](d.md) ''e'f''", "code([a](b.md)) code(e'f)"},
 	{"'''Bash\n[a](b.md)\n'''\n~~~\nx\n~~~\n", "blockbash([a](b.md)\n) block(x\n)"},
-	{"    [a](b.md)\n\n- x\n\n    [c](d.md)", "link(d.md)"},
+	{"    [a](b.md)\n\n- x\n\n    [c](d.md)", "block([a](b.md)\n) link(d.md)"},
 	{"<!-- [a](b.md)\n\n'c' -->\ntext <!-- 'd' -->", ""},
 	{"<steps>\n[a](b.md)\n</steps>", "link(b.md)"},
 	{"@a.md\nask @team\n", "mention(a.md)"},

@@ -11,7 +11,6 @@ import (
 	"github.com/aglint/aglint/analysis/internal/markdown"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
 )
 
@@ -19,7 +18,9 @@ import (
 func ParseRule(f *model.File, env *model.Env) {
 	root := f.Tree()
 	rule := &model.Rule{Trigger: root.Get("trigger").Str(), Globs: cmp.Or(root.Get("globs"), root.Get("glob"))}
-	rule.Patterns = patterns(rule.Globs.Str())
+	if !repairListOfGlobs(f, rule.Globs) {
+		rule.Patterns = patterns(rule.Globs.Str())
+	}
 	// A missing trigger and a list of globs have rules of their own, which can mend them.
 	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
 		return p.Kind == tree.MissingKey || p.Kind == tree.WrongType && p.Node == rule.Globs && p.Node.Is(tree.Array)
@@ -84,24 +85,4 @@ func measure(f *model.File, env *model.Env, rule *model.Rule) {
 		}
 	}
 	advance(f.Body.End)
-}
-
-// patterns splits the globs of a rule at the commas that are outside braces.
-func patterns(globs string) []model.Pattern {
-	var all []model.Pattern
-	start, depth := 0, 0
-	for i := 0; i <= len(globs); i++ {
-		switch {
-		case i == len(globs) || globs[i] == ',' && depth == 0:
-			if span := text.Trim(globs, text.Span{Start: start, End: i}); span.Len() > 0 {
-				all = append(all, pattern(globs, span))
-			}
-			start = i + 1
-		case globs[i] == '{':
-			depth++
-		case globs[i] == '}' && depth > 0:
-			depth--
-		}
-	}
-	return all
 }

@@ -42,10 +42,13 @@ func isLiteral(written string) bool {
 	})
 }
 
-func isScript(written string) bool {
+// looksLikeScript judges a path that no command is seen to run.
+func looksLikeScript(written string) bool {
 	switch path.Ext(written) {
+	case "":
+		return strings.HasPrefix(written, "./"+scriptsFolder+"/") && !strings.HasSuffix(written, "/")
 	case ".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".bat", ".cmd", ".go", ".lua", ".R", ".swift", ".dart":
-		return true
+		return strings.Contains(written, scriptsFolder+"/")
 	}
 	return false
 }

@@ -41,7 +41,7 @@ type resolver struct {
 }
 
 func (r *resolver) add(ref *model.Reference, m mention) {
-	if m.form == executed || isScript(ref.Written) && strings.Contains(ref.Written, scriptsFolder+"/") {
+	if m.form == executed || looksLikeScript(ref.Written) {
 		ref.Role = model.ScriptReference
 	}
 	if first := r.earlier(ref.Written); first != nil {
@@ -166,7 +166,7 @@ func (r *resolver) isCheckable(ref *model.Reference, how form) bool {
 		return false
 	case how == linked:
 		return isLiteral(strings.NewReplacer("(", "", ")", "", "&", "", ",", "", "'", "").Replace(written)) && looksLikePath(written)
-	case how == named && !hasExtension(written):
+	case how == named && !hasExtension(written) && ref.Role != model.ScriptReference:
 		return false
 	case isBundleFolder(topFolder(written)):
 		return ref.Role == model.ScriptReference || r.isBundled(ref)

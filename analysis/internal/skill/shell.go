@@ -60,7 +60,8 @@ func (r *resolver) commands(span text.Span, m mention, surelyShell bool) {
 }
 
 func (r *resolver) script(s *model.Script, offset int, m mention) {
-	if s.Unknown || s.Backslashes || s.Root+s.Dir+s.DirRoot != "" || !isLiteral(s.Path) || !concernsSkill(s.Path) {
+	movesAway := s.Dir != "" && filepath.Join(r.file.Workspace, filepath.FromSlash(s.Dir)) != r.dir
+	if s.Unknown || s.Backslashes || movesAway || s.Root+s.DirRoot != "" || !isLiteral(s.Path) || !concernsSkill(s.Path) {
 		return
 	}
 	if s.Guarded {
