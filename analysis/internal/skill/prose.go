@@ -89,12 +89,18 @@ func intentOf(src string, m mention, portable bool) intent {
 	return uses
 }
 
-var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|[ -])\[\p{Lu}[^\[\]\n]{3,}\](?:[^(\[]|$)`) })
-
 // isInTemplate recognises a link in the outline of a document that the agent is to write, by the [Blanks] around it.
 func isInTemplate(src string, link text.Span) bool {
-	const reach, fewest = 500, 2
-	return len(blank().FindAllStringIndex(src[max(link.Start-reach, 0):min(link.End+reach, len(src))], fewest)) == fewest
+	const reach, fewest, shortest = 500, 2, 4
+	blanks := 0
+	for piece := range strings.SplitSeq(src[max(link.Start-reach, 0):min(link.End+reach, len(src))], " [") {
+		label, rest, _ := strings.Cut(piece, "]")
+		isLink := rest == "" || rest[0] == '(' || rest[0] == '['
+		if !isLink && len(label) >= shortest && 'A' <= label[0] && label[0] <= 'Z' && !strings.ContainsAny(label, "[\n") {
+			blanks++
+		}
+	}
+	return blanks >= fewest
 }
 
 var making = []string{
