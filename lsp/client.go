@@ -13,15 +13,18 @@ type client struct {
 	encoding protocol.PositionEncodingKind
 	unit     text.Unit
 
-	related        bool // shows a diagnostic's other places
-	snippets       bool
-	markdownItems  bool
-	markdownHovers bool
-	nestsSymbols   bool
-	versionedEdits bool
-	renamesFiles   bool
-	watches        bool
-	showsDocuments bool
+	related         bool // shows a diagnostic's other places
+	snippets        bool
+	markdownItems   bool
+	markdownHovers  bool
+	nestsSymbols    bool
+	versionedEdits  bool
+	renamesFiles    bool
+	watches         bool
+	showsDocuments  bool
+	showsProgress   bool
+	refreshesLenses bool
+	wantsStatus     bool
 }
 
 func clientOf(c *protocol.ClientCapabilities) client {
@@ -29,18 +32,25 @@ func clientOf(c *protocol.ClientCapabilities) client {
 	edits := value(workspace.WorkspaceEdit)
 	items := value(value(document.Completion).CompletionItem)
 	encoding, unit := chooseEncoding(value(c.General).PositionEncodings)
+	var experimental struct {
+		Status bool `json:"aglintStatus"`
+	}
+	_ = protocol.Unmarshal(c.Experimental, &experimental) // anything else there is not for us
 	return client{
-		encoding:       encoding,
-		unit:           unit,
-		related:        value(value(document.PublishDiagnostics).RelatedInformation),
-		snippets:       value(items.SnippetSupport),
-		markdownItems:  slices.Contains(items.DocumentationFormat, protocol.MarkupKindMarkdown),
-		markdownHovers: slices.Contains(value(document.Hover).ContentFormat, protocol.MarkupKindMarkdown),
-		nestsSymbols:   value(value(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
-		versionedEdits: value(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,
-		renamesFiles:   slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindRename),
-		watches:        value(value(workspace.DidChangeWatchedFiles).DynamicRegistration),
-		showsDocuments: value(window.ShowDocument).Support,
+		encoding:        encoding,
+		unit:            unit,
+		related:         value(value(document.PublishDiagnostics).RelatedInformation),
+		snippets:        value(items.SnippetSupport),
+		markdownItems:   slices.Contains(items.DocumentationFormat, protocol.MarkupKindMarkdown),
+		markdownHovers:  slices.Contains(value(document.Hover).ContentFormat, protocol.MarkupKindMarkdown),
+		nestsSymbols:    value(value(document.DocumentSymbol).HierarchicalDocumentSymbolSupport),
+		versionedEdits:  value(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,
+		renamesFiles:    slices.Contains(edits.ResourceOperations, protocol.ResourceOperationKindRename),
+		watches:         value(value(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		showsDocuments:  value(window.ShowDocument).Support,
+		showsProgress:   value(window.WorkDoneProgress),
+		refreshesLenses: value(value(workspace.CodeLens).RefreshSupport),
+		wantsStatus:     experimental.Status,
 	}
 }
 

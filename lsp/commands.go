@@ -23,6 +23,7 @@ import (
 
 // The names of commands are permanent. A command that writes does only what a present finding offers.
 const (
+	runChecksCommand      = "aglint.runChecks"      // nothing, or a file and a range
 	explainCommand        = "aglint.explain"        // rule
 	createScriptCommand   = "aglint.createScript"   // the finding's file, the script
 	makeExecutableCommand = "aglint.makeExecutable" // the finding's file, the script
@@ -30,7 +31,7 @@ const (
 	suppressCommand       = "aglint.suppress"       // the finding's file, its rule, its range
 )
 
-var commands = []string{explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand}
+var commands = []string{runChecksCommand, explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand}
 
 var errGone = refusal("that finding is gone, so nothing was changed")
 
@@ -56,6 +57,8 @@ func readArguments(params *protocol.ExecuteCommandParams, into ...any) error {
 
 func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
 	switch params.Command {
+	case runChecksCommand:
+		return nil, s.runChecks(params)
 	case explainCommand:
 		return s.explain(params)
 	case createScriptCommand:
@@ -134,7 +137,7 @@ func (s *server) perform(root string, f *model.File, remedy lint.Action) error {
 	if err := changeDisk(root, f, remedy); err != nil {
 		return refusal("cannot change %s: %s", text.Printable(disk.Display(f.Workspace, remedy.Path)), disk.Cause(err))
 	}
-	s.changedOnDisk(remedy.Path, cmp.Or(remedy.To, remedy.Path))
+	s.changedOnDisk(changedOutside, remedy.Path, cmp.Or(remedy.To, remedy.Path))
 	if remedy.Kind == lint.CreateScript {
 		s.open(remedy.Path)
 	}
@@ -199,7 +202,7 @@ func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
 	if err := atomicfile.Write(root, suppression.Path, text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
 		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
 	}
-	s.changedOnDisk(suppression.Path)
+	s.changedOnDisk(changedOutside, suppression.Path)
 	s.open(suppression.Path) // the reason is still to be written
 	return nil
 }

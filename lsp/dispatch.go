@@ -26,6 +26,8 @@ func (s *server) requestHandler(method string) handler {
 		return request(s.hover)
 	case protocol.MethodTextDocumentInlayHint:
 		return request(s.inlayHints)
+	case protocol.MethodTextDocumentCodeLens:
+		return request(s.codeLenses)
 	case protocol.MethodTextDocumentDefinition:
 		return request(s.definition)
 	case protocol.MethodTextDocumentDocumentLink:
@@ -58,6 +60,10 @@ func (s *server) notificationHandler(method string) handler {
 		return notification(s.didClose)
 	case protocol.MethodWorkspaceDidChangeWatchedFiles:
 		return notification(s.didChangeWatchedFiles)
+	case protocol.MethodWorkspaceDidChangeConfiguration:
+		return notification(s.didChangeConfiguration)
+	case protocol.MethodWindowWorkDoneProgressCancel:
+		return notification(s.cancelProgress)
 	case protocol.MethodWorkspaceDidRenameFiles:
 		return notification(s.didRenameFiles)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:

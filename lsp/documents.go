@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/internal/text"
 )
@@ -24,6 +25,8 @@ type document struct {
 	// The session gets the text with that mark, or opening a file would hide why Antigravity refuses it.
 	hiddenMark string
 	sendsMark  bool
+
+	behindDisk bool // another program wrote the file, and the editor has not loaded that yet
 }
 
 type documentParams struct {
@@ -69,7 +72,7 @@ func (s *server) didChange(params *documentParams) {
 
 func (s *server) didSave(params *documentParams) {
 	if path, ok := pathOf(params.TextDocument.URI); ok {
-		s.changedOnDisk(path)
+		s.changedOnDisk(saved, path)
 	}
 }
 
@@ -98,6 +101,7 @@ func (s *server) checkEdited() {
 		updates[i] = s.session.SetBuffer(doc.path, doc.hiddenMark+doc.text)
 	}
 	for _, doc := range edited {
+		s.followEdit(doc)
 		s.publish(doc.path, true)
 	}
 	s.show(updates...)
@@ -107,6 +111,12 @@ func (d *document) setText(content string) {
 	if d.text = content; text.Start(content) > 0 {
 		d.hiddenMark, d.sendsMark = "", true
 	}
+}
+
+// isSaved reports whether the file on disk has the buffer's text.
+func (d *document) isSaved() bool {
+	content, err := disk.Read(d.path, len(d.hiddenMark)+len(d.text))
+	return err == nil && content == d.hiddenMark+d.text
 }
 
 // readMark looks at the saved file, and reports whether hiddenMark changed.

@@ -7,6 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/verify"
 	"github.com/aglint/aglint/internal/version"
 )
 
@@ -42,6 +44,10 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 		s.options.Dir = s.folders[0].path
 	}
 	s.session, s.phase = analysis.Open(s.options), serving
+	s.hooks.verifier = verify.New(s.session)
+	if unknown := s.configure(params.Options); len(unknown) > 0 {
+		s.tell(protocol.MessageTypeWarning, "aglint has no option "+text.QuoteList(unknown, "or")+"; its only one is "+text.Quote(runHooksSetting))
+	}
 	return &protocol.InitializeResult{
 		Capabilities: s.capabilities(),
 		ServerInfo:   protocol.ServerInfo{Name: "aglsp", Version: protocol.NewOptional(version.String())},
@@ -50,7 +56,7 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 
 // capabilities leaves out pull diagnostics: editors that get both kinds show each finding twice.
 func (s *server) capabilities() protocol.ServerCapabilities {
-	yes := protocol.Boolean(true)
+	on := protocol.Boolean(true)
 	anyFile := protocol.FileOperationRegistrationOptions{
 		Filters: []protocol.FileOperationFilter{{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}}},
 	}
@@ -62,14 +68,15 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
 		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "="}},
-		HoverProvider:          yes,
-		InlayHintProvider:      yes,
-		DefinitionProvider:     yes,
-		ReferencesProvider:     yes,
-		DocumentSymbolProvider: yes,
+		HoverProvider:          on,
+		InlayHintProvider:      on,
+		CodeLensProvider:       &protocol.CodeLensOptions{},
+		DefinitionProvider:     on,
+		ReferencesProvider:     on,
+		DocumentSymbolProvider: on,
 		DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
 		Workspace: &protocol.WorkspaceOptions{
-			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: on},
 			FileOperations:   &protocol.FileOperationOptions{WillRename: anyFile, DidRename: anyFile},
 		},
 	}
@@ -124,5 +131,6 @@ func (s *server) load() {
 	}
 	if update, err := s.session.Load(s.ctx, paths...); err == nil { // else the server is ending
 		s.show(update)
+		s.reportAtRest()
 	}
 }

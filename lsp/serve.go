@@ -40,6 +40,7 @@ type server struct {
 	shown     map[string]shown     // the files that have diagnostics in the editor
 	warned    map[string]string    // the last warning on each subject
 	disk      diskWatch
+	hooks     *hookRuns
 }
 
 type phase uint8
@@ -55,7 +56,7 @@ const (
 func serve(ctx context.Context, in io.Reader, out io.Writer, options session.Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	s := &server{
-		ctx: ctx, conn: newConn(in, out), options: options,
+		ctx: ctx, conn: newConn(in, out), options: options, hooks: newHookRuns(ctx),
 		documents: map[string]*document{}, shown: map[string]shown{}, warned: map[string]string{},
 	}
 	defer s.release()
@@ -75,6 +76,8 @@ func (s *server) loop() error {
 			s.dispatch(m)
 		case batch := <-s.disk.batches():
 			s.step(s.checkEdited, func() { s.diskBatch(batch) })
+		case task := <-s.hooks.tasks:
+			s.step(s.checkEdited, task)
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		}
@@ -104,6 +107,7 @@ func (s *server) step(work ...func()) {
 // release ends all work in the background.
 func (s *server) release() {
 	s.disk.close()
+	s.endRuns()
 }
 
 func (s *server) log(level protocol.MessageType, message string) {

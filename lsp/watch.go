@@ -110,7 +110,7 @@ func (s *server) diskBatch(batch watch.Batch) {
 	if batch.Lost {
 		s.load()
 	}
-	s.changedOnDisk(batch.Paths...)
+	s.changedOnDisk(changedOutside, batch.Paths...)
 }
 
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
@@ -120,7 +120,7 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 			paths = append(paths, path)
 		}
 	}
-	s.changedOnDisk(paths...)
+	s.changedOnDisk(changedOutside, paths...)
 }
 
 func (s *server) didRenameFiles(params *protocol.RenameFilesParams) {
@@ -128,18 +128,22 @@ func (s *server) didRenameFiles(params *protocol.RenameFilesParams) {
 	for _, move := range movesOf(params) {
 		paths = append(paths, move.From, move.To)
 	}
-	s.changedOnDisk(paths...)
+	s.changedOnDisk(changedOutside, paths...)
 }
 
-func (s *server) changedOnDisk(paths ...string) {
+func (s *server) changedOnDisk(why cause, paths ...string) {
 	if len(paths) == 0 {
 		return
 	}
 	for _, path := range paths {
-		if doc := s.documents[path]; doc != nil && doc.readMark() {
-			s.markEdited(doc)
+		if doc := s.documents[path]; doc != nil {
+			if doc.readMark() {
+				s.markEdited(doc)
+			}
+			doc.behindDisk = !doc.isSaved() && s.hooks.stamps[path] != stampOf(path) && why != saved
 		}
 	}
 	s.checkEdited()
 	s.show(s.session.Changed(paths...))
+	s.rerun(why, paths...)
 }

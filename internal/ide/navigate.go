@@ -76,7 +76,7 @@ func FollowMoves(f *model.File, moves []Move) []text.Edit {
 		}
 		prefix, start := origin(ref)
 		newStart, newPath := start, moved(ref.Path, moves)
-		if prefix == "" {
+		if prefix == "" || strings.HasPrefix(prefix, "$") { // a variable follows its folder, as a relative path does
 			if newStart = moved(start, moves); start == f.Dir() {
 				newStart = filepath.Dir(moved(f.Path, moves))
 			}

@@ -1,0 +1,153 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/rules"
+)
+
+const statusMethod = "aglint/status"
+
+// status says whether hooks were checked.
+type status struct {
+	State   string `json:"state"`
+	Message string `json:"message"`
+}
+
+const (
+	stateIdle      = "idle"
+	stateRunning   = "running"
+	stateChecked   = "checked"
+	stateFailed    = "failed"
+	stateUntrusted = "untrusted"
+	stateOff       = "off"
+	stateNoSandbox = "no-sandbox"
+)
+
+func (s *server) report(state, message string) {
+	if now := (status{state, message}); s.client.wantsStatus && now != s.hooks.status {
+		s.hooks.status = now
+		s.conn.notify(statusMethod, now)
+	}
+}
+
+// reportAtRest gives the status when no run has just ended.
+func (s *server) reportAtRest() {
+	if !s.client.wantsStatus || len(s.hooks.underWay) > 0 {
+		return
+	}
+	if s.hooks.mode == runNever {
+		s.report(stateOff, `Hooks are not checked, because runHooks is "never".`)
+		return
+	}
+	if failures := s.failures(); failures != "" {
+		s.report(stateFailed, failures)
+		return
+	}
+	for _, root := range s.runnableRoots() {
+		if allowed, _ := s.permit(root); !allowed {
+			s.report(stateUntrusted, untrustedMessage(root))
+			return
+		}
+	}
+	s.report(stateIdle, "Hooks are checked when one of their files is saved.")
+}
+
+func (s *server) outcome(report *verify.Report, err error) status {
+	switch {
+	case err != nil:
+		return status{stateFailed, "Hooks could not be checked: " + err.Error()}
+	case report.NotRun != nil:
+		return status{stateNoSandbox, "Hooks were not run: " + report.NotRun.Error()}
+	}
+	result := status{stateChecked, "The checks that ran found no fault."}
+	if failures := s.failures(); failures != "" {
+		result = status{stateFailed, failures}
+	}
+	if n := s.observed(lint.Note, lint.Note); n > 0 {
+		result.Message += " See " + text.Count(n, "note") + "."
+	}
+	if len(report.Skipped) > 0 {
+		const mostNamed = 300
+		result.Message += " Skipped for lack of time: " + text.Shorten(strings.Join(report.Skipped, ", "), mostNamed) + "."
+	}
+	return result
+}
+
+func (s *server) failures() string {
+	if n := s.observed(lint.Warning, lint.Error); n > 0 {
+		return "Running the hooks showed " + text.Count(n, "fault") + "."
+	}
+	return ""
+}
+
+// observed counts the findings, of some severities, that running hooks gave.
+func (s *server) observed(least, most lint.Severity) (n int) {
+	for _, r := range s.session.Results() {
+		for i := range r.Findings {
+			if f := &r.Findings[i]; least <= f.Severity && f.Severity <= most && isObserved(f) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func isObserved(f *lint.Finding) bool {
+	return slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Stage == lint.OnObservations && r.Name == f.Rule })
+}
+
+// progress is one run's progress bar. Nothing may be sent until the editor has accepted its token.
+type progress struct {
+	conn     *conn
+	token    protocol.String
+	accepted bool
+	ending   *protocol.WorkDoneProgressEnd
+}
+
+func (s *server) beginProgress(token string) *progress {
+	p := &progress{conn: s.conn, token: protocol.String(token)}
+	if !s.client.showsProgress {
+		return p
+	}
+	s.conn.call(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: p.token}, func(r *jsonrpc2.Response) {
+		p.accepted = r.Err() == nil
+		p.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Checking hooks", Cancellable: new(true), Percentage: new(uint32(0))})
+		if p.ending != nil {
+			p.send(p.ending)
+		}
+	})
+	return p
+}
+
+func (p *progress) send(value any) {
+	if p.accepted {
+		p.conn.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: p.token, Value: encode(value)})
+	}
+}
+
+func (p *progress) advance(to verify.Progress) {
+	if to.Done > 0 {
+		p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &to.Line, Percentage: new(uint32(100 * to.Done / to.Total))})
+	}
+}
+
+func (p *progress) end(message string) {
+	p.ending = &protocol.WorkDoneProgressEnd{Kind: "end", Message: &message}
+	p.send(p.ending)
+}
+
+func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) {
+	for _, r := range s.hooks.underWay {
+		if params.Token == r.progress.token {
+			r.cancel()
+		}
+	}
+}
