@@ -42,6 +42,16 @@ func isLiteral(written string) bool {
 	})
 }
 
+// withoutPunctuation drops what is syntax in code, but only part of a name in a link.
+func withoutPunctuation(written string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("()&,'", r) {
+			return -1
+		}
+		return r
+	}, written)
+}
+
 // looksLikeScript judges a path that no command is seen to run.
 func looksLikeScript(written string) bool {
 	switch path.Ext(written) {

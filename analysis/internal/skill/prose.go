@@ -58,8 +58,13 @@ func wordsOf(s string) words {
 func (w words) last(n int) words { return w[max(len(w)-n, 0):] }
 
 func (w words) have(phrases ...string) bool {
-	joined := " " + strings.Join(w, " ") + " "
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(joined, " "+phrase+" ") })
+	for _, phrase := range phrases {
+		first, _, _ := strings.Cut(phrase, " ")
+		if slices.Contains(w, first) && strings.Contains(" "+strings.Join(w, " ")+" ", " "+phrase+" ") {
+			return true
+		}
+	}
+	return false
 }
 
 // intentOf judges a mention. portable says that the skill is meant for projects other than the one around it.

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/model"
@@ -165,7 +164,7 @@ func (r *resolver) isCheckable(ref *model.Reference, how form) bool {
 	case r.excused[ref.Path], !disk.Contains(cmp.Or(f.Repo, f.Workspace), ref.Path) && !disk.Contains(filepath.Dir(r.dir), ref.Path):
 		return false
 	case how == linked:
-		return isLiteral(strings.NewReplacer("(", "", ")", "", "&", "", ",", "", "'", "").Replace(written)) && looksLikePath(written)
+		return isLiteral(withoutPunctuation(written)) && looksLikePath(written)
 	case how == named && !hasExtension(written) && ref.Role != model.ScriptReference:
 		return false
 	case isBundleFolder(topFolder(written)):
