@@ -62,7 +62,7 @@ func checkProgramFiles(p *lint.Pass) {
 		if s.Presence != model.Missing {
 			continue
 		}
-		f := lint.Finding{Span: s.Span, Message: quoted + " does not exist", Help: "a relative path starts at " + shownPath(p, s.Base)}
+		f := lint.Finding{Span: s.Span, Message: quoted + " does not exist", Help: startsAt(p, s.Base)}
 		elsewhere := filepath.IsAbs(s.Written) || !disk.Contains(p.Workspace, s.Path) && !disk.Contains(p.Dir(), s.Path)
 		switch {
 		case speller.suggest(p, s.Reference, &f, p.Dir(), p.Plugin, p.Workspace):
@@ -79,6 +79,13 @@ func checkProgramFiles(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
+}
+
+func startsAt(p *lint.Pass, base string) string {
+	if base == p.Workspace && p.Scope != model.Global {
+		return "a relative path starts at the workspace root"
+	}
+	return "a relative path starts at " + shownPath(p, base)
 }
 
 func isBuilt(p *lint.Pass, ref *model.Reference) bool {

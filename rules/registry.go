@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -36,7 +35,7 @@ func checkRegistryPaths(p *lint.Pass) {
 		case s.Outside || p.FS.Ignored(s.Path) && !p.FS.Ignored(p.Path):
 			f.Severity, f.Message = lint.Note, text.Quote(s.Written)+" does not exist on this machine"
 		case !filepath.IsAbs(s.Written):
-			f.Help = "a relative path starts at " + cmp.Or(strings.TrimSuffix(shownPath(p, s.Base), "."), "the workspace root")
+			f.Help = startsAt(p, s.Base)
 		}
 		p.Report(f)
 	}
@@ -51,6 +50,7 @@ var registryEntryIneffective = &lint.Rule{
 }
 
 func checkRegistryEntries(p *lint.Pass) {
+	var speller pathSpeller
 	r := p.Registry()
 	for i, s := range slices.Concat(r.Entries, r.Inherits) {
 		inherits := i >= len(r.Entries)
@@ -70,6 +70,9 @@ func checkRegistryEntries(p *lint.Pass) {
 		case s.Refused:
 			f.Message += " leaves the repository, and from version " + host.RegistryConfinedSince.String() + " Antigravity skips such an entry"
 			f.Help = "move it into the repository, or name it in the registry in ~/" + host.GlobalRoot
+			if s.Presence == model.Missing {
+				speller.suggest(p, s.Reference, &f, p.Dir())
+			}
 		case s.Empty && !s.IsDir() && filepath.Ext(s.Path) == ".json":
 			f.Message, f.Help = f.Message+" is a file, but not an item to load", `another registry goes under "inherits"`
 		case s.Empty:

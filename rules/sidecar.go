@@ -141,19 +141,15 @@ func sidecarEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) 
 	if config, ok = userConfig(p); config == nil || !ok {
 		return nil, nil, ok
 	}
-	settings, s := config.HostSettings(), p.Sidecar()
-	if entry = settings.Sidecars[s.ID]; p.Plugin == "" {
-		return config, entry, true
-	}
-	// No source says whether the id holds the plugin's folder or its name.
-	if manifest := manifestOf(p, p.Plugin); entry == nil && manifest != nil {
-		entry = settings.Sidecars[manifest.Name+"/"+s.Name]
-	}
-	enabled, isGiven := settings.Plugins[filepath.Base(p.Plugin)].Get("enabled").Boolean()
-	return config, entry, enabled || !isGiven
+	settings, manifest := config.HostSettings(), manifestOf(p, p.Plugin)
+	return config, settings.SidecarEntry(p.Sidecar(), manifest), manifest == nil || settings.EnablesPlugin(p.Plugin, manifest)
 }
 
+// manifestOf returns the manifest in a plugin's folder, or nil.
 func manifestOf(p *lint.Pass, plugin string) *model.File {
+	if plugin == "" {
+		return nil
+	}
 	for _, sub := range append(slices.Clone(host.ManifestFolders), ".") {
 		if manifest := p.Load(filepath.Join(plugin, sub, "plugin.json"), model.KindPlugin); manifest != nil {
 			return manifest

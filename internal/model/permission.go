@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/aglint/aglint/internal/host"
@@ -21,6 +22,22 @@ type HostSettings struct {
 func (f *File) HostSettings() *HostSettings {
 	settings, _ := f.Content.(*HostSettings)
 	return settings
+}
+
+// SidecarEntry returns a sidecar's entry in config.json, or nil. manifest is that of its plugin, if any.
+func (s *HostSettings) SidecarEntry(sidecar *Sidecar, manifest *File) *tree.Node {
+	if entry := s.Sidecars[sidecar.ID]; entry != nil || manifest == nil {
+		return entry
+	}
+	return s.Sidecars[manifest.Tree().Get("name").Str()+"/"+sidecar.Name] // no source says whether the id holds the folder or the name
+}
+
+// EnablesPlugin reports whether the plugin in a folder is on, by config.json or else by its manifest.
+func (s *HostSettings) EnablesPlugin(dir string, manifest *File) bool {
+	if enabled, ok := s.Plugins[filepath.Base(dir)].Get("enabled").Boolean(); ok {
+		return enabled
+	}
+	return !manifest.Tree().Get("disabled").True()
 }
 
 // Permissions returns the rules in a settings file, or a sidecar's grants.

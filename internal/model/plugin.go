@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
 )
@@ -88,7 +89,7 @@ type Source struct {
 	Empty     bool         // it holds no item at the depth that is scanned
 	Nested    string       // then, an item one level further down, from the folder
 	Unmatched []*tree.Node // the names in IncludeOnly that match nothing
-	Filtered  []string     // the items that its filters leave out, and that no other entry loads
+	Filtered  []string     // items that its filters leave out, and that no other entry of the file loads
 }
 
 // ItemNames returns the names by which a registry's filters match the item in a file, or in a plugin's folder.
@@ -113,3 +114,12 @@ func (s *Source) IsNetworkPath() bool {
 
 // HasDrive reports whether the path starts with a Windows drive.
 func (s *Source) HasDrive() bool { return strings.IndexByte(s.Written, ':') == 1 }
+
+// PersonalRoot returns the customization folder that a repository's .gemini/config.json gives a user, or "".
+func (f *File) PersonalRoot(user string) string {
+	dir := strings.ReplaceAll(f.Tree().Get("personal_customization_dir").Str(), "{user}", user)
+	if !filepath.IsLocal(dir) {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(f.Dir()), dir, host.RootNames[0])
+}

@@ -46,12 +46,19 @@ func examine(f *model.File, n *tree.Node, name string, server *model.Server) {
 	if len(sure) == 0 {
 		sure = slices.DeleteFunc(hidden, func(span text.Span) bool { return !looksSecret(span.In(n.Text)) })
 	}
-	if len(sure) > 0 && server != nil {
+	if len(sure) > 0 && server != nil && !isLocalDefault(n.Text, sure[0]) {
 		if name == "" {
 			name = n.Parent.Name()
 		}
 		server.Credentials = append(server.Credentials, model.Credential{Span: n.Sub(sure[0].Start, sure[0].End), Holder: name})
 	}
+}
+
+// isLocalDefault recognises the password in postgres://app:app@localhost, which guards nothing.
+func isLocalDefault(url string, password text.Span) bool {
+	rest, value := url[password.End:], password.In(url)
+	return (strings.HasPrefix(rest, "@localhost") || strings.HasPrefix(rest, "@127.0.0.1")) && !looksSecret(value) ||
+		strings.HasPrefix(rest, "@") && strings.HasSuffix(url[:password.Start], "//"+value+":")
 }
 
 func withoutScheme(value string) text.Span {

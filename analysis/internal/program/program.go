@@ -46,7 +46,7 @@ func Resolve(p *model.Program, f *model.File, env *model.Env, folders Folders) {
 func locate(s *model.Script, p *model.Program, env *model.Env, folders Folders) *model.Reference {
 	node, span, rewrite := p.Words[s.Arg], s.Span, s.Rewrite
 	if rest, ok := strings.CutPrefix(node.Text, pluginRoot); ok && s.Arg > 0 && span.Len() == len(node.Text) {
-		s.Root, s.Path, span.Start = host.PluginRoot, rest, len(pluginRoot)
+		s.Root, s.Path, s.Unknown, span.Start = host.PluginRoot, rest, false, len(pluginRoot)
 		rewrite = func(path string) text.Edit { return text.Edit{Span: span, New: path} }
 	}
 	// Whether anything else is expanded is unknown, or another rule's to report.

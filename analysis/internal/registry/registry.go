@@ -18,6 +18,7 @@ func Parse(f *model.File, env *model.Env) {
 	r := &model.Registry{Holds: kindHeld(f.Path), Exclude: strs(root.Get("exclude"))}
 	f.Content = r
 	f.DropRemarkKeys()
+	excuseLockFile(f)
 	loader := NewLoader(f, env, r.Holds, bases(f, env))
 	for _, entry := range root.Get("entries").Elements() {
 		if s := loader.source(entry); s != nil {
@@ -32,6 +33,21 @@ func Parse(f *model.File, env *model.Env) {
 			if r.Inherits = append(r.Inherits, s); s.Exists() && !s.IsDir() {
 				f.Adoptions = append(f.Adoptions, model.Adoption{Path: s.Path, Kind: model.KindRegistry})
 			}
+		}
+	}
+}
+
+// excuseLockFile leaves one note on a file that only shares the name: skill installers keep their records in a skills.json.
+func excuseLockFile(f *model.File) {
+	root := f.Tree()
+	if root.Get("entries") != nil || root.Get("inherits") != nil || slices.ContainsFunc(f.Problems, func(p tree.Problem) bool { return p.Meant != "" }) {
+		return
+	}
+	for _, p := range f.Problems {
+		if p.Kind == tree.UnknownKey && len(p.Node.Items) > 0 && p.Node.Items[0].Is(tree.Object) && p.Node.Items[0].Get("path") == nil {
+			p.Effect.Harm, p.Help = tree.Slight, `this looks like another tool's file; Antigravity's lists its folders under "entries"`
+			f.Problems = []tree.Problem{p}
+			return
 		}
 	}
 }
@@ -88,22 +104,22 @@ func ParseRepoConfig(f *model.File, env *model.Env) {
 		return
 	}
 	top := filepath.Dir(f.Dir())
-	dirs := []string{filepath.Join(top, node.Text)}
+	users := []string{""}
 	if strings.Contains(node.Text, "{user}") {
-		dirs = personalFolders(env.FS, top, node.Text)
+		users = usersWithFolders(env.FS, top, node.Text)
 	} else {
 		ref := &model.Reference{Span: node.Inner(), Written: node.Text, Rewrite: node.Set}
 		ref.Resolve(env.FS, top)
 		f.References = append(f.References, ref)
 	}
-	for _, dir := range dirs {
-		if root := filepath.Join(dir, host.RootNames[0]); env.FS.Stat(root).IsDir() && !leaves(top, root) {
+	for _, user := range users {
+		if root := f.PersonalRoot(user); root != "" && env.FS.Stat(root).IsDir() && !leaves(top, root) {
 			f.Adoptions = append(f.Adoptions, model.Adoption{Path: root})
 		}
 	}
 }
 
-func personalFolders(files model.FS, top, pattern string) []string {
+func usersWithFolders(files model.FS, top, pattern string) []string {
 	const longest = 1 << 10
 	if len(pattern) > longest {
 		return nil
@@ -111,12 +127,12 @@ func personalFolders(files model.FS, top, pattern string) []string {
 	before, after, _ := strings.Cut(pattern, "{user}")
 	parent, prefix := filepath.Split(before)
 	suffix, _, _ := strings.Cut(after, "/")
-	var dirs []string
+	var users []string
 	for _, name := range files.List(filepath.Join(top, parent)) {
 		rest, starts := strings.CutPrefix(name, prefix)
 		if user, ends := strings.CutSuffix(rest, suffix); starts && ends {
-			dirs = append(dirs, filepath.Join(top, strings.ReplaceAll(pattern, "{user}", user)))
+			users = append(users, user)
 		}
 	}
-	return dirs
+	return users
 }

@@ -1,0 +1,5 @@
+package cli
+
+import "testing"
+
+func TestListScripts(t *testing.T) { runScripts(t, "list") }
