@@ -150,7 +150,7 @@ func (j *job) record(content string, change *golden.Mismatch) (Result, error) {
 
 // readCompared reads a file of the workspace, which a link cannot leave.
 func (j *job) readCompared(name string) (content string, found bool, err error) {
-	const largest = 32 << 20
+	const largest = 16 << 20
 	root, err := os.OpenRoot(j.workspace.root)
 	if err != nil {
 		return "", false, err

@@ -15,6 +15,7 @@ const (
 
 // unified returns the start of a diff, with credentials masked and nothing in it that a terminal would obey.
 func unified(want, got string) string {
+	want, got = withoutCommonEnd(want, got)
 	diff, err := udiff.ToUnified("golden", "output", want, firstEdits(want, udiff.Lines(want, got)), udiff.DefaultContextLines)
 	if err != nil {
 		return "no diff: " + err.Error()
@@ -25,6 +26,14 @@ func unified(want, got string) string {
 	}
 	showDifferences(lines)
 	return text.PrintableLines(text.Mask(strings.Join(lines, "\n")))
+}
+
+// withoutCommonEnd drops the shared lines at the end that are not needed for context.
+func withoutCommonEnd(a, b string) (string, string) {
+	different, _ := trimCommon(a, b)
+	end := a[commonPrefix(a, b)+len(different):]
+	unneeded := len(end) - len(firstLines(end))
+	return a[:len(a)-unneeded], b[:len(b)-unneeded]
 }
 
 // firstEdits drops what would lie beyond the lines that are shown, and so spares formatting it.

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -72,6 +73,7 @@ func TestCompare(t *testing.T) {
 		{"final line break", "a\n", "a", Options{}, "line breaks at the end"},
 		{"key order", `{"a": 1.50, "b": ["\u00e9", 1e2]}`, "{\"b\":[\"é\",100],\n\"a\":1.5}", Options{}, ""},
 		{"JSON Lines", "{\"a\":1,\"b\":2}\n[]\n", "{\"b\":2,\"a\":1}\n[]", Options{}, ""},
+		{"nested keys and escapes", `{"b":{"y":[],"x":{}},"a":"\/\u000a\"","c":true}`, `{"c":true,"a":"/\n\u0022","b":{"x":{},"y":[]}}`, Options{}, ""},
 		{"array order", `[1,2]`, `[2,1]`, Options{}, "differs"},
 		{"long numbers", `[9007199254740993]`, `[9007199254740992]`, Options{}, "differs"},
 		{"repeated key", `{"a":1}`, `{"a":2,"a":1}`, Options{}, "differs"},
@@ -105,6 +107,20 @@ func TestDiff(t *testing.T) {
 	if diff := Compare("", strings.Repeat("a\n", 1000), Options{}).Diff; !strings.HasSuffix(diff, "+a\n… (the rest of the diff is not shown)") {
 		t.Errorf("a long diff is not cut:\n%s", diff)
 	}
+}
+
+func FuzzCanonicalJSON(f *testing.F) {
+	f.Add(`{"b":[1.0,{"z":null,"y":"\u00e9\\"}],"a":{}} [] 7`)
+	f.Fuzz(func(t *testing.T, s string) {
+		canonical, ok := canonicalJSON(s)
+		var before, after any
+		if !ok || json.Unmarshal([]byte(s), &before) != nil || json.Unmarshal([]byte(canonical), &after) != nil {
+			return
+		}
+		if !cmp.Equal(before, after) {
+			t.Errorf("%s became %s", s, canonical)
+		}
+	})
 }
 
 func TestShape(t *testing.T) {

@@ -101,6 +101,7 @@ func (c *Call) Path() (Text, bool) {
 	if !ok && (c.writes() || counterpart(c.Tool).Family == host.Reads) {
 		return Text{Cut: true}, true
 	}
+	value.Cut = value.Cut || len(value.Value) > longestPath
 	return value, ok
 }
 

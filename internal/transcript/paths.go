@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// No system takes a longer path, so one counts as unreadable. That bounds the cost of comparing them.
+const longestPath = 32 << 10
+
 // cleanPath gives paths from any system one form, without consulting this one: forward slashes, no dots, and a
 // Windows drive as /c:. What starts at a home folder counts as absolute.
 func cleanPath(p string) string {

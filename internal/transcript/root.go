@@ -79,7 +79,7 @@ func (r *Run) inferRoot(here string) string {
 // recordedPaths returns the absolute working folders and file paths of the run's calls, apart from the product's own.
 func (r *Run) recordedPaths() (dirs, files []string) {
 	add := func(list []string, value Text, agent *Agent) []string {
-		if p := cleanPath(value.Value); !value.Cut && path.IsAbs(p) && !isArtifact(p, agent) {
+		if p := cleanPath(value.Value); !value.Cut && len(p) <= longestPath && path.IsAbs(p) && !isArtifact(p, agent) {
 			return append(list, p)
 		}
 		return list
@@ -117,7 +117,7 @@ func (r *Run) commonFolder() string {
 			continue
 		}
 		for common = cmp.Or(common, file); !isWithin(file, common); {
-			common = path.Dir(common)
+			common = common[:max(1, strings.LastIndexByte(common, '/'))]
 		}
 	}
 	if isTooBroad(common) {

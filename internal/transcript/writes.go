@@ -30,8 +30,7 @@ func (r *Run) WritesWithin(folders []string, root Root) Writes {
 		if !call.writes() || !call.Outcome.MayHaveRun() {
 			continue
 		}
-		const longestPath = 32 << 10
-		if target, _ := call.Path(); target.Cut || target.Value == "" || len(target.Value) > longestPath {
+		if target, _ := call.Path(); target.Cut || target.Value == "" {
 			report.Unreadable = append(report.Unreadable, call)
 		} else if p := cleanPath(target.Value); !isArtifact(p, call.Agent) || root.isInArtifacts(p, call.Agent) {
 			writes = append(writes, write{call, p})

@@ -53,6 +53,13 @@ func TestWritesWithin(t *testing.T) {
 	}
 }
 
+func TestAnImpossiblyLongPathIsUnreadable(t *testing.T) {
+	run := readLog(t, plan(1, use("write_file", "Path", strings.Repeat("/a", 1e6)), use("read_file", "Path", strings.Repeat("/b", 1e6))))
+	if report := run.WritesWithin([]string{"src"}, run.Root("", "")); len(report.Unreadable) != 1 {
+		t.Errorf("%d writes are unreadable", len(report.Unreadable))
+	}
+}
+
 func TestADeniedWriteIsNoWrite(t *testing.T) {
 	run := readLog(t, plan(1, use("write_file", "Path", "/etc/a"))+failed(2, "user denied permission"))
 	if report := run.WritesWithin([]string{"src"}, run.Root("/w", "")); len(report.Outside) > 0 {
