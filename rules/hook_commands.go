@@ -32,8 +32,12 @@ var hookCommandSyntax = hookRule("hook-command-syntax", "command is not valid fo
 	}
 	for _, h := range p.Hooks().All() {
 		if at := cmdSyntaxIn(h); at != nil && p.Scope != model.Global {
+			severity := lint.Warning
+			if strings.HasPrefix(strings.ToLower(h.Command.Text), "cmd") { // written for Windows on purpose
+				severity = lint.Note
+			}
 			reportInHook(p, h.Hook, lint.Finding{
-				Severity: lint.Warning, Span: h.Command.Sub(at[0], at[1]),
+				Severity: severity, Span: h.Command.Sub(at[0], at[1]),
 				Message: text.Quote(h.Command.Text[at[0]:at[1]]) + " is for cmd.exe, and means nothing to sh on Linux and macOS",
 				Help:    `move the logic into a script, or put "platforms: [windows]" in .aglint.yaml`,
 			})

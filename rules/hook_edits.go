@@ -117,26 +117,3 @@ func removeItems(nodes []*tree.Node) (edits []text.Edit) {
 	}
 	return edits
 }
-
-// merge returns the edits that remove one list and put its entries, as write gives them, into another, in file order.
-func (r rearranger) merge(list, into *tree.Node, write func(entry *tree.Node, to slot) string) []text.Edit {
-	edits := removeItems([]*tree.Node{list})
-	if len(list.Items) == 0 {
-		return edits
-	}
-	var to slot
-	if len(into.Items) > 0 {
-		to = r.slotOf(into.Items[0])
-	}
-	items := make([]string, len(list.Items))
-	for i, entry := range list.Items {
-		items[i] = write(entry, to)
-	}
-	switch {
-	case len(into.Items) == 0:
-		return append(edits, text.Edit{Span: into.Span, New: "[" + to.join(items) + "]"})
-	case list.Span.Start < into.Span.Start:
-		return append(edits, text.Insert(into.Items[0].Span.Start, to.join(append(items, ""))))
-	}
-	return append(edits, text.Insert(into.Items[len(into.Items)-1].Span.End, to.join(slices.Insert(items, 0, ""))))
-}

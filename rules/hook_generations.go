@@ -12,7 +12,29 @@ import (
 	"github.com/aglint/aglint/internal/tree"
 )
 
-var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names one generation of the file tools and misses the other", lint.Warning, checkToolGenerations)
+var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names one generation of the file tools and misses the other", lint.Warning, func(p *lint.Pass) {
+	checkToolGenerations(p)
+	checkMCPForms(p)
+})
+
+func checkMCPForms(p *lint.Pass) {
+	const onDemand = "call_mcp_tool"
+	covered := map[*tree.Node]bool{}
+	for _, m := range p.Hooks().Matchers {
+		covered[eventListOf(m)] = covered[eventListOf(m)] || slices.Contains(m.Tools, onDemand)
+	}
+	for _, m := range p.Hooks().Matchers {
+		i := slices.IndexFunc(m.Alternatives, func(a model.Alternative) bool { return a.EagerMCP && strings.HasPrefix(a.Text, host.EagerMCPPrefix) })
+		if i >= 0 && !covered[eventListOf(m)] {
+			a := m.Alternatives[i]
+			reportInHook(p, m.Hook, lint.Finding{
+				Severity: lint.Note, Span: m.Node.Sub(a.Span.Start, a.Span.End),
+				Message: text.Quote(a.Text) + " matches only the tools of an MCP server that loads eagerly",
+				Help:    `by default a call arrives as "` + onDemand + `", with ServerName and ToolName as arguments; match that too`,
+			})
+		}
+	}
+}
 
 func checkToolGenerations(p *lint.Pass) {
 	var covering map[*tree.Node][]string

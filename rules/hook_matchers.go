@@ -61,7 +61,7 @@ type deadCause uint8
 
 const (
 	otherProductsTool deadCause = iota
-	coveredTool            // the tool that was meant is matched all the same
+	coveredTool                 // the tool that was meant is matched all the same
 	misspeltTool
 	misusedSyntax
 	unknownTool
@@ -73,7 +73,8 @@ func checkDeadMatchers(p *lint.Pass) {
 	}
 	tools := append(host.ToolNames(), p.Target.KnownTools...)
 	// Guessing costs a comparison with every tool, so a hostile file gets only so many guesses.
-	guesses := 2000
+	const mostGuesses = 2000
+	diagnosed := map[string]deadPart{}
 	for _, m := range p.Hooks().Matchers {
 		var byCause [unknownTool + 1][]deadPart
 		isAlive := false
@@ -82,10 +83,15 @@ func checkDeadMatchers(p *lint.Pass) {
 				isAlive = true
 				continue
 			}
-			if guesses--; guesses < 0 {
+			if len(diagnosed) == mostGuesses {
 				tools = nil
 			}
-			part := diagnoseAlternative(a, tools)
+			part, ok := diagnosed[a.Text]
+			if !ok {
+				part = diagnoseAlternative(a, tools)
+				diagnosed[a.Text] = part
+			}
+			part.Alternative = a
 			if len(part.meant) > 0 && part.cause != misusedSyntax && slices.ContainsFunc(part.meant, m.Matches) {
 				part.cause, part.severity = coveredTool, lint.Note
 			}

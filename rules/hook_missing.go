@@ -33,7 +33,11 @@ type scriptFinder struct {
 func (p *scriptFinder) checkFolders(h *model.Handler) bool {
 	for _, folder := range foldersOf(h) {
 		if folder.ref.Presence == model.Missing {
-			if !folder.Guarded && !folder.Fallback && !folder.Unheeded {
+			// When the command goes on regardless, its scripts run from the folder that it started in.
+			isLost := func(s hookPath) bool {
+				return s.ref.Presence == model.Missing && !s.Guarded && !p.FS.Stat(filepath.Join(folder.ref.Base, s.Path)).Exists()
+			}
+			if !folder.Guarded && !folder.Fallback && (!folder.Unheeded || slices.ContainsFunc(scriptsOf(h), isLost)) {
 				p.report("folder", []hookPath{folder})
 			}
 			return true
@@ -93,9 +97,9 @@ func (p *scriptFinder) checkBareName(s hookPath) {
 // report gives one finding for all the places where a command names one missing path.
 func (p *scriptFinder) report(what string, uses []hookPath) {
 	s := uses[0]
-	fact := fmt.Sprintf("the %s %s does not exist in %s", what, text.Quote(s.Path), p.folderName(s.ref.Base))
-	if path.IsAbs(s.Path) {
-		fact = fmt.Sprintf("the %s %s does not exist", what, text.Quote(s.Path))
+	fact := fmt.Sprintf("the %s %s does not exist", what, text.Quote(s.Span.In(s.handler.Command.Text)))
+	if sought := shownPath(p.Pass, s.ref.Path); !path.IsAbs(s.Path) && (s.Root != "" || sought != path.Clean(s.Path)) && s.Root != "HOME" {
+		fact += " (looked for " + text.Shorten(sought, 120) + ")"
 	}
 	f := uses[len(uses)-1].failure(p.Pass, fact)
 	f.Span = s.ref.Span
@@ -107,10 +111,10 @@ func (p *scriptFinder) report(what string, uses []hookPath) {
 		}
 		f.Fixes = changePath(right, true, uses...)
 	} else if p.isBuilt(s.ref.Path) {
-		f.Severity, f.Message = lint.Warning, fact+", and looks like something that a build or an install makes"
-		f.Help = "the hook fails in a fresh checkout until then; test for the file first, or commit it"
+		f.Severity, f.Message = lint.Warning, fact
+		f.Help = "it looks like the output of a build or an install, without which the hook fails; test for the file first, or commit it"
 	} else {
-		f.Help = whereHooksRun
+		f.Help = "create it, or correct the path; " + whereHooksRun
 		p.suggest(&f, uses)
 		if what == "script" && disk.Contains(p.Workspace, s.ref.Path) {
 			f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: s.ref.Path}}
@@ -126,16 +130,6 @@ func (p *scriptFinder) report(what string, uses []hookPath) {
 // isHookTemplate reports whether a hooks.json has yet to be put in the folder that its commands will run in.
 func isHookTemplate(p *lint.Pass) bool {
 	return p.Stray != nil || p.Scope == model.Library && p.Plugin == ""
-}
-
-func (p *scriptFinder) folderName(dir string) string {
-	if dir == p.Workspace && p.Scope != model.Global {
-		if dir == p.Plugin {
-			return "the plugin's folder"
-		}
-		return "the workspace root"
-	}
-	return shownPath(p.Pass, dir) + "/"
 }
 
 func changePath(to string, safe bool, uses ...hookPath) []lint.Fix {

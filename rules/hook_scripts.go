@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
@@ -53,8 +54,13 @@ func (s hookPath) failure(p *lint.Pass, fact string) lint.Finding {
 	switch {
 	case s.Fallback || s.Guarded:
 		f.Severity = lint.Warning
-	case !s.Unheeded && s.handler.Hook.Enabled && !p.Hooks().Discarded && s.handler.Event.Grouped == s.isInGroup():
-		f.Message += "; the hook fails, so " + s.handler.Event.Contract(p.Target.Version).Failure
+	case s.Unheeded || !s.handler.Hook.Enabled || p.Hooks().Discarded || s.handler.Event.Grouped != s.isInGroup():
+	case s.handler.Event == host.PreToolUse && s.handler.Matcher == nil:
+		f.Message += ", so the hook fails and blocks every tool"
+	case s.handler.Event == host.PreToolUse:
+		f.Message += ", so the hook fails and blocks the tools that it matches"
+	default:
+		f.Message += ", so the hook fails"
 	}
 	return f
 }
@@ -119,11 +125,11 @@ var hookScriptCRLF = hookRule("hook-script-crlf", "script has Windows line endin
 		var f lint.Finding
 		switch name := text.Quote(s.Path); {
 		case s.Interpreter == "" && endings.inShebang:
-			f = s.failure(p, name+" has CRLF line endings, which spoil its #! line")
+			f = s.failure(p, name+" has a CRLF line ending in its #! line")
 		case !isShell && !strings.HasSuffix(s.Path, ".sh") || !endings.anywhere:
 			continue
 		case endings.afterKeyword:
-			f = s.failure(p, name+" has CRLF line endings, which are a syntax error to the shell")
+			f = s.failure(p, name+" has CRLF line endings that the shell cannot parse")
 		default:
 			f = lint.Finding{Severity: lint.Warning, Span: s.ref.Span, Message: name + " has CRLF line endings, so the shell adds a carriage return to the last word of each line"}
 		}

@@ -10,10 +10,10 @@ type Shell struct {
 	Bashisms  []Remark   // syntax that sh may lack, named by Message
 	Error     *Remark    // it does not parse
 	TooLarge  bool       // it was not read
-	Prints    *Output    // set when the command does nothing but print fixed text and succeed
+	Prints    *Output    // set when its output always ends in fixed text
 }
 
-// Output is the whole standard output of a command.
+// Output is what echo and printf add to the standard output of a command.
 type Output struct {
 	Text string
 	Span text.Span // the commands that print it

@@ -7,7 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 // inspect collects the variables that a shell's text expands, and the syntax in it that POSIX lacks.
@@ -137,85 +136,4 @@ func when(condition bool, s string) string {
 		return s
 	}
 	return ""
-}
-
-// output returns what statements print, if they do nothing else that could print or fail.
-func (w *walker) output(list []*syntax.Stmt) *model.Output {
-	var out printer
-	if !w.prints(list, &out) || out.text.Len() == 0 {
-		return nil
-	}
-	return &model.Output{Text: out.text.String(), Span: out.span}
-}
-
-type printer struct {
-	text strings.Builder
-	span text.Span
-}
-
-func (w *walker) prints(list []*syntax.Stmt, out *printer) (known bool) {
-	for _, s := range list {
-		switch cmd := s.Cmd.(type) {
-		case *syntax.BinaryCmd:
-			known = isRedirected(cmd.Y) && cmd.Op == syntax.Pipe || cmd.Op == syntax.AndStmt && w.prints([]*syntax.Stmt{cmd.X, cmd.Y}, out)
-		case *syntax.CallExpr:
-			known = isRedirected(s) || w.callPrints(cmd, out)
-		default:
-			known = isRedirected(s)
-		}
-		if !known || s.Background || s.Negated {
-			return false
-		}
-	}
-	return true
-}
-
-// isRedirected reports whether a statement's standard output goes elsewhere.
-func isRedirected(s *syntax.Stmt) bool {
-	return slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool {
-		return (r.N == nil || r.N.Value == "1") && strings.Contains(r.Op.String(), ">") && r.Word.Lit() != "/dev/stdout"
-	})
-}
-
-func (w *walker) callPrints(cmd *syntax.CallExpr, out *printer) (known bool) {
-	var args []string
-	for _, node := range cmd.Args {
-		arg := w.word(node)
-		if !arg.isLiteral() {
-			return false
-		}
-		args = append(args, arg.text)
-	}
-	if len(args) == 0 || has("true : cd read sleep touch mkdir", args[0]) || slices.Equal(args, []string{"exit", "0"}) {
-		return true
-	}
-	printed, known := printedBy(args[0], args[1:])
-	if out.text.Len() == 0 {
-		out.span = w.span(cmd)
-	}
-	out.span.End = w.span(cmd).End
-	out.text.WriteString(printed)
-	return known
-}
-
-func printedBy(program string, args []string) (printed string, known bool) {
-	switch {
-	case program == "echo": // shells differ on its options and backslashes
-		printed = strings.Join(args, " ")
-		return printed + "\n", !strings.HasPrefix(printed, "-") && !strings.Contains(printed, `\`)
-	case program != "printf" || len(args) == 0:
-		return "", false
-	}
-	format := strings.ReplaceAll(args[0], `\n`, "\n")
-	if strings.Contains(format, `\`) || strings.Count(format, "%") != len(args)-1 || strings.Count(format, "%s") != len(args)-1 {
-		return "", false
-	}
-	var out strings.Builder
-	for i, piece := range strings.Split(format, "%s") {
-		if i > 0 {
-			out.WriteString(args[i])
-		}
-		out.WriteString(piece)
-	}
-	return out.String(), true
 }

@@ -19,7 +19,7 @@ type parser struct {
 	matchers   *matcher.Parser
 	guesses    map[string]guess
 	bashisms   map[string]string // by the path of a script
-	shellBytes int
+	shellSpent int
 
 	// explained holds the nodes that a hook rule reports, so that no shape problem in or below them is reported too.
 	explained map[*tree.Node]bool

@@ -86,11 +86,10 @@ func (p *parser) holdsEvents(node *tree.Node) bool {
 
 // isEvent reports whether a member's key is an event here or in another product, or a slip for one.
 func (p *parser) isEvent(member *tree.Node) bool {
-	g := p.guess(member.Name())
 	if host.EventNamed(member.Name()) != nil || slices.Contains(p.Target.KnownEvents, member.Name()) {
 		return true
 	}
-	return (g.event != nil || g.foreign != nil) && member.Is(tree.Array|tree.Object)
+	return member.Is(tree.Array|tree.Object) && p.guess(member.Name()) != guess{}
 }
 
 func (p *parser) mayBeNewEvent(member *tree.Node) bool {

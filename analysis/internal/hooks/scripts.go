@@ -13,14 +13,20 @@ import (
 	"github.com/aglint/aglint/internal/text"
 )
 
-// mostShellText bounds the shell text that is parsed for one file, scripts included.
-const mostShellText = 512 << 10
+// The work on one file's commands is bounded, in bytes of shell text. A command and a path each cost some more.
+const (
+	shellBudget = 3 << 20
+	commandCost = 32
+	pathCost    = 96
+)
 
 func (p *parser) parseShell(src string) *model.Shell {
-	if p.shellBytes += len(src); p.shellBytes > mostShellText {
+	if p.shellSpent += len(src) + commandCost; p.shellSpent > shellBudget {
 		return &model.Shell{TooLarge: true}
 	}
-	return command.Parse(src)
+	shell := command.Parse(src)
+	p.shellSpent += pathCost * (len(shell.Scripts) + len(shell.Folders) + len(shell.Variables))
+	return shell
 }
 
 // command reads a handler's command and looks up the files that it names.
@@ -43,7 +49,14 @@ func (p *parser) command(h *model.Handler) {
 }
 
 func (p *parser) reference(h *model.Handler, s *model.Script, role model.ReferenceRole) *model.Reference {
-	ref := command.Locate(s, p.FS, p.Dir(), func(variable string) string { return p.folderOf(variable, h.Shell) })
+	roots := func(variable string) string { return p.folderOf(variable, h.Shell) }
+	ref := command.Locate(s, p.FS, p.Dir(), roots)
+	if target := filepath.Dir(p.Real); ref.Presence == model.Missing && target != p.Dir() && strings.HasPrefix(s.Dir+s.Path, "..") {
+		// Out of a linked folder, ".." leads to the parent of its target.
+		if physical := command.Locate(s, p.FS, target, roots); physical.Exists() {
+			ref = physical
+		}
+	}
 	ref.Role, ref.Span = role, h.Command.Sub(s.Span.Start, s.Span.End)
 	if ref.Presence == model.Missing && !p.mustBeHere(s, ref) {
 		ref.Presence = model.Unknown

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
@@ -18,14 +19,17 @@ const (
 	longest = 8 << 10 // bytes in one pattern
 	// budget bounds the work on one file, in instructions of compiled regular expressions. A real matcher
 	// takes about 20, and a list of plain names none.
-	budget = 100_000
+	budget = 400_000
+	// mostAlternatives bounds what rules have to read in one file, repeats included.
+	mostAlternatives = 200_000
 )
 
 // Parser reads the matchers of one file, each distinct pattern once.
 type Parser struct {
-	tools []string
-	seen  map[string]*model.Matcher
-	spent int
+	tools        []string
+	seen         map[string]*model.Matcher
+	spent        int
+	alternatives int
 }
 
 // NewParser returns a parser that knows the catalogue's tools and the given ones.
@@ -36,7 +40,9 @@ func NewParser(vouched []string) *Parser {
 // Parse fills in all but Node and Hook. When the pattern is beyond the limits, ok is false and only Matches is set.
 func (p *Parser) Parse(pattern string) (m model.Matcher, ok bool) {
 	parsed, isSeen := p.seen[pattern]
-	if !isSeen {
+	if p.alternatives += strings.Count(pattern, "|"); p.alternatives > mostAlternatives {
+		parsed = nil
+	} else if !isSeen {
 		parsed = p.parse(pattern)
 		p.seen[pattern] = parsed
 	}
@@ -47,24 +53,24 @@ func (p *Parser) Parse(pattern string) (m model.Matcher, ok bool) {
 }
 
 func (p *Parser) parse(pattern string) *model.Matcher {
-	if len(pattern) > longest {
+	if p.spent += parsingCost(pattern); len(pattern) > longest || p.spent > budget {
 		return nil
 	}
 	flags, alternatives := split(pattern)
-	m := &model.Matcher{Alternatives: alternatives}
 	if isNameList(pattern) {
-		m.Matches = func(tool string) bool {
-			return slices.ContainsFunc(alternatives, func(a model.Alternative) bool { return a.Text == tool })
-		}
-	} else if p.spent > budget {
-		return nil
-	} else if m.Invalid = p.check(pattern); m.Invalid != nil {
-		return &model.Matcher{Invalid: m.Invalid, Matches: func(string) bool { return false }}
-	} else if p.spent > budget {
-		return nil
-	} else {
-		m.Matches = lazily(pattern)
+		return p.nameList(alternatives)
 	}
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
+		return &model.Matcher{Invalid: explain(pattern, fault), Matches: func(string) bool { return false }}
+	}
+	if flags == "" && !slices.ContainsFunc(alternatives, func(a model.Alternative) bool { return !isNameList(a.Text) || strings.Contains(a.Text, "|") }) {
+		return p.nameList(alternatives)
+	}
+	if p.spent += size(re); p.spent > budget {
+		return nil
+	}
+	m := &model.Matcher{Alternatives: alternatives, Matches: lazily(pattern)}
 	for _, tool := range p.tools {
 		if m.Matches(tool) {
 			m.Tools = append(m.Tools, tool)
@@ -72,6 +78,20 @@ func (p *Parser) parse(pattern string) *model.Matcher {
 	}
 	for i := range alternatives {
 		judge(&alternatives[i], flags, m.Tools)
+	}
+	return m
+}
+
+// nameList is the usual matcher, which needs no regular expression.
+func (p *Parser) nameList(alternatives []model.Alternative) *model.Matcher {
+	m := &model.Matcher{Alternatives: alternatives, Matches: func(tool string) bool {
+		return slices.ContainsFunc(alternatives, func(a model.Alternative) bool { return a.Text == tool })
+	}}
+	for i, a := range alternatives {
+		if slices.Contains(p.tools, a.Text) && !slices.Contains(m.Tools, a.Text) {
+			m.Tools = append(m.Tools, a.Text)
+		}
+		judge(&alternatives[i], "", m.Tools)
 	}
 	return m
 }
@@ -93,18 +113,17 @@ func lazily(pattern string) func(string) bool {
 	return func(tool string) bool { return compiled() != nil && compiled().MatchString(tool) }
 }
 
-// check parses a pattern, and charges what it would cost to compile.
-func (p *Parser) check(pattern string) *model.RegexError {
-	const unicodeClass = 200 // each copies a table
-	if p.spent += len(pattern)/4 + unicodeClass*strings.Count(strings.ToLower(pattern), `\p`); p.spent > budget {
-		return nil
+// parsingCost is high for what makes package regexp walk through the tables of Unicode.
+func parsingCost(pattern string) int {
+	const perClass, perFoldedRange = 200, 5000
+	if isNameList(pattern) {
+		return 0
 	}
-	re, err := syntax.Parse(pattern, syntax.Perl)
-	if fault := (*syntax.Error)(nil); errors.As(err, &fault) {
-		return explain(pattern, fault)
+	cost := len(pattern)/8 + perClass*(strings.Count(pattern, `\p`)+strings.Count(pattern, `\P`))
+	if strings.Contains(pattern, "(?") && (strings.Contains(pattern, `\x`) || strings.ContainsFunc(pattern, func(r rune) bool { return r > unicode.MaxASCII })) {
+		cost += perFoldedRange * strings.Count(pattern, "-")
 	}
-	p.spent += size(re)
-	return nil
+	return cost
 }
 
 func size(re *syntax.Regexp) int {
