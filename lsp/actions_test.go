@@ -96,7 +96,7 @@ func TestCreateScript(t *testing.T) {
 			t.Errorf("the server sent %s", e.sent)
 		}
 		e.writeFile(".agents/new/gate.sh", goodGate)
-		if e.failure(e.send("workspace/executeCommand", create.Command)); e.text(".agents/new/gate.sh") != goodGate {
+		if e.wantError(e.send("workspace/executeCommand", create.Command), "finding is gone"); e.text(".agents/new/gate.sh") != goodGate {
 			t.Error("a stale action replaced the script")
 		}
 	})
@@ -110,8 +110,10 @@ func TestCommandsWriteOnlyWhatAFindingOffers(t *testing.T) {
 	}
 	offered := e.action(hooksFile, "Create").Command
 	other := commandCall{Command: offered.Command, Arguments: []json.RawMessage{offered.Arguments[0], e.marshal(e.uri("other.sh"))}}
-	for _, call := range []commandCall{*offered, other, {Command: offered.Command}, {Command: "aglint.unknown"}} {
-		e.failure(e.send("workspace/executeCommand", call))
+	for why, call := range map[string]commandCall{
+		"cannot change": *offered, "finding is gone": other, "takes 2 arguments": {Command: offered.Command}, "no command": {Command: "aglint.unknown"},
+	} {
+		e.wantError(e.send("workspace/executeCommand", call), why)
 	}
 	for dir, want := range map[string]int{outside: 0, e.root: 1} {
 		if entries, _ := os.ReadDir(dir); len(entries) != want {
@@ -210,8 +212,6 @@ func TestExplain(t *testing.T) {
 		if !strings.HasPrefix(shown.Message, "# field-value\n") {
 			t.Errorf("the page is %q", shown.Message)
 		}
-		if failure := e.failure(e.send("workspace/executeCommand", object{"command": "aglint.explain", "arguments": []string{"../rules"}})); !strings.Contains(failure.Message, "no rule named") {
-			t.Errorf("an unknown rule gives %v", failure)
-		}
+		e.wantError(e.send("workspace/executeCommand", object{"command": "aglint.explain", "arguments": []string{"../rules"}}), "no rule named")
 	})
 }

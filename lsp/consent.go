@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/sandbox"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/trust"
 )
@@ -53,20 +55,31 @@ func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationP
 	s.reportAtRest()
 }
 
-// permit reports whether hooks may run in a workspace, and whether they may do so where there is no sandbox.
-// It reads the record each time, so that aglint trust takes effect at once.
-func (s *server) permit(root string) (allowed, withoutSandbox bool) {
-	record, trusted, err := trust.Lookup(root)
+// mayRun reads the trust record each time, so that aglint trust takes effect at once.
+func (s *server) mayRun(root string) bool {
+	if s.hooks.mode != askFirst {
+		return s.hooks.mode == runAlways
+	}
+	_, trusted, err := trust.Lookup(root)
 	if s.isNews("trust in "+root, errorText(err)) {
 		s.log(protocol.MessageTypeWarning, err.Error())
 	}
-	return trusted || s.hooks.mode == runAlways || s.workspace(root).trustedUnsaved, record.NoSandbox
+	return trusted || s.workspace(root).trustedUnsaved
+}
+
+// mayGoWithoutSandbox needs the user's own record, whatever the setting, and a system that has no sandbox.
+func mayGoWithoutSandbox(ctx context.Context, root string) bool {
+	record, trusted, _ := trust.Lookup(root)
+	return trusted && record.NoSandbox && !sandbox.Available(ctx, root)
 }
 
 const yes, no = "Yes, trust and run", "Not now"
 
 // ask puts the question once for saves, and again only when the user asks for a run. The answer may never come.
 func (s *server) ask(w *workspace, j job) {
+	if s.hooks.mode == runNever {
+		return
+	}
 	s.report(stateUntrusted, untrustedMessage(w.root))
 	switch {
 	case w.awaiting != nil:

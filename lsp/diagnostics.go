@@ -57,7 +57,7 @@ func (s *server) publish(path string, edited bool) {
 	}
 	delete(s.shown, path)
 	if r != nil && len(r.Findings) > 0 {
-		params.Diagnostics = s.diagnostics(s.viewOf(r), r.Findings)
+		params.Diagnostics = s.diagnostics(s.viewOf(r), s.worthShowing(r))
 	}
 	encoded := encode(&params)
 	now := shown{params.URI, sha256.Sum256(encoded)}
@@ -67,6 +67,28 @@ func (s *server) publish(path string, edited bool) {
 	if edited || now != before {
 		s.conn.notifyEncoded(protocol.MethodTextDocumentPublishDiagnostics, encoded)
 	}
+}
+
+// worthShowing keeps the most severe findings of a file that has more than an editor can bear.
+func (s *server) worthShowing(r *session.Result) []lint.Finding {
+	const most = 10_000
+	if len(r.Findings) <= most {
+		return r.Findings
+	}
+	message := fmt.Sprintf("Only %s findings in %s are shown; aglint lists them all", text.Number(most), text.Printable(r.File.Path))
+	if s.isNews("too many findings", message) {
+		s.tell(protocol.MessageTypeInfo, message)
+	}
+	var kept []lint.Finding
+	for severity := lint.Error; severity >= lint.Note; severity-- {
+		for i := 0; i < len(r.Findings) && len(kept) < most; i++ {
+			if r.Findings[i].Severity == severity {
+				kept = append(kept, r.Findings[i])
+			}
+		}
+	}
+	lint.Sort(kept)
+	return kept
 }
 
 // forgetShown makes the next publish send a file's diagnostics even if they are the same.

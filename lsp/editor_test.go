@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -257,15 +258,14 @@ func (e *editor) request(method string, params, result any) {
 	}
 }
 
-// failure returns the error that a request must give.
-func (e *editor) failure(id jsonrpc2.ID) *jsonrpc2.Error {
+// wantError requires that a request fails, and says why.
+func (e *editor) wantError(id jsonrpc2.ID, why string) {
 	e.t.Helper()
 	r := e.response(id)
 	var failure *jsonrpc2.Error
-	if !errors.As(r.Err(), &failure) {
-		e.t.Fatalf("got %s, want an error", r.Result())
+	if !errors.As(r.Err(), &failure) || !strings.Contains(fmt.Sprint(failure.Code, " ", failure.Message), why) {
+		e.t.Fatalf("got %s, %v; want an error with %q", r.Result(), r.Err(), why)
 	}
-	return failure
 }
 
 // sync returns when the server has dealt with all that was sent so far.

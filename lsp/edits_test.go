@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/testenv"
 	"github.com/aglint/aglint/internal/text"
 )
@@ -157,6 +158,19 @@ func TestHostileBuffersAreAnsweredAndOthersStillChecked(t *testing.T) {
 			}
 			e.askEverything(c.name, position{Character: 5})
 		})
+	}
+}
+
+func TestFloodOfFindingsKeepsTheErrors(t *testing.T) {
+	e := start(t, setup{options: withRule(func(p *lint.Pass) {
+		for range 20_000 {
+			p.Report(lint.Finding{Severity: lint.Note, Message: "noise"})
+		}
+	})})
+	e.openWith(settingsFile, "fail-on: often\n")
+	e.sync()
+	if codes := e.codes(settingsFile); len(codes) != 10_000 || codes[len(codes)-1] != "field-value" || !e.hasGot("window/showMessage", "Only 10,000") {
+		t.Errorf("%d findings are shown, and the server sent %s", len(codes), e.sent)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/sandbox"
 	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/verify"
@@ -61,6 +60,7 @@ type run struct {
 	cancel   context.CancelFunc
 	done     chan struct{}
 	progress *progress
+	edited   []string // the files that were edited since it was asked for
 }
 
 func newHookRuns(ctx context.Context) *hookRuns {
@@ -102,6 +102,9 @@ func (s *server) rerun(why cause, paths ...string) {
 		return
 	}
 	roots := s.hooks.verifier.Touched(paths...)
+	if len(roots) == 0 || slices.ContainsFunc(roots, func(root string) bool { return !s.mayRun(root) }) {
+		s.retire(paths...) // no run will replace these results
+	}
 	if len(roots) == 0 {
 		return
 	}
@@ -113,9 +116,7 @@ func (s *server) rerun(why cause, paths ...string) {
 		s.hooks.stamps[path] = stampOf(path)
 	}
 	for _, root := range roots {
-		if !s.submit(root, job{why, verify.Options{Changed: paths}}) {
-			s.retire(paths...)
-		}
+		s.submit(root, job{why, verify.Options{Changed: paths}})
 	}
 }
 
@@ -125,6 +126,11 @@ func (s *server) followEdit(doc *document) {
 	switch {
 	case s.hooks.needed == nil:
 	case !doc.isSaved():
+		for _, r := range s.hooks.underWay {
+			if !slices.Contains(r.edited, doc.path) {
+				r.edited = append(r.edited, doc.path)
+			}
+		}
 		s.retire(doc.path)
 	case doc.behindDisk:
 		doc.behindDisk = false
@@ -148,14 +154,10 @@ func (s *server) retire(paths ...string) {
 }
 
 // submit starts a job, if the user allows it.
-func (s *server) submit(root string, j job) (started bool) {
-	if s.hooks.mode == runNever {
-		return false
-	}
-	allowed, withoutSandbox := s.permit(root)
-	if !allowed {
+func (s *server) submit(root string, j job) {
+	if !s.mayRun(root) {
 		s.ask(s.workspace(root), j)
-		return false
+		return
 	}
 	var earlier []*run
 	for _, r := range s.hooks.underWay {
@@ -170,28 +172,28 @@ func (s *server) submit(root string, j job) (started bool) {
 			r.cancel() // what it leaves undone joins this run
 		}
 	}
-	s.start(options, earlier, withoutSandbox)
-	return true
+	s.start(options, earlier)
 }
 
-func (s *server) start(options verify.Options, earlier []*run, withoutSandbox bool) {
+func (s *server) start(options verify.Options, earlier []*run) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.hooks.started++
-	r := &run{options.Workspace, cancel, make(chan struct{}), s.beginProgress(fmt.Sprint("aglint-", s.hooks.started))}
+	r := &run{root: options.Workspace, cancel: cancel, done: make(chan struct{})}
+	r.progress = s.beginProgress(fmt.Sprint("aglint-", s.hooks.started))
 	s.hooks.underWay = append(s.hooks.underWay, r)
 	if s.hooks.needed == nil {
 		s.hooks.needed = map[string]bool{}
 	}
 	s.report(stateRunning, "Checking hooks in a sandbox.")
 	options.OnUpdate = func(update session.Update) { s.post(func() { s.show(update) }) }
-	options.OnProgress = func(p verify.Progress) { s.post(func() { r.progress.advance(p) }) }
+	options.OnProgress = func(p verify.Progress) { s.post(func() { s.advance(r, p) }) }
 	s.hooks.all.Go(func() {
 		defer close(r.done)
 		defer cancel()
 		for _, before := range earlier {
 			<-before.done
 		}
-		options.NoSandbox = withoutSandbox && !sandbox.Available(s.ctx, r.root)
+		options.NoSandbox = mayGoWithoutSandbox(s.ctx, r.root)
 		report, err := runGuarded(ctx, s.hooks.verifier, options)
 		cancelled := ctx.Err() != nil
 		s.post(func() { s.finish(r, report, err, cancelled) })
@@ -215,6 +217,14 @@ func (s *server) post(task func()) {
 	}
 }
 
+func (s *server) advance(r *run, p verify.Progress) {
+	if p.Done == 0 { // until now, there was nothing for an edit to retire
+		s.retire(r.edited...)
+	} else {
+		r.progress.advance(p)
+	}
+}
+
 func (s *server) finish(r *run, report *verify.Report, err error, cancelled bool) {
 	s.hooks.underWay = slices.DeleteFunc(s.hooks.underWay, func(other *run) bool { return other == r })
 	for _, path := range s.hooks.verifier.Watched() {
@@ -223,7 +233,7 @@ func (s *server) finish(r *run, report *verify.Report, err error, cancelled bool
 		}
 	}
 	s.refreshLenses()
-	if cancelled {
+	if cancelled || slices.ContainsFunc(r.edited, func(path string) bool { return s.hooks.needed[path] }) {
 		r.progress.end("cancelled")
 		s.reportAtRest()
 		return

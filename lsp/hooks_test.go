@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -110,6 +111,24 @@ func TestSaveRunsTheChecksOnceAndAnEditRetiresThem(t *testing.T) {
 	}
 }
 
+func TestEditRightAfterASaveLeavesNoResult(t *testing.T) {
+	e := startWithHooks(t, "always", nil, nil)
+	e.open(gateFile)
+	e.save(gateFile)
+	e.change(gateFile, goodGate)
+	e.awaitState("idle")
+	e.want(hooksFile)
+}
+
+func TestDeletingTheHooksEndsTheirFailure(t *testing.T) {
+	e := startWithHooks(t, "always", nil, nil)
+	e.save(gateFile)
+	e.awaitState("failed")
+	e.must(os.Remove(e.path(hooksFile)))
+	e.awaitState("idle")
+	e.want(hooksFile)
+}
+
 func TestAgentsChangesRunTheChecks(t *testing.T) {
 	e := startWithHooks(t, "always", nil, map[string]string{gateFile: goodGate, ".agents/other.sh": emptyGate})
 	e.open(hooksFile)
@@ -214,7 +233,7 @@ func TestNeverAndBadSettingsRunNothingEvenWithTrust(t *testing.T) {
 		_, err := trust.Grant(e.root, false)
 		e.must(err)
 		e.save(gateFile)
-		e.failure(e.send("workspace/executeCommand", object{"command": "aglint.runChecks"}))
+		e.wantError(e.send("workspace/executeCommand", object{"command": "aglint.runChecks"}), "never")
 		if e.awaitState("off"); e.runs() > 0 || len(e.lenses(hooksFile)) > 0 || len(e.got("window/showMessage")) != warnings {
 			t.Errorf("with %v, the server sent %s", mode, e.sent)
 		}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.lsp.dev/jsonrpc2"
-
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/session"
@@ -93,9 +91,7 @@ func TestCancelledRequestIsNotServed(t *testing.T) {
 	e.notify("$/cancelRequest", object{"id": number})
 	e.notify("$/cancelRequest", object{"id": "unknown"}) // once this is written, the first has been read
 	close(busy)
-	if failure := e.failure(withdrawn); failure.Code != jsonrpc2.Code(-32800) {
-		t.Errorf("the cancelled request gave %v", failure)
-	}
+	e.wantError(withdrawn, "-32800")
 	if r := e.response(kept); !strings.Contains(string(r.Result()), "version") {
 		t.Errorf("the other request gave %s, %v", r.Result(), r.Err())
 	}

@@ -109,9 +109,7 @@ func TestRenameFromAReference(t *testing.T) {
 	}
 	for newName, want := range map[string]string{"hooks.json": "exists already", "../../away.sh": "outside the workspace"} {
 		params["newName"] = newName
-		if failure := e.failure(e.send("textDocument/rename", params)); !strings.Contains(failure.Message, want) {
-			t.Errorf("renaming to %s gives %v", newName, failure)
-		}
+		e.wantError(e.send("textDocument/rename", params), want)
 	}
 
 	params["newName"] = "hooks/guard.sh"

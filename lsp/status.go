@@ -52,7 +52,7 @@ func (s *server) reportAtRest() {
 		return
 	}
 	for _, root := range s.runnableRoots() {
-		if allowed, _ := s.permit(root); !allowed {
+		if !s.mayRun(root) {
 			s.report(stateUntrusted, untrustedMessage(root))
 			return
 		}
@@ -134,9 +134,7 @@ func (p *progress) send(value any) {
 }
 
 func (p *progress) advance(to verify.Progress) {
-	if to.Done > 0 {
-		p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &to.Line, Percentage: new(uint32(100 * to.Done / to.Total))})
-	}
+	p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &to.Line, Percentage: new(uint32(100 * to.Done / to.Total))})
 }
 
 func (p *progress) end(message string) {

@@ -108,7 +108,10 @@ func (s *server) logWatchError(err error) {
 func (s *server) diskBatch(batch watch.Batch) {
 	s.logWatchError(batch.Err)
 	if batch.Lost {
-		s.load()
+		clear(s.hooks.stamps)
+		for _, f := range s.folders {
+			batch.Paths = append(batch.Paths, f.path)
+		}
 	}
 	s.changedOnDisk(changedOutside, batch.Paths...)
 }
