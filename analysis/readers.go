@@ -10,6 +10,6 @@ import (
 
 // readers returns the parser of each kind of file. The settings' shape names the rules.
 func readers(rules []*lint.Rule) []model.Reader {
-	return slices.Concat(hookReaders, markdownReaders, configReaders, caseReaders, policyReaders,
+	return slices.Concat(hookReaders, markdownReaders, configReaders, caseReaders, policyReaders, suiteReaders,
 		[]model.Reader{{Kind: model.KindSettings, Format: config.Format(rules), Parse: config.Parse}})
 }

@@ -14,7 +14,7 @@ import (
 var pages embed.FS
 
 var all = sync.OnceValue(func() []*lint.Rule {
-	return slices.Concat(commonRules, hookRules, markdownRules, configRules, caseRules, policyRules, contractRules)
+	return slices.Concat(commonRules, hookRules, markdownRules, configRules, caseRules, policyRules, suiteRules, contractRules)
 })
 
 // All returns the checks themselves, which the caller must not change.

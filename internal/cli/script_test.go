@@ -38,7 +38,7 @@ func runScripts(t *testing.T, folder string, programs ...string) {
 func expectExit(ts *testscript.TestScript, _ bool, args []string) {
 	got := 0
 	if err := ts.Exec(args[1], args[2:]...); err != nil {
-		exited, ok := err.(interface{ ExitCode() int }) //nolint:errorlint // Exec does not wrap
+		exited, ok := err.(interface{ ExitCode() int })
 		if !ok {
 			ts.Fatalf("%v", err)
 		}

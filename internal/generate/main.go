@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/caseformat"
 	"github.com/aglint/aglint/internal/config"
 	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/suite"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -33,6 +34,7 @@ func formats() []described {
 		{"registry", "skills.json and the other registries", host.RegistryFormat},
 		{"cli-settings", "~/.gemini/antigravity-cli/settings.json", host.CLISettingsFormat},
 		{"user-config", "~/.gemini/config/config.json", host.UserConfigFormat},
+		{"agent-test-suites", suite.ManifestName, suite.ManifestFormat},
 		{"aglint", ".aglint.yaml", config.Format(rules.All())},
 		{"agtest", "*.agtest.yaml", caseformat.Format()},
 	}

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/text", "internal/disk", "internal/glob", "internal/atomicfile", "internal/version"},
 	{"internal/tree", "internal/testenv", "internal/trust", "internal/watch"},
 	{"internal/host"},
-	{"internal/reply"},
+	{"internal/reply", "internal/suite"},
 	{"internal/model", "internal/caseformat"},
 	{"internal/lint"},
 	{"internal/config", "rules"},

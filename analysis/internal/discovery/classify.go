@@ -9,6 +9,7 @@ import (
 	"github.com/aglint/aglint/internal/config"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/suite"
 )
 
 // verdict is what a file is taken for. The zero verdict says that it is not ours.
@@ -22,7 +23,6 @@ const (
 	hooksName   = "hooks.json"
 	mcpName     = "mcp_config.json"
 	sidecarName = "sidecar.json"
-	reportsName = "agent-test-reports"
 )
 
 // classify decides what a file is. named is true when the user named or opened it.
@@ -84,21 +84,23 @@ func (f *Finder) ownFile(d *folder, name string, named bool) verdict {
 			return verdict{kind: model.KindPolicy}
 		}
 	case !isMarkdown(name) || isReadme(name):
-	case d.name() == reportsName && f.hasSuites(d):
-		return verdict{kind: model.KindSuiteReport}
-	case d.suites != "" && d.container == "" && f.isSuiteCase(d, name):
+	case d.name() == suite.ReportsFolder:
+		if _, isReport := suite.ParseReportName(name); (isReport || named) && f.hasSuites(d) {
+			return verdict{kind: model.KindSuiteReport}
+		}
+	case d.suites != "" && d.root == "" && f.isSuiteCase(d, name):
 		return verdict{kind: model.KindSuiteCase}
 	}
 	return verdict{}
 }
 
 func (f *Finder) hasSuites(reports *folder) bool {
-	return reports.suites != "" || f.exists(filepath.Join(reports.parent.path, "tests", "agent", suitesName))
+	return reports.suites != "" || f.exists(filepath.Join(reports.parent.path, suite.ManifestDir, suitesName))
 }
 
 func (f *Finder) isSuiteCase(d *folder, name string) bool {
-	title := strings.TrimLeft(f.read(d.child(name)), "\uFEFF \r\n")
-	return !strings.Contains(name, "template") && strings.HasPrefix(title, "# Agent Test")
+	content := strings.TrimLeft(f.read(d.child(name)), "\uFEFF \r\n")
+	return !strings.Contains(name, "template") && (strings.HasPrefix(content, "# Agent Test:") || strings.Contains(content, "\n## Pass Criteria"))
 }
 
 func isMarkdown(name string) bool { return strings.HasSuffix(name, ".md") }

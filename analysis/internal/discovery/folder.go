@@ -11,6 +11,7 @@ import (
 	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/suite"
 	"github.com/aglint/aglint/internal/text"
 )
 
@@ -68,7 +69,7 @@ const (
 
 const (
 	manifestName = "plugin.json"
-	suitesName   = "agent-test-suites.json"
+	suitesName   = suite.ManifestName
 	skillName    = "SKILL.md"
 )
 

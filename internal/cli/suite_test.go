@@ -1,0 +1,5 @@
+package cli
+
+import "testing"
+
+func TestSuiteScripts(t *testing.T) { runScripts(t, "suite") }
