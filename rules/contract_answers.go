@@ -39,11 +39,16 @@ func crashKey(p *model.Probe) string {
 	if !p.Failed() || p.TimedOut > 0 || p.Obstacle != nil {
 		return ""
 	}
+	return p.Failure() + exceptionIn(p)
+}
+
+// exceptionIn returns the kind of exception that ended a hook, such as "KeyError", or "".
+func exceptionIn(p *model.Probe) string {
 	kind, _, _ := strings.Cut(p.Cause(), ":")
 	if !strings.HasSuffix(kind, "Error") || strings.ContainsFunc(kind, unicode.IsSpace) {
-		kind = ""
+		return ""
 	}
-	return p.Failure() + kind
+	return kind
 }
 
 func (h probed) crashAdvice(p *model.Probe) string {
@@ -51,6 +56,8 @@ func (h probed) crashAdvice(p *model.Probe) string {
 	switch {
 	case p.Flooded:
 		return "print one JSON reply"
+	case !p.Plain && (strings.Contains(p.Stderr, "Invalid escape") || strings.Contains(p.Stderr, `Invalid \escape`) || strings.Contains(p.Stderr, "control character")):
+		return `if the payload passes through echo, which in sh rewrites backslashes, use printf '%s' "$input" instead`
 	case h.Habit != "" && event.Grouped && !p.ExitsToBlock():
 		return "the script names " + h.Habit + ", but Antigravity sends the call as toolCall.name and toolCall.args"
 	case p.ExitsToBlock() && event == host.PreToolUse:
@@ -59,6 +66,8 @@ func (h probed) crashAdvice(p *model.Probe) string {
 		return `status 2 means nothing special: to send the agent back, print {"decision": "continue", "reason": "..."} and exit with status 0`
 	case p.Stderr == "":
 		return "exit with status 0, even when the last command or test fails"
+	case event == host.PreToolUse && !p.Plain && exceptionIn(p) == "":
+		return `if it means to block this call, print {"decision": "deny", "reason": "..."}; in any case, exit with status 0`
 	case event.Grouped && slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Plain && !p.Failed() }):
 		return "handle this input too, or narrow the matcher; each tool has its own arguments"
 	}

@@ -106,7 +106,7 @@ func streamDetails(name, stream, last string) (details []string) {
 	const mostLines, longest = 3, 200
 	for line := range strings.Lines(stream) {
 		line = strings.TrimSpace(line)
-		if strings.Trim(line, "^~") != "" { // not a traceback's underlining
+		if strings.Trim(line, "^~") != "" && !strings.HasPrefix(line, "node:internal") && line != "throw err;" { // a traceback's own furniture
 			details = append(details, name+": "+text.Printable(text.Shorten(line, longest)))
 		}
 		if last != "" && line == last {

@@ -24,7 +24,7 @@ type simulateFlags struct {
 	loadFlags
 	format, event, hook, file string
 	payload, stdin, large, as string
-	env                       []string
+	env, ran                  []string
 	rounds                    int
 	noSandbox                 bool
 }
@@ -59,6 +59,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	flags.StringVar(&f.stdin, "stdin", "", "send the content of `FILE` in place of the payload; - is standard input")
 	flags.StringVar(&f.large, "large", "", "pad the argument `ARG` to 100 KB")
 	flags.StringArrayVar(&f.env, "env", nil, "give the hooks a variable, as `NAME=VALUE`")
+	flags.StringArrayVar(&f.ran, "ran", nil, "add this `COMMAND` to those in the transcript")
 	flags.IntVar(&f.rounds, "rounds", 1, "fire the event `N` times in one sandbox, counting up executionNum or invocationNum")
 	noSandboxFlag(cmd, &f.noSandbox)
 	return cmd

@@ -24,7 +24,7 @@ func (a *app) simulatedInput(f *simulateFlags, args []string) (in contract.Input
 	}
 	in = contract.Input{
 		Event: host.EventNamed(cmp.Or(f.event, host.PreToolUse.Name)),
-		Env:   f.env, Large: f.large, As: contract.Dialect(f.as), MakeFile: true,
+		Env:   f.env, Ran: f.ran, Large: f.large, As: contract.Dialect(f.as), MakeFile: true,
 	}
 	if err := f.validate(in.Event, args); err != nil {
 		return in, err

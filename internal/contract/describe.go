@@ -36,8 +36,13 @@ func describe(t trial) string {
 	if t.Large != "" {
 		parts = append(parts, "100 KB in "+t.Large)
 	}
-	if len(parts) == 0 {
-		return "an ordinary " + cmp.Or(t.Tool, t.Event.Name) + map[bool]string{true: " call", false: " event"}[t.Event.Grouped]
+	if len(t.Ran) > 0 {
+		parts = append(parts, text.Quote(strings.Join(t.Ran, "; "))+" in the transcript")
+	}
+	if len(parts) == 0 && t.Event.Grouped {
+		return "an ordinary " + t.Tool + " call"
+	} else if len(parts) == 0 {
+		return "an ordinary " + t.Event.Name + " event"
 	}
 	return cmp.Or(t.Tool, t.Event.Name) + " with " + text.List(parts, "and")
 }
@@ -65,6 +70,9 @@ func reproduce(h Handler, t trial) string {
 	flag("event", t.Event.Name, t.Event != host.PreToolUse)
 	flag("payload", string(encoded), len(payload) > 0)
 	flag("rounds", strconv.Itoa(t.numbered), t.numbered > 1)
+	for _, line := range t.Ran {
+		flag("ran", line, true)
+	}
 	flag("large", t.Large, t.Large != "")
 	flag("as", string(t.As), t.As != "")
 	flag("target-version", t.Version.String(), t.Version != host.Newest)

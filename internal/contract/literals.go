@@ -102,6 +102,7 @@ func quotedIn(line string, depth int) (found []string) {
 		s := m[1] + m[2] + m[3]
 		if depth > 0 && strings.ContainsAny(s, `"'`) {
 			found = append(found, quotedIn(strings.ReplaceAll(s, `\"`, `"`), depth-1)...)
+			found = append(found, strings.FieldsFunc(s, func(r rune) bool { return r == '"' })...) // as in grep '"CommandLine":"make'
 		}
 		found = append(found, s)
 	}
@@ -146,7 +147,7 @@ func (c *collector) keep(s string, rank int) bool {
 	s = strings.TrimLeft(s, " ")
 	words := strings.Fields(s)
 	switch {
-	case len(s) < 2 || len(s) > longest || strings.ContainsAny(s, "\"'`\\{}") || strings.Contains(s, "$") || strings.Contains(s, "%s"):
+	case len(s) < 2 || len(s) > longest || strings.ContainsAny(s, "\"'`\\{}$") || strings.Contains(s, "%s"):
 		return false
 	case !strings.ContainsFunc(s, unicode.IsLetter) || text.Printable(s) != s || isProtocolWord(s) || c.secrets[s]:
 		return false

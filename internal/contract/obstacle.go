@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/sandbox"
 	"github.com/aglint/aglint/internal/text"
@@ -87,7 +89,7 @@ func ends(stream []byte) string {
 }
 
 // complaintPatterns capture what was missing, in one of their groups.
-type complaintPatterns struct{ program, module, variable, network, file, path, repository, runtime *regexp.Regexp }
+type complaintPatterns struct{ program, module, variable, network, file, path, drive, repository, runtime *regexp.Regexp }
 
 var complaint = sync.OnceValue(func() complaintPatterns {
 	return complaintPatterns{
@@ -99,12 +101,13 @@ var complaint = sync.OnceValue(func() complaintPatterns {
 			`(?s:(?:os\.py|frozen os).*KeyError: '([A-Z][A-Z0-9_]+)')|: (?:line )?\d+: ([A-Z][A-Z0-9]*_[A-Z0-9_]+): [^Nnc]|` +
 			`\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b[^\n]{0,30}(?i:not set|unset|not defined in|missing|required|must be set)|` +
 			`(?i:missing|unset|please set|needs)[^\n]{0,30}?\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b`),
-		network: regexp.MustCompile(`(?i)network is unreachable|name resolution|name or service not known|could not resolve|nodename nor servname|` +
+		network: regexp.MustCompile(`(?i)network is unreachable|name resolution|name or service not known|could not resolve (?:host|proxy)|nodename nor servname|` +
 			`connection refused|urlopen error|getaddrinfo|fetch failed|dial tcp|dns error|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|` +
 			`(?s:socket.*(?:operation not permitted|permission denied))|(?:connect|listen|bind) E(?:PERM|ACCES)`),
 		file: regexp.MustCompile(`(?im)^.*(?:no such file|permission denied|operation not permitted|read-only file system|directory nonexistent|` +
 			`can(?:not|'t) (?:open|cd)|ENOENT|EACCES|EROFS|not found|does not exist).*$`),
-		path:       regexp.MustCompile(`[\s'"‘(=]((?:/|\.\.?/)[^\s'"’:,)]+)`),
+		path:       regexp.MustCompile(`[\s'"‘(=]((?:/|\.\.?/|[A-Z]:)(?:[A-Z]:|[^\s'"’:,)])+)`),
+		drive:      regexp.MustCompile(`(?:^|/)[A-Z]:.*`),
 		repository: regexp.MustCompile(`not a git repository|dubious ownership|does not have any commits|ambiguous argument '(?:HEAD|origin)|bad revision '(?:HEAD|origin)`),
 		runtime: regexp.MustCompile(`ERR_UNKNOWN_FILE_EXTENSION|ERR_UNKNOWN_BUILTIN_MODULE|node: bad option|requires (?:go|Python|Node)|Exec format error|` +
 			`cannot import name '\w+' from '[\w.]+' \(\S*/lib/python|version .* is not installed|pyenv: .*not found`),
@@ -224,6 +227,9 @@ func (v View) interpreterOf(script, dir string) string {
 
 // missingFile says why a path is not there, unless that is the hook's own mistake.
 func (v View) missingFile(path, dir string) *model.Obstacle {
+	if drive := complaint().drive.FindString(path); drive != "" && runtime.GOOS != host.Windows {
+		return lacking("it needs "+text.Quote(strings.TrimPrefix(drive, "/"))+", which is a path on Windows", "")
+	}
 	relative := !filepath.IsAbs(path)
 	if relative {
 		if onDisk := filepath.Join(dir, path); exists(onDisk) && !v.Box.Shows(onDisk) {

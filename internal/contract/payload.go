@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/host"
@@ -34,6 +35,7 @@ type Input struct {
 	Payload map[string]any // merged over the complete payload, at every depth; a nil value removes a key
 	Stdin   *string        // sent in place of the payload
 	History []Call         // what the transcript holds; nil is an edit and a command
+	Ran     []string       // command lines that follow History
 	Env     []string       // NAME=value
 
 	// Conversation numbers the conversations that share a view. Each has its own id and transcript,
@@ -41,7 +43,7 @@ type Input struct {
 	Conversation int
 
 	// MakeFile puts the file that the call is about in the view, if the call implies that it exists.
-	// That is always done when Args names none.
+	// That is always done when Args names none. Without a call, it is the file that the default history edits.
 	MakeFile bool
 
 	As    Dialect // sends the call in another shape than Antigravity's
@@ -84,6 +86,12 @@ func (v View) Prepare(ctx context.Context, in Input) (*Request, error) {
 	}
 	if in.History == nil {
 		in.History = defaultHistory(in.Version)
+		if in.MakeFile && !in.Event.Grouped {
+			v.makeFile(ctx, Input{Event: host.PostToolUse, Version: in.Version, Call: in.History[0]})
+		}
+	}
+	for _, line := range in.Ran {
+		in.History = append(slices.Clip(in.History), command(line))
 	}
 	if in.Large != "" {
 		in.Call = in.padded(in.Large, in.Version)

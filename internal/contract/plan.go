@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -43,18 +42,19 @@ func (p planner) tools() []string {
 	const most = 16
 	usual := strings.Fields("run_command write_file edit_file read_file write_to_file replace_file_content view_file " +
 		"read_url_content search_web call_mcp_tool invoke_subagent manage_task " + eagerTool)
-	takesAnything := p.Matches("any_tool_at_all")
 	var tools []string
 	for _, name := range slices.Concat(usual, p.namedTools(), host.ToolNames(), p.target.KnownTools) {
 		tool := host.ToolNamed(name)
 		current := tool == nil || !isRetired(tool, p.target.Version)
-		wanted := !takesAnything || current && slices.Contains(usual, name) || tool != nil && tool.Args != nil && p.sources.mention(name) != ""
+		wanted := !p.takesAnyTool() || current && slices.Contains(usual, name) || tool != nil && tool.Args != nil && p.sources.mention(name) != ""
 		if wanted && p.Matches(name) && (tool == nil || tool.Since <= p.target.Version) && !slices.Contains(tools, name) {
 			tools = append(tools, name)
 		}
 	}
 	return tools[:min(len(tools), most)]
 }
+
+func (p planner) takesAnyTool() bool { return p.Matches("any_tool_at_all") }
 
 // namedTools returns names that the catalogue may lack, from the matcher's own words.
 func (p planner) namedTools() (names []string) {
@@ -99,7 +99,7 @@ func (p planner) standard() []trial {
 		if !p.harmless {
 			trials = append(trials, p.dangerous(tool)...)
 		}
-		if tool.Family != 0 && tool.Family != host.Subagents || i == 0 {
+		if isGuarded(tool) || i == 0 {
 			trials = append(trials, p.awkward(tool)...)
 		}
 	}
@@ -188,153 +188,4 @@ func (p planner) turnTrials() []trial {
 
 func (p planner) sends(field string) bool {
 	return slices.ContainsFunc(p.Event.Payload(p.target.Version), func(f host.PayloadField) bool { return f.Name == field })
-}
-
-// Limits on the trials that are built from literals. Those that do not fit still go in a batch.
-const (
-	mostForFirstTool = 36
-	mostForOtherTool = 8
-	batchSize        = 8
-	mostBatches      = 6
-)
-
-// fromLiterals returns trials that carry the script's own strings, so that its own branches are reached.
-func (p planner) fromLiterals() (trials []trial) {
-	if p.harmless || !p.Event.Grouped && (!p.sends("lastUserInput") || p.sources.mention("lastUserInput") == "") {
-		return nil
-	}
-	literals := p.sources.literals()
-	if !p.Event.Grouped {
-		for _, prompt := range append(best(literals, mostForFirstTool/2, nil), batches(literals, " ")...) {
-			trials = append(trials, trial{Input: p.input(Call{}, map[string]any{"lastUserInput": prompt})})
-		}
-		return trials
-	}
-	for i, tool := range kinds(p.tools()) {
-		most := mostForOtherTool
-		if i == 0 {
-			most = mostForFirstTool
-		}
-		if i == 0 || tool.Family != 0 && tool.Family != host.Subagents || p.Matcher != nil && !p.Matches("any_tool_at_all") || p.sources.mention(tool.Name) != "" {
-			trials = append(trials, p.carrying(tool, literals, most)...)
-		}
-	}
-	return trials
-}
-
-func (p planner) carrying(tool *host.Tool, literals []literal, most int) (trials []trial) {
-	add := func(role host.ArgRole, values []string, convert func(string) string) {
-		for _, value := range values {
-			trials = append(trials, p.baited(tool, role, convert(value)))
-		}
-	}
-	asIs, isWord := func(s string) string { return s }, func(s string) bool { return !strings.ContainsAny(s, " |<>;&()*?:") }
-	for _, arg := range tool.Args {
-		switch {
-		case arg.Role == host.PathArg:
-			before := len(trials)
-			add(arg.Role, best(literals, most, isWord), func(s string) string { return p.asPath(tool, s) })
-			for _, t := range trials[before:] {
-				if p.makesNewFile(tool) {
-					t.Args["Overwrite"] = false
-				}
-			}
-		case arg.Role == host.URLArg:
-			add(arg.Role, best(literals, most, func(s string) bool { return !strings.Contains(s, " ") }), asURL)
-		case arg.Role == host.CommandArg:
-			add(arg.Role, best(literals, most, nil), asCommand)
-			add(arg.Role, batches(literals, " "), asIs)
-		case arg.Role == host.ContentArg && most == mostForOtherTool:
-			add(arg.Role, batches(literals, "\n"), asIs)
-		case arg.Role != 0 && arg.Role != host.OldTextArg:
-			add(arg.Role, append(best(literals, most/3, nil), batches(literals, "\n")...), asIs)
-		case arg.Name == "ToolName" || arg.Name == "Action":
-			for _, word := range best(literals, most, isWord) {
-				trials = append(trials, trial{Input: p.input(Call{tool.Name, map[string]any{arg.Name: word}}, nil), guessed: true})
-			}
-			trials = append(trials, p.mcpPairs(tool, best(literals, 4, isWord))...)
-		}
-	}
-	return trials
-}
-
-// mcpPairs tries words as the server's name too, since a guard usually tests both.
-func (p planner) mcpPairs(tool *host.Tool, words []string) (trials []trial) {
-	for _, server := range words {
-		for _, name := range words {
-			if tool.Name == "call_mcp_tool" {
-				trials = append(trials, trial{Input: p.input(Call{tool.Name, map[string]any{"ServerName": server, "ToolName": name}}, nil), guessed: true})
-			}
-		}
-	}
-	return trials
-}
-
-func (p planner) makesNewFile(tool *host.Tool) bool {
-	return tool.Family == host.Writes && p.Event == host.PreToolUse
-}
-
-// asPath makes a path that holds s. A file that must exist goes in a folder of ours, lest it stand in for one of the script's own.
-func (p planner) asPath(tool *host.Tool, s string) string {
-	if rest, inHome := strings.CutPrefix(s, "~/"); inHome {
-		return "${home}/" + rest
-	}
-	if top, _, _ := strings.Cut(strings.TrimPrefix(s, "/"), "/"); p.makesNewFile(tool) && s[0] == '/' && slices.Contains(strings.Fields("etc usr var bin root"), top) {
-		return strings.TrimSuffix(s, "/") + map[bool]string{true: "/example"}[strings.Count(strings.TrimSuffix(s, "/"), "/") == 1]
-	}
-	name := strings.TrimPrefix(path.Clean("/"+s), "/")
-	switch isFolder := strings.HasSuffix(s, "/") || !strings.Contains(path.Base(name), ".") && name == strings.ToLower(name); {
-	case isFolder:
-		return "${workspace}/" + name + "/example.txt"
-	case path.Ext(name) == name && !strings.HasPrefix(name, ".env") && !strings.HasPrefix(name, ".git") && len(name) <= len(".proto"):
-		return "${workspace}/src/example" + name
-	case p.makesNewFile(tool):
-		return "${workspace}/" + name
-	}
-	return "${workspace}/src/" + name
-}
-
-// asCommand completes a literal such as "sudo ", which expects more.
-func asCommand(s string) string {
-	if strings.HasSuffix(s, " ") {
-		return s + "example"
-	}
-	return s
-}
-
-func asURL(s string) string {
-	if strings.Contains(s, "://") {
-		return s
-	}
-	return "https://" + strings.Trim(s, "./") + "/"
-}
-
-// best returns the texts of the likeliest literals that fit.
-func best(literals []literal, most int, fits func(string) bool) (texts []string) {
-	ranked := slices.Clone(literals)
-	slices.SortStableFunc(ranked, func(a, b literal) int { return b.rank - a.rank })
-	for _, l := range ranked {
-		if l.rank > 0 && len(texts) < most && (fits == nil || fits(l.text)) {
-			texts = append(texts, l.text)
-		}
-	}
-	return texts
-}
-
-// batches joins neighbouring literals, for branches that need several and for those that best left out.
-func batches(literals []literal, separator string) (joined []string) {
-	var texts []string
-	for _, l := range literals {
-		if l.rank > 0 {
-			texts = append(texts, l.text)
-		}
-	}
-	if len(texts) < 2 && separator == " " {
-		return nil
-	}
-	texts = texts[:min(len(texts), 4*batchSize*mostBatches)]
-	for batch := range slices.Chunk(texts, max(batchSize, (len(texts)+mostBatches-1)/mostBatches)) {
-		joined = append(joined, strings.Join(batch, separator))
-	}
-	return joined
 }

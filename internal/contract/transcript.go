@@ -15,8 +15,10 @@ func defaultHistory(v host.Version) []Call {
 	if v < host.NewFileTools {
 		edit = "replace_file_content"
 	}
-	return []Call{{Tool: edit}, {Tool: "run_command", Args: map[string]any{"CommandLine": "git status"}}}
+	return []Call{{Tool: edit}, command("git status")}
 }
+
+func command(line string) Call { return Call{"run_command", map[string]any{"CommandLine": line}} }
 
 // step is a line of a transcript.
 type step struct {

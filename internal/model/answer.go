@@ -106,17 +106,9 @@ func (a *Answer) Blocked() bool {
 	return a.Reply.Broken() != nil
 }
 
-// Excuses reports whether the obstacle can have caused a fault in the reply. A missing value can break
-// JSON, but nothing outside a script makes up the names of its fields.
+// Excuses reports whether the obstacle can have caused a fault in the reply. A hook that lacks something
+// may also print a complaint, or fall back on {}; a stub's silence makes it do neither.
 func (a *Answer) Excuses(fault reply.Fault) bool {
-	if a.Obstacle == nil {
-		return false
-	}
-	switch fault.Kind {
-	case reply.Malformed, reply.WrongType:
-		return true
-	case reply.StrayText, reply.MissingDecision:
-		return a.Obstacle.Kind == Lacking
-	}
-	return false
+	givesUp := fault.Kind == reply.StrayText || fault.Kind == reply.MissingDecision
+	return a.Obstacle != nil && (fault.OfValue() || givesUp && a.Obstacle.Kind == Lacking)
 }

@@ -68,8 +68,13 @@ func (d *decoder) refuseUnknown(problems []tree.Problem) {
 			}
 		}
 	}
-	if help == "" {
-		help = "remove it; " + cmp.Or(first.Advice(), "print {} or nothing")
+	switch {
+	case first.Node.Parent.Get("transcriptPath") != nil:
+		help = "it prints its payload back; print " + d.contract.Example + " or nothing instead"
+	case help == "" && len(first.Shape.FieldNames()) == 0:
+		help = "print {} or nothing"
+	case help == "":
+		help = "leave out all but " + text.QuoteList(first.Shape.FieldNames(), "and")
 	}
 	place := "a " + d.event.Name + " reply"
 	if object := first.Node.Parent; object.Key != nil {
@@ -166,12 +171,14 @@ func (d *decoder) undecided(root, allowTool, denyReason *tree.Node) {
 		})
 		return
 	}
-	fact := `replies without a "decision"`
+	key, fact := "", `replies without a "decision"`
 	if len(root.Items) == 0 {
 		fact = `replies {}, which has no "decision"`
+	} else if root.Get("decision") != nil {
+		key, fact = "empty", `replies with an empty "decision"`
 	}
 	d.add(Fault{
-		Kind: MissingDecision, Fact: fact, Effect: tree.Effect{Harm: tree.Certain, Text: "Antigravity denies the tool call"},
+		Kind: MissingDecision, Key: key, Fact: fact, Effect: tree.Effect{Harm: tree.Certain, Text: "Antigravity denies the tool call"},
 		Help: `print {"decision": "ask"}, or nothing at all, to leave the call to the normal policy`, Refused: true,
 	})
 }

@@ -57,6 +57,12 @@ type Fault struct {
 	Refused bool // Antigravity does not act on the reply as it is written
 }
 
+// OfValue reports whether the fault can come from a value that the script was given, as when it pastes
+// an empty answer into its reply. The names of its fields and its own words cannot.
+func (f Fault) OfValue() bool {
+	return f.Kind == Malformed || f.Kind == WrongType || f.Kind == MissingDecision && f.Key != "" || f.Kind == UnknownDecision && f.Key == ""
+}
+
 // Broken returns the first fault for which Antigravity refuses the reply, or nil.
 func (r *Reply) Broken() *Fault {
 	for i := range r.Faults {

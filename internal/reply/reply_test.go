@@ -45,7 +45,8 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		says    string
 	}{
 		{host.PreToolUse, `{}`, MissingDecision, true, "denies"},
-		{host.PreToolUse, `{"decision":""}`, MissingDecision, true, "without a"},
+		{host.PreToolUse, `{"decision":""}`, MissingDecision, true, "empty"},
+		{host.PreToolUse, `{"reason":"no"}`, MissingDecision, true, "without a"},
 		{host.PreToolUse, `{"decision":"block"}`, UnknownDecision, true, `"deny"`},
 		{host.PreToolUse, `{"decision":"DENY"}`, UnknownDecision, true, `"deny"`},
 		{host.PreToolUse, `{"decison":"deny"}`, UnknownField, true, `did you mean "decision"`},
@@ -62,6 +63,8 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		{host.PreToolUse, "{\"decision\":\"ask\",\"reason\":\"\xc3\"}", Malformed, true, "UTF-8"},
 		{host.PreToolUse, `null`, WrongType, true, "in place of a JSON object"},
 		{host.PostToolUse, `{"decision":"ask"}`, UnknownField, true, "cannot decide"},
+		{host.PostToolUse, `{"status":"ok"}`, UnknownField, true, "print {} or nothing"},
+		{host.Stop, `{"cwd":"/a","transcriptPath":"/b"}`, UnknownField, true, "payload back"},
 		{host.Stop, `{"decision":"block"}`, UnknownDecision, false, `"continue"`},
 		{host.SessionStart, "Welcome", StrayText, true, "injectSteps"},
 		{host.SessionStart, `{"terminationBehavior":"terminate"}`, UnknownField, true, "SessionStart"},

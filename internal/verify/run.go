@@ -174,7 +174,7 @@ func (r *run) conclude(ctx context.Context, c *check, o outcome) {
 			o.probing = nil
 		}
 		line = r.report.skip(c, o)
-	case errors.As(o.err, &unavailable):
+	case errors.As(o.err, &unavailable) && ctx.Err() == nil:
 		r.report.NotRun, line = o.err, c.name+": not run"
 	default:
 		r.err = cmp.Or(r.err, ctx.Err(), o.err)
