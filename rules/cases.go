@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aglint/aglint/internal/lint"
@@ -16,7 +17,16 @@ var caseFailed = &lint.Rule{
 	Severity: lint.Error,
 	Kinds:    model.KindCases,
 	Stage:    lint.OnObservations,
-	Run:      func(p *lint.Pass) { reportCases(p, model.CaseFailed, " fails: ") },
+	Run: func(p *lint.Pass) {
+		// A case gives one finding, however many of its sets of arguments fail.
+		for _, runs := range groupCaseRuns(p, model.CaseFailed, func(run model.CaseRun) text.Span { return run.Span }) {
+			f := caseFinding(runs[0], " fails: ")
+			for _, run := range runs[1:] {
+				f.Details = append(f.Details, "also: "+text.Quote(run.Name)+" fails: "+run.Message)
+			}
+			p.Report(f)
+		}
+	},
 }
 
 var caseBlocked = &lint.Rule{
@@ -25,36 +35,47 @@ var caseBlocked = &lint.Rule{
 	Severity: lint.Note,
 	Kinds:    model.KindCases,
 	Stage:    lint.OnObservations,
-	Run:      func(p *lint.Pass) { reportCases(p, model.CaseBlocked, " is blocked: ") },
+	Run: func(p *lint.Pass) {
+		// One missing interpreter gives one note, however many cases it blocks.
+		for _, runs := range groupCaseRuns(p, model.CaseBlocked, func(run model.CaseRun) string { return cmp.Or(run.Obstacle, run.Message) }) {
+			f := caseFinding(runs[0], " is blocked: ")
+			if len(runs) > 1 {
+				f.Details = append(f.Details, "also: this blocks "+text.Count(len(runs)-1, "more case")+" in this file")
+			}
+			p.Report(f)
+		}
+	},
 }
 
-// reportCases gives one finding for a case, however many of its sets of arguments end this way.
-func reportCases(p *lint.Pass, status model.CaseStatus, verb string) {
-	var findings []lint.Finding
+// groupCaseRuns gathers the runs that have this status by a key, in order.
+func groupCaseRuns[K comparable](p *lint.Pass, status model.CaseStatus, key func(model.CaseRun) K) [][]model.CaseRun {
+	var groups [][]model.CaseRun
+	index := map[K]int{}
 	for _, run := range p.Observed.Cases {
 		if run.Status != status {
 			continue
 		}
-		if last := len(findings) - 1; last >= 0 && findings[last].Span == run.Span {
-			if status == model.CaseFailed {
-				findings[last].Details = append(findings[last].Details, "also: "+text.Quote(run.Name)+verb+run.Message)
-			}
-			continue
+		i, seen := index[key(run)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[key(run)] = i
 		}
-		f := lint.Finding{Span: run.Span, Message: "the case " + text.Quote(run.Name) + verb + run.Message}
-		for _, line := range run.Details {
-			if help, ok := strings.CutPrefix(line, "help: "); ok && f.Help == "" {
-				f.Help = help
-			} else {
-				f.Details = append(f.Details, line)
-			}
-		}
-		if run.Cause.Len() > 0 {
-			f.Related = []lint.Related{{Span: run.Cause, Message: "this is not met"}}
-		}
-		findings = append(findings, f)
+		groups[i] = append(groups[i], run)
 	}
-	for _, f := range findings {
-		p.Report(f)
+	return groups
+}
+
+func caseFinding(run model.CaseRun, verb string) lint.Finding {
+	f := lint.Finding{Span: run.Span, Message: "the case " + text.Quote(run.Name) + verb + run.Message}
+	for _, line := range run.Details {
+		if help, ok := strings.CutPrefix(line, "help: "); ok && f.Help == "" {
+			f.Help = help
+		} else {
+			f.Details = append(f.Details, line)
+		}
 	}
+	if run.Cause.Len() > 0 {
+		f.Related = []lint.Related{{Span: run.Cause, Message: "this is not met"}}
+	}
+	return f
 }

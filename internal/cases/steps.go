@@ -152,7 +152,9 @@ func (j *job) blockedBy(o *outcome, details ...string) Result {
 	} else if help != "" {
 		details = append(details, "help: "+help)
 	}
-	return j.blocked("cannot test "+o.subject+": "+o.obstacle.Cause, details...)
+	r := j.blocked("cannot test "+o.subject+": "+o.obstacle.Cause, details...)
+	r.Obstacle = o.obstacle.Cause
+	return r
 }
 
 // ownComplaints removes what the case's mocks printed: a failure that a case stages is no obstacle.

@@ -20,4 +20,6 @@ type CaseRun struct {
 	Cause   text.Span // the expectation that was not met, if one stands out
 	Message string    // one line: what was expected and what happened
 	Details []string  // further lines, mostly "label: text"
+
+	Obstacle string // what blocked it, in the same words for every case that it blocks; may be ""
 }
