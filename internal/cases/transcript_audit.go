@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/transcript"
@@ -79,12 +78,6 @@ func (a *auditor) unusable(test callTest) string {
 		return rootUnknown
 	case strings.Contains(written, "${home}") || strings.Contains(written, "${artifacts}"):
 		return "${home} and ${artifacts} stand for nothing in a recorded run"
-	case test.tool == "" || host.ToolNamed(test.tool) != nil || host.ForeignToolNamed(test.tool) != nil,
-		slices.ContainsFunc(a.calls, func(call *transcript.Call) bool { return call.Tool == test.tool }):
-		return ""
-	}
-	if meant, sure := text.Nearest(test.tool, host.ToolNames()); sure {
-		return "no tool has that name; did you mean " + text.Quote(meant) + "?"
 	}
 	return ""
 }

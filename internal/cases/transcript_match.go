@@ -31,7 +31,6 @@ func answerOf(b bool) answer {
 type callTest struct {
 	node   *tree.Node
 	label  string // a noun phrase
-	tool   string
 	times  *model.Range
 	fits   func(*transcript.Call) answer
 	isNear func(*transcript.Call) bool // worth showing when no call fits
@@ -41,7 +40,7 @@ func (a *auditor) callTests(patterns []model.CallPattern) []callTest {
 	tests := make([]callTest, len(patterns))
 	for i, p := range patterns {
 		tests[i] = callTest{
-			node: p.Node, label: describePattern(p), tool: p.Tool, times: p.Times,
+			node: p.Node, label: describePattern(p), times: p.Times,
 			fits: func(call *transcript.Call) answer { return a.fits(p, call) },
 			isNear: func(call *transcript.Call) bool {
 				_, isCommand := call.Command()
