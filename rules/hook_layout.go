@@ -3,8 +3,10 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/lint"
@@ -123,11 +125,12 @@ func (m *layoutMender) topLevelScalars(members []*tree.Node) lint.Finding {
 		f.Help = "remove it, and give the schema in the editor's settings"
 	}
 	f.Span = first.Key.Inner()
-	if len(m.Hooks().Named) == 0 && slices.ContainsFunc(members, isCommandKey) {
+	switch {
+	case slices.ContainsFunc(members, isCommandKey):
 		f.Help = hookLayoutExample
-	} else if slices.ContainsFunc(members, turnsHooksOff) {
+	case slices.ContainsFunc(members, turnsHooksOff):
 		f.Help = `to turn hooks off, put "enabled": false inside each of them`
-	} else if !slices.ContainsFunc(members, isCommandKey) {
+	default:
 		f.Fixes = lint.UnsafeFix("Remove "+namesOf(members), removeItems(members)...)
 	}
 	return f
@@ -136,9 +139,10 @@ func (m *layoutMender) topLevelScalars(members []*tree.Node) lint.Finding {
 // isCommandKey reports whether a member may hold a handler's command, which no fix should delete.
 func isCommandKey(member *tree.Node) bool {
 	key := strings.ToLower(member.Name())
-	return member.Is(tree.String) && (key == "command" || key == "script" || key == "cmd" || key == "run" || namesEvent(member.Name()) ||
-		strings.HasPrefix(key, "pre") || strings.HasPrefix(key, "post") || strings.HasPrefix(key, "on"))
+	return member.Is(tree.String) && (slices.Contains([]string{"command", "script", "cmd", "run"}, key) || namesEvent(key) || eventLikeKey().MatchString(member.Name()))
 }
+
+var eventLikeKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i:pre|post|on|before|after)[-_A-Z]`) })
 
 func namesEvent(name string) bool {
 	return host.EventDescribedBy(name) != nil || host.ForeignEventNamed(name) != nil

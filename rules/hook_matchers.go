@@ -142,11 +142,12 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 		}
 		span := part.Span
 		fresh := slices.DeleteFunc(slices.Clone(part.meant), func(name string) bool { return slices.Contains(written, name) })
-		if len(fresh) == 0 && m.Node.Text[span.Start-1] == '|' {
+		switch {
+		case len(fresh) == 0 && m.Node.Text[span.Start-1] == '|' && !strings.HasPrefix(m.Node.Text[span.End:], "$"):
 			span.Start--
-		} else if len(fresh) == 0 {
+		case len(fresh) == 0:
 			fresh = part.meant
-		} else if len(written) < len(host.Tools) {
+		case len(written) < len(host.Tools):
 			written = append(written, fresh...)
 		}
 		replacement := strings.Join(fresh, "|")

@@ -85,9 +85,10 @@ func insideGroup(pattern string, span text.Span) (inner text.Span, ok bool) {
 	}
 	open := 0
 	for at, c := range operators(pattern, span) {
-		if c == '(' {
+		switch c {
+		case '(':
 			open++
-		} else if c == ')' {
+		case ')':
 			if open--; open == 0 {
 				return text.Span{Start: span.Start + len(opening), End: at}, at == span.End-1
 			}
