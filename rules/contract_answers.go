@@ -32,7 +32,18 @@ func checkCrashes(h probed) {
 		}
 		h.report(probes, f)
 	}
+	if slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Failed() && p.Bashism() != "" }) {
+		return
+	}
+	if i := slices.IndexFunc(h.Probes, func(p *model.Probe) bool { return p.Bashism() != "" }); i >= 0 {
+		h.report(h.Probes[i:i+1], lint.Finding{
+			Severity: lint.Warning, Help: useBash,
+			Message: "uses " + text.Quote(h.Probes[i].Bashism()) + ", which this sh does not have, so that command fails and the script goes on without it",
+		})
+	}
 }
+
+const useBash = "run the script with bash, or keep to POSIX sh"
 
 // crashKey is the same for crashes of one cause, whatever part of the input their messages quote.
 func crashKey(p *model.Probe) string {
@@ -54,6 +65,8 @@ func exceptionIn(p *model.Probe) string {
 func (h probed) crashAdvice(p *model.Probe) string {
 	event := h.handler.Event
 	switch {
+	case p.Bashism() != "" || strings.Contains(p.Stderr, "Illegal option -o pipefail") || strings.Contains(p.Stderr, "Bad substitution"):
+		return useBash
 	case p.Flooded:
 		return "print one JSON reply"
 	case !p.Plain && (strings.Contains(p.Stderr, "Invalid escape") || strings.Contains(p.Stderr, `Invalid \escape`) || strings.Contains(p.Stderr, "control character")):

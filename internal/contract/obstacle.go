@@ -75,8 +75,6 @@ const (
 	notFoundExit = 127
 	// notifiers are stubbed programs whose real selves print nothing either.
 	notifiers = "notify-send terminal-notifier xdg-open say afplay paplay mail sendmail"
-	// bashWords are missing from a plain sh, which is the script's fault.
-	bashWords = "[[ source function declare typeset let pushd popd shopt mapfile readarray select"
 )
 
 // ends returns the start and the end of a stream, where causes are.
@@ -102,7 +100,7 @@ var complaint = sync.OnceValue(func() complaintPatterns {
 			`\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b[^\n]{0,30}(?i:not set|unset|not defined in|missing|required|must be set)|` +
 			`(?i:missing|unset|please set|needs)[^\n]{0,30}?\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b`),
 		network: regexp.MustCompile(`(?i)network is unreachable|name resolution|name or service not known|could not resolve (?:host|proxy)|nodename nor servname|` +
-			`connection refused|urlopen error|getaddrinfo|fetch failed|dial tcp|dns error|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|` +
+			`connection refused|urlopen error|getaddrinfo|fetch failed|dial tcp|dns error|\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH)\b|` +
 			`(?s:socket.*(?:operation not permitted|permission denied))|(?:connect|listen|bind) E(?:PERM|ACCES)`),
 		file: regexp.MustCompile(`(?im)^.*(?:no such file|permission denied|operation not permitted|read-only file system|directory nonexistent|` +
 			`can(?:not|'t) (?:open|cd)|ENOENT|EACCES|EROFS|not found|does not exist).*$`),
@@ -192,7 +190,7 @@ func (v View) missingProgram(program, dir string) *model.Obstacle {
 	switch {
 	case strings.HasSuffix(program, "\r") || strings.HasSuffix(program, `\r`) || strings.HasSuffix(program, "^M"):
 		return nil // the script has Windows line endings
-	case slices.Contains(strings.Fields(bashWords), program) || strings.ContainsAny(program, `{}"=`):
+	case slices.Contains(model.BashWords, program) || strings.ContainsAny(program, `{}"=`):
 		return nil
 	case !strings.ContainsAny(program, `/\`):
 		if _, err := os.Stat(filepath.Join(dir, program)); err == nil {

@@ -92,7 +92,7 @@ func (p planner) standard() []trial {
 	var trials []trial
 	for _, name := range tools {
 		tool := host.ToolNamed(name)
-		guessed := tool == nil || tool.Args == nil || name == "call_mcp_tool"
+		guessed := tool == nil || tool.Args == nil || name == "call_mcp_tool" && p.sources.mention("Arguments") != ""
 		trials = append(trials, trial{Input: p.input(Call{Tool: name}, nil), plain: true, guessed: guessed})
 	}
 	for i, tool := range kinds(tools) {

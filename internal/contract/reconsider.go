@@ -2,6 +2,7 @@ package contract
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func (w *probing) reconsiderFailures(ctx context.Context) {
 		if !a.Failed() || a.Obstacle != nil {
 			continue
 		}
-		key := a.Failure() + a.Cause()
+		key := fmt.Sprint(a.Failure(), a.Cause(), a.guessed)
 		if _, known := excuses[key]; !known && len(excuses) < mostRetried {
 			excuses[key] = w.excuse(ctx, a)
 		}
@@ -36,7 +37,7 @@ func (w *probing) excuse(ctx context.Context, a answered) *model.Obstacle {
 		}
 		return nil
 	}
-	if a.guessed && !a.ExitsToBlock() {
+	if a.guessed && !a.ExitsToBlock() && w.sources.mention("toolCall") != "" && !strings.Contains(a.Stderr, "SyntaxError") {
 		return lacking("the arguments of "+text.Quote(a.Tool)+" are not known, and it fails without them", "cover it with a case in an *.agtest.yaml file")
 	}
 	if names := w.sources.secretVariables(); len(names) > 0 {

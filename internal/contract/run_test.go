@@ -110,6 +110,7 @@ func TestWhoIsToBlame(t *testing.T) {
 		{"Python module", "python3", "import no_such_module", "no_such_module"},
 		{"Python secret", "python3", "import os; os.environ['CHAT_TOKEN']", "CHAT_TOKEN"},
 		{"Python program", "python3", "import subprocess; subprocess.run(['no-such-program'])", "no-such-program"},
+		{"Python file", "python3", "open('.agents/rules.json')", ""},
 		{"Python key", "python3", "import json, sys; json.load(sys.stdin)['TOOL']", ""},
 		{"Node package", "node", "require('no-such-package')", "no-such-package"},
 		{"Node file", "node", "require('./absent')", ""},

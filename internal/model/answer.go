@@ -66,6 +66,19 @@ func (a *Answer) ExitsToBlock() bool {
 	}, func(complaint string) bool { return strings.Contains(a.Stderr, complaint) })
 }
 
+// BashWords are commands that a plain sh lacks. That is the script's fault, not the machine's.
+var BashWords = []string{"[[", "source", "function", "declare", "typeset", "let", "pushd", "popd", "shopt", "mapfile", "readarray"}
+
+// Bashism returns the one of BashWords that the shell did not find, or "". The script goes on after that, and may well exit with 0.
+func (a *Answer) Bashism() string {
+	for _, word := range BashWords {
+		if strings.Contains(a.Stderr, ": "+word+": not found") {
+			return word
+		}
+	}
+	return ""
+}
+
 // Cause returns the line of standard error that best says why the hook failed, or "".
 func (a *Answer) Cause() string {
 	last, exception := "", ""
