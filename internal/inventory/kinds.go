@@ -79,7 +79,7 @@ func (b *builder) describe(r *session.Result) {
 
 func (b *builder) nameOf(f *model.File) string {
 	switch {
-	case f.Kind.Is(model.KindStray|model.KindRepoConfig), f.Stray != nil, f.Kind == model.KindRegistry && f.Dir() != f.Root && f.Dir() != f.Plugin:
+	case f.Kind.Is(model.KindStray | model.KindRepoConfig), f.Stray != nil, f.Kind == model.KindRegistry && f.Dir() != f.Root && f.Dir() != f.Plugin:
 		return b.show(f.Path)
 	case f.Kind == model.KindWorkflow:
 		return "/" + strings.TrimSuffix(filepath.Base(f.Path), ".md")

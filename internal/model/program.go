@@ -47,10 +47,12 @@ func (p Placeholder) Rename(name string) text.Edit {
 	return p.Node.Replace(p.In.Start, p.In.End, "${"+name+"}")
 }
 
-// Placeholders finds them in a node, if it is a string.
+// Placeholders finds them in a node, if it is a string. It stops after a hundred, since each fix copies the string.
 func Placeholders(n *tree.Node) iter.Seq[Placeholder] {
 	return func(yield func(Placeholder) bool) {
-		for s, at := n.Str(), 0; ; {
+		const most = 100
+		s, at := n.Str(), 0
+		for range most {
 			before, rest, _ := strings.Cut(s[at:], "${")
 			name, _, closed := strings.Cut(rest, "}")
 			start := at + len(before)

@@ -71,7 +71,9 @@ func (p *parser) field(f *field, w word) (bits uint64) {
 			p.opaque = true
 			return 0
 		}
-		terms, bits = append(terms, t), bits|t.bits(f)
+		if bits |= t.bits(f); len(terms) < f.size() { // any more only repeat values
+			terms = append(terms, t)
+		}
 	}
 	if !p.misleadingStep(f, terms) {
 		p.undocumented(f, w, terms, bits)

@@ -22,6 +22,7 @@ type Loader struct {
 	bases   []string
 	scans   map[string]*scan
 	adopted map[string]bool
+	leaving map[string]bool // whether a link takes a path outside
 }
 
 type scan struct {
@@ -33,7 +34,7 @@ type scan struct {
 
 // NewLoader returns a loader that tries relative paths from each of bases.
 func NewLoader(f *model.File, env *model.Env, kind model.Kind, bases []string) *Loader {
-	return &Loader{f, env, kind, bases, map[string]*scan{}, map[string]bool{}}
+	return &Loader{f, env, kind, bases, map[string]*scan{}, map[string]bool{}, map[string]bool{}}
 }
 
 // Source resolves the path in a node, and adds it to the file's references. It returns nil for no path.
@@ -55,7 +56,10 @@ func (l *Loader) Source(node *tree.Node) *model.Source {
 		}
 	}
 	if top := cmp.Or(l.file.Plugin, l.file.Repo, l.file.Workspace); l.file.Scope != model.Global {
-		s.Outside = !disk.Contains(top, s.Path) || s.HasDrive() && !filepath.IsAbs(s.Written) || s.Exists() && l.scans[s.Path] == nil && leaves(top, s.Path)
+		if _, known := l.leaving[s.Path]; !known && s.Exists() {
+			l.leaving[s.Path] = leaves(top, s.Path)
+		}
+		s.Outside = l.leaving[s.Path] || !disk.Contains(top, s.Path) || s.HasDrive() && !filepath.IsAbs(s.Written)
 	}
 	return s
 }
@@ -90,10 +94,7 @@ func (l *Loader) load(s *model.Source) {
 		if slices.ContainsFunc(model.ItemNames(item), func(name string) bool { return excluded[name] }) {
 			return false
 		}
-		if !l.adopted[item] {
-			l.adopted[item] = true
-			l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: item, Kind: cmp.Or(l.kind, model.KindSkill)})
-		}
+		l.adopt(item, cmp.Or(l.kind, model.KindSkill))
 		return true
 	}
 	if len(s.IncludeOnly) == 0 {
@@ -106,6 +107,13 @@ func (l *Loader) load(s *model.Source) {
 		} else if item != "" && !excluded[path.Clean(name.Text)] {
 			admit(item)
 		}
+	}
+}
+
+func (l *Loader) adopt(path string, kind model.Kind) {
+	if !l.adopted[path] {
+		l.adopted[path] = true
+		l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: path, Kind: kind})
 	}
 }
 

@@ -31,7 +31,7 @@ func Parse(f *model.File, env *model.Env) {
 	for _, entry := range root.Get("inherits").Elements() {
 		if s := loader.source(entry); s != nil {
 			if r.Inherits = append(r.Inherits, s); s.Exists() && !s.IsDir() {
-				f.Adoptions = append(f.Adoptions, model.Adoption{Path: s.Path, Kind: model.KindRegistry})
+				loader.adopt(s.Path, model.KindRegistry)
 			}
 		}
 	}
