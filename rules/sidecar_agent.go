@@ -159,6 +159,18 @@ func checkSidecarArguments(p *lint.Pass) {
 	for _, grant := range s.Grants {
 		check(grant.Node, false)
 	}
+	checkSidecarEnv(p)
+}
+
+func checkSidecarEnv(p *lint.Pass) {
+	for _, variable := range p.Tree().Get("env").Members() {
+		for use := range model.Placeholders(variable) {
+			p.Report(lint.Finding{
+				Severity: lint.Note, Span: use.Span(), Message: text.Quote(use.In.In(variable.Text)) + ` is not known to be expanded in "env"`,
+				Help: `placeholders are documented only for the prompt and "workspace_uris"; write the value out`,
+			})
+		}
+	}
 }
 
 func declaredArguments(p *lint.Pass) map[string]*tree.Node {
