@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/analysis/internal/program"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
 )
 
@@ -28,6 +29,9 @@ func Parse(f *model.File, env *model.Env) {
 		}
 	}
 	findCredentials(f, root, nil, byNode)
+	if f.Doc.Broken() { // a syntax error quotes text that is in no node, such as an unquoted password
+		f.Secrets = append(f.Secrets, text.Secrets(f.Text)...)
+	}
 	if root.Get("mcpServers") == nil {
 		servers.Unwrapped = slices.DeleteFunc(slices.Clone(root.Members()), func(m *tree.Node) bool { return !isServer(m) })
 	}
