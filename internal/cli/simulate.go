@@ -137,9 +137,10 @@ func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool {
+	all := s.Results()
+	files := slices.DeleteFunc(slices.Clone(all), func(r *session.Result) bool {
 		applies := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
-		return r.File.Kind != model.KindHooks || f.file == "" && !applies
+		return r.File.Kind != model.KindHooks || f.file == "" && (!applies || contract.InDisabledPlugin(all, r.File))
 	})
 	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
 		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Library })

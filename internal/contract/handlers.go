@@ -45,17 +45,16 @@ func HookFiles(results []*session.Result, from *model.Place) []*model.File {
 		if from.Plugin != "" && from.Scope == model.Library {
 			return f.Plugin != from.Plugin
 		}
-		return f.Scope == model.Library && hasOwn
+		return f.Scope == model.Library && hasOwn || f.Plugin != from.Plugin && InDisabledPlugin(results, f)
 	})
 }
 
-// Handlers returns the enabled handlers of HookFiles, in file order.
-func Handlers(results []*session.Result, from *model.Place) []Handler {
-	var handlers []Handler
-	for _, file := range HookFiles(results, from) {
-		handlers = append(handlers, HandlersOf(file)...)
-	}
-	return handlers
+// InDisabledPlugin reports whether a file is in an installed plugin whose manifest turns it off.
+// The user's own settings can turn it on again, but a workspace's checks must not depend on those.
+func InDisabledPlugin(results []*session.Result, file *model.File) bool {
+	return file.Plugin != "" && file.Scope == model.Workspace && slices.ContainsFunc(results, func(r *session.Result) bool {
+		return r.File.Kind == model.KindPlugin && r.File.Plugin == file.Plugin && r.File.Tree().Get("disabled").True()
+	})
 }
 
 // Fires reports whether the handler runs for this event and, if the event has one, this tool.

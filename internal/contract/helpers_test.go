@@ -29,7 +29,11 @@ func load(t testing.TB, files map[string]string) fixture {
 	if _, err := s.Load(t.Context(), root); err != nil {
 		t.Fatal(err)
 	}
-	return fixture{root, s, Handlers(s.Results(), &model.Place{Workspace: root})}
+	f := fixture{root: root, session: s}
+	for _, file := range HookFiles(s.Results(), &model.Place{Workspace: root}) {
+		f.handlers = append(f.handlers, HandlersOf(file)...)
+	}
+	return f
 }
 
 // loadOne returns a workspace with a single handler, and these files in .agents.

@@ -73,6 +73,9 @@ func (v *Verifier) checks() []*check {
 	results := v.session.Results()
 	var handlers, hookCases []*check
 	for _, r := range results {
+		if r.File.Kind != model.KindHooks || contract.InDisabledPlugin(results, r.File) {
+			continue
+		}
 		for _, h := range contract.HandlersOf(r.File) {
 			c := &check{in: r, span: h.Command.Span, node: h.Node.Span, handler: h}
 			c.name = fmt.Sprintf("%s %s (%s)", h.Hook.Name, h.Event.Name, text.Shorten(r.File.MaskedLike(h.Command.Text), 40))

@@ -43,11 +43,15 @@ func (r *Report) noteIsolation(box *sandbox.Runner) {
 	}
 }
 
-func (r *Report) noteDiscarded(results []*session.Result, o Options) {
+func (r *Report) noteUnloaded(results []*session.Result, o Options) {
 	for _, result := range results {
 		f := result.File
-		if hooks := f.Hooks(); hooks != nil && (hooks.Discarded || f.Stray != nil) && o.covers(f) && (o.Changed == nil || slices.Contains(o.Changed, f.Path)) {
+		switch hooks := f.Hooks(); {
+		case hooks == nil || !o.covers(f) || o.Changed != nil && !slices.Contains(o.Changed, f.Path):
+		case hooks.Discarded || f.Stray != nil:
 			r.rows = append(r.rows, &row{file: f, says: "not run, since Antigravity does not load this file"})
+		case contract.InDisabledPlugin(results, f):
+			r.rows = append(r.rows, &row{file: f, says: "not run, since its plugin is disabled"})
 		}
 	}
 }

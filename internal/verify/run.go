@@ -48,7 +48,7 @@ type Progress struct {
 func (v *Verifier) Run(ctx context.Context, options Options) (*Report, error) {
 	checks := v.selected(options)
 	r := &run{Verifier: v, Options: options, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
-	r.report.noteDiscarded(v.session.Results(), options)
+	r.report.noteUnloaded(v.session.Results(), options)
 	var roots []string
 	for _, c := range checks {
 		if r.states[c] = v.begin(c); !slices.Contains(roots, c.in.File.Workspace) {
