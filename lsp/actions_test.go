@@ -160,6 +160,7 @@ func TestSuppress(t *testing.T) {
 		},
 		"frontmatter": {file: skillFile, content: strings.Replace(goodSkill, "verify", "other", 1), where: skillFile, want: "---\n# aglint-ignore skill-name-mismatch"},
 		"whole file":  {file: skillFile, content: "Run the tests from the workspace root, and write their outcome down.\n", where: settingsFile, want: `SKILL.md", reason`},
+		"whole body":  {file: skillFile, content: goodSkill + strings.Repeat("Run the tests again.\n", 10_000), where: settingsFile, want: "skill-body-truncated"},
 		"JSON": {
 			file: hooksFile, content: goodHooks, where: settingsFile,
 			want: "version: 1\nignore:\n  - {rule: hook-script-missing, path: \".agents/hooks.json\", at: \"/guard/PreToolUse/0/hooks/0/command\", reason: TODO say why}\n",

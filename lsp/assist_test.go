@@ -98,7 +98,7 @@ func TestInlayHintPutsAScheduleIntoEnglish(t *testing.T) {
 		return hints
 	}
 	hints := ask(region{End: position{Line: 9}})
-	if len(hints) != 1 || !strings.Contains(hints[0].Label, "06:30") || hints[0].Position != e.at(sidecarFile, `, "echo"`)["position"] {
+	if len(hints) != 1 || hints[0].Label != "At 06:30 on Monday to Friday" || hints[0].Position != e.at(sidecarFile, `, "echo"`)["position"] {
 		t.Errorf("the hints are %+v", hints)
 	}
 	if hints = ask(region{End: position{Character: 3}}); len(hints) > 0 {

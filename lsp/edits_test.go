@@ -131,7 +131,7 @@ var documentRequests = []string{"codeAction", "completion", "hover", "inlayHint"
 const (
 	sidecarFile = ".agents/plugins/patrol/sidecars/nightly/sidecar.json"
 	casesFile   = "gate.agtest.yaml"
-	goodSidecar = `{"builtin": "schedule", "args": ["30 6 * * 1-5", "echo", "hello"]}` + "\n"
+	goodSidecar = `{"builtin": "schedule", "args": ["CRON_TZ=Europe/Lisbon 30 6 * * 1-5", "echo", "hello"]}` + "\n"
 	goodCases   = "version: 1\ncases:\n  - name: listing is left to the user\n    event: PreToolUse\n    tool: run_command\n" +
 		"    args: {CommandLine: ls}\n    expect: {decision: ask}\n"
 )

@@ -1,6 +1,8 @@
 package ide
 
 import (
+	"strings"
+
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
 )
@@ -17,7 +19,9 @@ func Hints(f *model.File) []Hint {
 	if sidecar == nil || sidecar.Schedule == nil || sidecar.Schedule.English == "" {
 		return nil
 	}
-	return []Hint{{sidecar.Schedule.Node.Span.End, text.Printable(sidecar.Schedule.English)}}
+	schedule := sidecar.Schedule
+	label := strings.TrimSuffix(schedule.English, " ("+schedule.Zone+")") // the zone stands beside it, and editors cut long hints
+	return []Hint{{schedule.Node.Span.End, text.Printable(label)}}
 }
 
 // Lens is a place from which something can be run: a handler or a case.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/config"
@@ -53,9 +54,12 @@ func escapeGlob(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
 }
 
+// bodyRules measure a whole Markdown body, so a comment in it would change what they find.
+var bodyRules = []string{"rule-truncated", "skill-body-empty", "skill-body-truncated", "workflow-steps-missing", "workflow-too-long"}
+
 // comment tries the finding's line and then, for one in a code block, the line that opens the block.
 func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
-	if f.Fault != nil || f.Format == nil || f.Format.Syntax == host.JSON || finding.Span == (text.Span{}) {
+	if f.Fault != nil || f.Format == nil || f.Format.Syntax == host.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
 		return text.Edit{}, false
 	}
 	line := text.LineAt(f.Text, finding.Span.Start)
