@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/gitignore"
 )
 
 // changes are paths that changed on disk. A folder stands for all that is in it.
@@ -25,7 +27,7 @@ func newChanges(paths []string) changes {
 	return c
 }
 
-func isIgnoreFile(path string) bool { return filepath.Base(path) == ".gitignore" }
+func isIgnoreFile(path string) bool { return filepath.Base(path) == gitignore.FileName }
 
 func (c changes) cover(path string) bool {
 	for !c.paths[path] {

@@ -59,6 +59,11 @@ func (w *workspace) adoptions(guide discovery.Found) (adoptions []model.Adoption
 	return w.parseAlone(guide.Place, w.env(guide.Settings, w.FS())).Adoptions
 }
 
+// finder returns a fresh view of the disk.
+func (w *workspace) finder() *discovery.Finder {
+	return &discovery.Finder{FS: w.FS(), Home: w.options.Home, Settings: w.settingsIn, Anchors: w.anchors()}
+}
+
 // discovered is the outcome of one discovery.
 type discovered struct {
 	files     []discovery.Found
@@ -67,7 +72,7 @@ type discovered struct {
 }
 
 func (w *workspace) discover(ctx context.Context) discovered {
-	finder := w.finder(w.settingsIn)
+	finder := w.finder()
 	d := discovered{onlyNamed: map[string]bool{}, adopted: map[string]bool{}}
 	var above []discovery.Found
 	for _, path := range w.targets {

@@ -51,14 +51,7 @@ func (o overlay) Read(path string) (string, error) {
 	return content, nil
 }
 
-func (o overlay) Ignored(path string) bool {
-	o.ignoresMu.Lock()
-	defer o.ignoresMu.Unlock()
-	if o.ignores == nil {
-		o.ignores = o.finder(nil)
-	}
-	return o.ignores.Ignored(path)
-}
+func (o overlay) Ignored(path string) bool { return o.ignores.Ignored(o, path) }
 
 // questions is the overlay as one file's parser and rules see it. It notes what they ask.
 type questions struct {

@@ -119,18 +119,12 @@ func (w *workspace) unusedIgnores(path string) []model.Suppression {
 type loadCache struct{ files sync.Map }
 
 func (c *loadCache) file(w *workspace, by *entry, path string, kind model.Kind) *model.File {
-	type key struct {
-		path, workspace string
-		kind            model.Kind
-	}
 	if w.options.Incremental {
 		by.asked.read = append(by.asked.read, path)
 	}
-	once, _ := c.files.LoadOrStore(key{path, by.Workspace, kind}, sync.OnceValue(func() *model.File {
-		place := by.Place
-		place.Path, place.Real, place.Kind, place.Stray = path, path, kind, nil
-		return w.parseAlone(place, w.env(by.Settings, w.FS()))
-	}))
+	place := by.Place
+	place.Path, place.Real, place.Kind, place.Stray = path, path, kind, nil
+	once, _ := c.files.LoadOrStore(place, sync.OnceValue(func() *model.File { return w.parseAlone(place, w.env(by.Settings, w.FS())) }))
 	if f := once.(func() *model.File)(); f.Fault == nil {
 		return f
 	}

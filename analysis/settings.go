@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/aglint/aglint/analysis/internal/discovery"
 	"github.com/aglint/aglint/internal/config"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -57,16 +56,4 @@ func (w *workspace) Settings() []*model.File {
 	w.settings.mu.Lock()
 	defer w.settings.mu.Unlock()
 	return slices.SortedFunc(maps.Values(w.settings.files), func(a, b *model.File) int { return cmp.Compare(a.Path, b.Path) })
-}
-
-// finder returns a fresh view of the disk. Without settingsIn it knows only the defaults.
-func (w *workspace) finder(settingsIn func(string) *config.Settings) *discovery.Finder {
-	finder := &discovery.Finder{FS: w.FS(), Home: w.options.Home, Settings: settingsIn}
-	if settingsIn == nil {
-		defaults := config.Default()
-		finder.Settings = func(string) *config.Settings { return defaults }
-	} else {
-		finder.Anchor(w.anchors()...)
-	}
-	return finder
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/analysis/internal/gitignore"
 	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
@@ -44,9 +44,7 @@ type workspace struct {
 	namesakes map[identity][]*entry
 	readsMore map[*entry]bool // the few entries that read files besides their own
 	settings  settingsCache
-
-	ignoresMu sync.Mutex
-	ignores   *discovery.Finder // answers Ignored until something changes on disk
+	ignores   gitignore.Cache
 }
 
 func (w *workspace) FS() model.FS { return overlay{w} }
@@ -114,7 +112,7 @@ func (w *workspace) changesPlace(e *entry, path string, isOpen bool) bool {
 	case !isOpen:
 		return false
 	}
-	found, isOurs := w.finder(w.settingsIn).File(path, true)
+	found, isOurs := w.finder().File(path, true)
 	return isOurs != (e != nil && (e.Stray == nil || !e.Stray.Layout)) || isOurs && !e.is(found)
 }
 
@@ -123,7 +121,7 @@ func (w *workspace) Changed(paths ...string) session.Update {
 	defer w.mu.Unlock()
 	changes := newChanges(paths)
 	reshaped := w.forgetDisk(changes.cover)
-	finder := w.finder(w.settingsIn)
+	finder := w.finder()
 	for _, path := range paths {
 		if e := w.entries[path]; e == nil {
 			reshaped = reshaped || finder.Shapes(path)
@@ -147,9 +145,7 @@ func (w *workspace) Changed(paths ...string) session.Update {
 
 // forgetDisk drops what was remembered of changed files, and reports whether settings were among them.
 func (w *workspace) forgetDisk(changed func(path string) bool) bool {
-	w.ignoresMu.Lock()
-	w.ignores = nil
-	w.ignoresMu.Unlock()
+	w.ignores.Forget()
 	return w.settings.forget(changed)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -76,6 +77,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if err := f.validate(args); err != nil {
 		return err
 	}
+	// A check is short, and keeps most of what it allocates, so collecting early only costs time.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(session.MemoryGoal)
 	f.incremental = f.fix
 	baseline, err := a.readBaseline(f.baseline)
 	if err != nil {

@@ -41,7 +41,9 @@ func (a *app) applyFixes(s session.Session, unsafe bool) (applied int, err error
 		}
 		applied, written = applied+n, append(written, f.Path)
 	}
-	s.Changed(written...)
+	if len(written) > 0 {
+		s.Changed(written...)
+	}
 	return applied, err
 }
 

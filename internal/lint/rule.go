@@ -79,12 +79,13 @@ func (p *Pass) Report(f Finding) {
 	p.checkSpans(f)
 	f.Rule = p.rule.Name
 	f.Severity = cmp.Or(p.setting, min(cmp.Or(f.Severity, Error), p.rule.Severity))
-	f.Message, f.Help = p.mask(f.Message), p.mask(f.Help)
+	secrets := p.secretsNear(f.Span)
+	f.Message, f.Help = mask(f.Message, secrets), mask(f.Help, secrets)
 	for i := range f.Details {
-		f.Details[i] = p.mask(f.Details[i])
+		f.Details[i] = mask(f.Details[i], secrets)
 	}
 	for i := range f.Fixes {
-		f.Fixes[i].Title = p.mask(f.Fixes[i].Title)
+		f.Fixes[i].Title = mask(f.Fixes[i].Title, secrets)
 	}
 	for i, r := range f.Related {
 		if r.Path == "" {
@@ -113,16 +114,28 @@ func (p *Pass) Relate(file *model.File, span text.Span, message string) Related 
 		p.lines[file] = text.NewLines(file.Text)
 	}
 	lines := p.lines[file]
-	return Related{file.Path, span, p.mask(message), lines.Position(span.Start, text.CodePoints), lines.Position(span.End, text.CodePoints)}
+	return Related{file.Path, span, mask(message, nil), lines.Position(span.Start, text.CodePoints), lines.Position(span.End, text.CodePoints)}
+}
+
+// secretsNear returns the secrets that a finding at span might quote without the name that gives them away.
+func (p *Pass) secretsNear(span text.Span) (secrets []string) {
+	const shortest, mostKnown, nameLength, longest = 4, 50, 48, 512
+	around := p.Text[max(span.Start-nameLength, 0):min(span.End, span.Start+longest)]
+	for _, s := range text.Secrets(around) {
+		if s.End > min(span.Start, nameLength) {
+			secrets = append(secrets, s.In(around))
+		}
+	}
+	for _, s := range p.Secrets[:min(len(p.Secrets), mostKnown)] {
+		secrets = append(secrets, s.In(p.Text))
+	}
+	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < shortest || text.IsPlaceholder(s) })
 }
 
 // mask is the last guard against a message that quotes a secret.
-func (p *Pass) mask(s string) string {
-	const shortest, mostSearched = 4, 200
-	for _, span := range p.Secrets[:min(len(p.Secrets), mostSearched)] {
-		if span.Len() >= shortest {
-			s = strings.ReplaceAll(s, span.In(p.Text), "****")
-		}
+func mask(s string, secrets []string) string {
+	for _, secret := range secrets {
+		s = strings.ReplaceAll(s, secret, "****")
 	}
 	return text.Hide(s, text.Tokens(s))
 }

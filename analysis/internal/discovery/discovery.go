@@ -30,12 +30,11 @@ type Finder struct {
 	// Settings returns the settings in a file, or for "" those of files that have none. A walk calls it concurrently.
 	Settings func(path string) *config.Settings
 
-	anchors []string
+	// Anchors are the folders being checked, which are the workspace roots of files that have no other.
+	Anchors []string
+
 	folders map[string]*folder
 }
-
-// Anchor names the folders being checked, which are the workspace roots of files that have no other.
-func (f *Finder) Anchor(dirs ...string) { f.anchors = append(f.anchors, dirs...) }
 
 func (f *Finder) exists(path string) bool { return f.FS.Stat(path).Exists() }
 
@@ -167,7 +166,7 @@ func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adop
 // Shapes reports whether a change to path, which is not itself a checked file, could change what a walk finds.
 func (f *Finder) Shapes(path string) bool {
 	parent := f.folderAt(filepath.Dir(path))
-	for d := parent; d.parent != nil && !slices.Contains(f.anchors, d.path); d = d.parent {
+	for d := parent; d.parent != nil && !slices.Contains(f.Anchors, d.path); d = d.parent {
 		if d.isSkipped() {
 			return false
 		}
@@ -177,20 +176,6 @@ func (f *Finder) Shapes(path string) bool {
 	}
 	_, isOurs := f.File(path, false)
 	return isOurs
-}
-
-// Ignored reports whether git would ignore a path, or a folder above it.
-func (f *Finder) Ignored(path string) bool {
-	for isDir := f.FS.Stat(path).IsDir(); filepath.Dir(path) != path; path, isDir = filepath.Dir(path), true {
-		parent := f.folderAt(filepath.Dir(path))
-		if parent.ignores.Ignores(path, isDir) {
-			return true
-		}
-		if parent.path == parent.repo {
-			break
-		}
-	}
-	return false
 }
 
 // Unique keeps one of the paths that lead to the same file: a named one, else one that Antigravity loads,

@@ -85,7 +85,7 @@ func markOf(name string) marks {
 		return hasGit
 	case name == config.FileName:
 		return hasSettings
-	case name == ".gitignore":
+	case name == gitignore.FileName:
 		return hasIgnoreFile
 	case slices.Contains(host.RootNames, name):
 		return hasRoot
@@ -99,7 +99,7 @@ func markOf(name string) marks {
 
 // probe finds the marks of a folder that is not being listed, since an ancestor may be huge or unreadable.
 func (f *Finder) probe(dir string) (found marks) {
-	names := slices.Concat([]string{".git", config.FileName, ".gitignore", manifestName, suitesName},
+	names := slices.Concat([]string{".git", config.FileName, gitignore.FileName, manifestName, suitesName},
 		host.RootNames, host.ManifestFolders, host.ForeignManifests)
 	for _, name := range names {
 		if mark := markOf(name); found&mark == 0 && f.exists(disk.Child(dir, name)) {
@@ -163,14 +163,14 @@ func (f *Finder) settle(d *folder, found marks) {
 		f.startRepository(d)
 	}
 	inContainer := d.root != "" || d.inUserFolder
-	if found&hasRoot != 0 && d.path != f.Home && !inContainer || d.workspace == "" && slices.Contains(f.anchors, d.path) {
+	if found&hasRoot != 0 && d.path != f.Home && !inContainer || d.workspace == "" && slices.Contains(f.Anchors, d.path) {
 		d.workspace = d.path
 	}
 	if found&hasSettings != 0 {
 		d.settings = f.Settings(d.child(config.FileName))
 	}
 	if found&hasIgnoreFile != 0 {
-		d.ignores = d.ignores.With(d.path, f.read(d.child(".gitignore")))
+		d.ignores = d.ignores.With(d.path, f.read(d.child(gitignore.FileName)))
 	}
 	if found&hasSuites != 0 {
 		d.suites = d.path
@@ -182,8 +182,7 @@ func (f *Finder) settle(d *folder, found marks) {
 }
 
 func (f *Finder) startRepository(d *folder) {
-	d.repo, d.ignores = d.path, nil
-	d.ignores = d.ignores.With(d.path, f.read(filepath.Join(d.path, ".git", "info", "exclude")))
+	d.repo, d.ignores = d.path, gitignore.OfRepository(f.FS, d.path)
 	if d.root == "" { // a skill or a plugin that was cloned into a customization folder stays part of it
 		d.workspace, d.settings, d.suites = d.path, f.Settings(""), ""
 		d.foreign, d.inSkills = false, false

@@ -71,7 +71,7 @@ func withoutGroups(found []Found) []Found {
 
 // unwalkable reports a folder, or a link to one, that Antigravity would scan and that cannot be read.
 func (f *Finder) unwalkable(d *folder, cause string) (Found, bool) {
-	if d.root == "" && !slices.Contains(f.anchors, d.path) {
+	if d.root == "" && !slices.Contains(f.Anchors, d.path) {
 		return Found{}, false
 	}
 	found, ok := f.found(d, d.path, verdict{kind: model.KindStray})

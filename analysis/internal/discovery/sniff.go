@@ -52,7 +52,7 @@ func (f *Finder) isOurSidecar(path string, inSidecarsFolder bool) bool {
 	if inSidecarsFolder {
 		return !hasAnyKey(root, "image", "apiVersion", "containers")
 	}
-	return root.Get("builtin").Str() == "schedule" || hasAnyKey(root, "agent_permissions") ||
+	return root.Get("builtin").Str() == "schedule" || hasAnyKey(root, "agent_permissions", "has_web_ui", "ui_config") ||
 		hasAnyKey(root, "restart_policy") && hasAnyKey(root, "command", "builtin") && !hasAnyKey(root, "image")
 }
 
