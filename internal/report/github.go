@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/text"
@@ -31,10 +32,7 @@ func GitHub(w io.Writer, r *Report) error {
 
 // explanation is the message with its details and help, a printable line each.
 func (f *Finding) explanation() string {
-	lines := append([]string{f.Message}, f.Details...)
-	if f.Help != "" {
-		lines = append(lines, "help: "+f.Help)
-	}
+	lines := slices.Concat([]string{f.Message}, f.Details, f.helpLines())
 	for i, line := range lines {
 		lines[i] = text.Printable(line)
 	}

@@ -21,22 +21,17 @@ func Text(w io.Writer, r *Report, p Palette) error {
 		if f.span != (text.Span{}) {
 			writeExcerpt(out, f, p)
 		}
-		labelled := func(label, s string) {
-			if s != "" {
-				fmt.Fprintf(out, "  %s %s\n", p.Cyan(text.Printable(label)+":"), text.Printable(s))
-			}
-		}
-		for _, detail := range f.Details {
-			if label, rest, ok := strings.Cut(detail, ": "); ok {
-				labelled(label, rest)
-			} else {
-				labelled("note", detail)
-			}
-		}
+		notes := slices.Clone(f.Details)
 		for _, other := range f.Related {
-			labelled("see", other.place()+": "+other.Message)
+			notes = append(notes, "see: "+other.place()+": "+other.Message)
 		}
-		labelled("help", f.Help)
+		for _, note := range append(notes, f.helpLines()...) {
+			if label, rest, ok := strings.Cut(text.Printable(note), ": "); ok {
+				fmt.Fprintf(out, "  %s %s\n", p.Cyan(label+":"), rest)
+			} else {
+				fmt.Fprintf(out, "    %s\n", label)
+			}
+		}
 		if !explained[f.Rule] {
 			explained[f.Rule] = true
 			fmt.Fprintf(out, "  %s\n", p.Dim("more: aglint explain "+f.Rule))
@@ -44,6 +39,17 @@ func Text(w io.Writer, r *Report, p Palette) error {
 		fmt.Fprintln(out)
 	}
 	return out.Flush()
+}
+
+// helpLines returns the help under its label. A command that reproduces the finding has a line of its own.
+func (f *Finding) helpLines() []string {
+	if f.Help == "" {
+		return nil
+	}
+	if help, command, ok := strings.Cut(f.Help, "\nreproduce: "); ok {
+		return []string{"help: " + help, "reproduce: " + command}
+	}
+	return []string{"help: " + f.Help}
 }
 
 func (l Location) place() string {
