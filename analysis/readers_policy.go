@@ -1,5 +1,9 @@
 package analysis
 
-import "github.com/aglint/aglint/internal/model"
+import (
+	"github.com/aglint/aglint/analysis/internal/policy"
+	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/model"
+)
 
-var policyReaders = []model.Reader{}
+var policyReaders = []model.Reader{{Kind: model.KindPolicy, Format: host.PolicyFormat, Batch: policy.ParseAll}}
