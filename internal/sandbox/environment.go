@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func (e *exposure) environment(s *setup) []string {
 	}
 	env = append(env, e.variables...)
 	env = append(env,
-		"PATH="+e.viewPathList(e.path, s.Paths.Workspace),
+		"PATH="+e.viewPathList(e.searchPath(s), s.Paths.Workspace),
 		"HOME="+s.Paths.Home,
 		"TMPDIR="+s.Paths.Tmp,
 		"TERM=dumb",
@@ -47,6 +48,20 @@ func (e *exposure) environment(s *setup) []string {
 			"TEMP="+s.Paths.Tmp, "TMP="+s.Paths.Tmp)
 	}
 	return env
+}
+
+// searchPath is PATH, with the shortcuts to pyenv's Python just before its shims.
+func (e *exposure) searchPath(s *setup) []string {
+	if e.pyenv == "" {
+		return e.path
+	}
+	shims := slices.IndexFunc(e.path, func(dir string) bool {
+		return filepath.Base(dir) == "shims" && resolved(filepath.Dir(dir)) == e.pyenv
+	})
+	if shims < 0 {
+		return e.path
+	}
+	return slices.Insert(slices.Clone(e.path), shims, s.shortcutsBin())
 }
 
 func passVariable(env []string, name string) []string {

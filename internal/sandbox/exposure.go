@@ -19,6 +19,7 @@ type exposure struct {
 	links     []link   // outside those, and leading to them
 	path      []string // the usable entries of PATH
 	variables []string // NAME=value, for toolchains that would look in the home folder
+	pyenv     string   // the root of a pyenv with plain shims, or ""
 	seen      map[string]bool
 }
 

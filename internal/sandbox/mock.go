@@ -49,7 +49,7 @@ func writeTools(s *setup) error {
 			return err
 		}
 	}
-	return os.WriteFile(s.gitConfig(), []byte(gitConfig), 0o644)
+	return errors.Join(writePyenvShortcuts(s), os.WriteFile(s.gitConfig(), []byte(gitConfig), 0o644))
 }
 
 func (s *server) mock(name string, answers []Answer) error {

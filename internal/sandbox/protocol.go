@@ -84,6 +84,7 @@ type setup struct {
 	Source    string   // the overlay's lower layer
 	Copy      copyPlan // the view's content in the other tiers
 	Program   string   // the running binary, which mocks start
+	Pyenv     string   // the root of the pyenv whose shims get shortcuts, or ""
 	Paths     Paths
 	Readable  []string // real paths, without links
 	Links     []link   // the links through which they are reached
@@ -99,6 +100,7 @@ func (s *setup) mocksDir() string          { return s.inView("mocks") }
 func (s *setup) mocksBin() string          { return filepath.Join(s.mocksDir(), "bin") }
 func (s *setup) toolsDir() string          { return filepath.Join(s.Base, "tools") }
 func (s *setup) stubsBin() string          { return filepath.Join(s.toolsDir(), "stubs") }
+func (s *setup) shortcutsBin() string      { return filepath.Join(s.toolsDir(), "shortcuts") }
 func (s *setup) gitConfig() string         { return filepath.Join(s.toolsDir(), "gitconfig") }
 func (s *setup) mockProgram() string       { return filepath.Join(s.toolsDir(), reservedName+exeSuffix) }
 

@@ -280,7 +280,7 @@ func (r *Runner) newSetup() *setup {
 	e := r.exposure
 	s := &setup{
 		Tier: r.tier, Base: namespaceBase, Source: r.source, Copy: r.plan, Program: r.program, Limits: r.limits,
-		Readable: e.readable, Links: e.links,
+		Readable: e.readable, Links: e.links, Pyenv: e.pyenv,
 	}
 	if r.tier != Namespaces {
 		s.Base = filepath.Join(r.scratch.path, strconv.Itoa(r.serial))

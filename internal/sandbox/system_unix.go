@@ -5,7 +5,6 @@ package sandbox
 import (
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -46,8 +45,7 @@ func ownedByUser(path string) bool {
 func linkProgram(program, path string) error { return os.Symlink(program, path) }
 
 func mockScript(program, dir, name string) []byte {
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-	return []byte("#!/bin/sh\nexec " + quote(program) + " " + roleMock + " " + quote(dir) + " " + quote(name) + " \"$@\"\n")
+	return []byte("#!/bin/sh\nexec " + shellQuote(program) + " " + roleMock + " " + shellQuote(dir) + " " + shellQuote(name) + " \"$@\"\n")
 }
 
 // awaitInput lets the writer of `echo text | mock` write before the mock ends, which would kill it with SIGPIPE.

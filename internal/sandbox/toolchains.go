@@ -172,6 +172,9 @@ func (e *exposure) showVersionManager(root string) {
 		return
 	}
 	e.show(root)
+	if e.pyenv == "" && hasPlainShims(root) {
+		e.pyenv = root
+	}
 	switch name := strings.TrimPrefix(filepath.Base(root), "."); name {
 	case "pyenv", "rbenv", "nodenv", "goenv", "jenv":
 		e.setVariable(strings.ToUpper(name)+"_ROOT", root)
