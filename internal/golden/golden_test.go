@@ -28,6 +28,7 @@ func TestNormalize(t *testing.T) {
 		"run-0b1c2d3e-0000-4000-8000-000000000002":          "run-<UUID>",
 		"run_id: 0b1c2d3e-0000-4000-8000-000000000002":      "run_id: <UUID>",
 		"run_8f3a2c91 run-48213 run_20261103_101500":        "run_<RUN_ID> run-<RUN_ID> run_<TIME>",
+		"run-20261102-1 run-ident9x":                        "run-<RUN_ID> run-<RUN_ID>",
 		`{"runId": 812, "run_id":"abcdef"} Run ID: 7`:       `{"runId": "<RUN_ID>", "run_id":"<RUN_ID>"} Run ID: <RUN_ID>`,
 		"/tmp/run-x81k/reports/a.md":                        "<TMP>/run-<RANDOM>/reports/a.md",
 		"/tmp/tmpab_cdxyz/a /tmp/tmp.QzkWabcdef.":           "<TMP>/tmp<RANDOM>/a <TMP>/tmp.<RANDOM>.",
@@ -50,7 +51,7 @@ func TestNormalize(t *testing.T) {
 func TestNormalizeKeepsMeaning(t *testing.T) {
 	for _, s := range []string{
 		"due 2026-11-03", "run_command run-tests run-e2e running", "the run id is unknown", "ratio 16:9 at 10:15", "00:11:22:33:44:55",
-		"/home/ada/tmp/x81k ./tmp/x81k", "version 1.20.3", "main.go:10:15",
+		"/home/ada/tmp/x81k ./tmp/x81k", "version 1.20.3", "0b1c2d3e-0000-4000-8000-00000000000g", "main.go:10:15",
 	} {
 		if got := Normalize(s, nil); got != s {
 			t.Errorf("Normalize(%q) = %q", s, got)
@@ -204,6 +205,22 @@ func BenchmarkCompareUnrelatedMegabytes(b *testing.B) {
 		if Compare(golden, output, Options{Tolerance: 0.05}) == nil {
 			b.Fatal("unrelated texts match")
 		}
+	}
+}
+
+func BenchmarkNormalize(b *testing.B) {
+	for name, line := range map[string]string{
+		"log":   "2026-11-03T10:15:00+02:00 run_8f3a2c91 wrote /tmp/run-x81k/a.md for 0b1c2d3e-0000-4000-8000-000000000002\n",
+		"prose": "The beds along the wall were watered. We run tests.\n",
+		"times": "10:15:00 ",
+	} {
+		b.Run(name, func(b *testing.B) {
+			s := strings.Repeat(line, 1<<20/len(line))
+			b.SetBytes(int64(len(s)))
+			for b.Loop() {
+				Normalize(s, nil)
+			}
+		})
 	}
 }
 

@@ -24,6 +24,9 @@ func Normalize(s string, patterns []Pattern) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(s); i++ {
+		if !startsWord(s, i) {
+			continue
+		}
 		if token, n := noiseAt(s, i); n > 0 {
 			out.WriteString(s[copied:i])
 			out.WriteString(token)
@@ -39,7 +42,7 @@ func unixText(s string) string {
 }
 
 type noisePatterns struct {
-	uuid, isoTime, compactTime, wordyTime, clock, runField, runName, tempRoot *regexp.Regexp
+	isoTime, compactTime, wordyTime, clock, runField, runName, tempRoot *regexp.Regexp
 }
 
 // All are anchored, and tried only where a cheap test passes: searching with them is ten times slower.
@@ -54,24 +57,20 @@ var noise = sync.OnceValue(func() *noisePatterns {
 	)
 	at := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
 	return &noisePatterns{
-		uuid:        at(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`),
 		isoTime:     at(`\d{4}[-/]\d\d[-/]\d\d[Tt _](?:` + clock + `|\d\d:\d\d|\d\d-\d\d-\d\d)` + zone),
 		compactTime: at(`20\d\d[01]\d[0-3]\d[T_-][0-2]\d[0-5]\d[0-6]\d` + zone),
 		wordyTime:   at(day + `, \d\d? ` + month + ` \d{4} ` + clock + zone + `|` + day + ` ` + month + ` +\d\d? ` + clock + `(?: [AP]M)?(?: [A-Z]{3,5}| [+-]\d+)? \d{4}`),
 		clock:       at(clock + `(?: [AP]M)?` + zone),
 		runField:    at(`((?i:run[ _-]?id)(\\?["'])?(?: *[:=] *| +)(\\?["'])?)([\w-]+)`),
-		runName:     at(`((?i:run)[_-])([[:alnum:]]+(?:-[[:xdigit:]]{4,}\b)*)`),
+		runName:     at(`((?i:run)[_-])([[:alnum:]]+(?:-(?:[[:xdigit:]]{4,}|\d+)\b)*)`),
 		tempRoot: at(`((?:/private)?(?:/var)?/tmp|(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T|` +
 			`(?i:[a-z]:` + slash + `(?:Users` + slash + `[^\\/\n]+` + slash + `AppData` + slash + `Local|Windows)` + slash + `Temp))` +
 			`(` + slash + `)(pytest-of-[\w.-]+` + slash + `pytest-\d+|[\w.-]*\w)`),
 	}
 })
 
-// noiseAt returns the token for the noise that starts at s[i], and that noise's length, or 0.
+// noiseAt returns the token for the noise that starts at the word s[i:], and that noise's length, or 0.
 func noiseAt(s string, i int) (token string, n int) {
-	if !startsWord(s, i) {
-		return "", 0
-	}
 	const longestNoise = 400
 	rest := s[i:min(len(s), i+longestNoise)]
 	if n := uuidLength(rest); n > 0 {
@@ -101,13 +100,21 @@ func startsWord(s string, i int) bool {
 func startsOtherNoise(s string) bool { return uuidLength(s) > 0 || timeLength(s, 0, s) > 0 }
 
 func uuidLength(s string) int {
-	if byteAt(s, 8) != '-' || byteAt(s, 13) != '-' {
+	const form = "00000000-0000-0000-0000-000000000000"
+	if len(s) < len(form) || s[8] != '-' {
 		return 0
 	}
-	return len(noise().uuid.FindString(s))
+	for i := range len(form) {
+		if form[i] == '-' && s[i] != '-' || form[i] != '-' && !isHex(s[i]) {
+			return 0
+		}
+	}
+	return len(form)
 }
 
 func timeLength(s string, i int, rest string) int {
+	const longestTime = 64 // a match costs in proportion to the text that it is offered
+	rest = rest[:min(len(rest), longestTime)]
 	switch first := rest[0]; {
 	case first == '2' && (byteAt(rest, 4) == '-' || byteAt(rest, 4) == '/'), first == '1' && byteAt(rest, 4) == '-':
 		return len(noise().isoTime.FindString(rest))
@@ -133,22 +140,32 @@ func partOfLongerValue(s string, i, n int) bool {
 }
 
 func runID(s string) (token string, n int) {
-	if m := noise().runField.FindStringSubmatch(s); m != nil {
-		label, keyQuote, valueQuote, id := m[1], m[2], m[3], m[4]
-		isProse := !strings.ContainsAny(label, ":=") && !strings.ContainsAny(id, digits)
-		if isProse || startsOtherNoise(s[len(label):]) {
-			return "", 0
+	if byteAt(s, 3)|0x20 == 'i' || byteAt(s, 4)|0x20 == 'i' {
+		if m := noise().runField.FindStringSubmatch(s); m != nil {
+			return labelledRunID(s, m)
 		}
-		if valueQuote == "" { // A number in JSON becomes a string, so that the text stays JSON.
-			return label + keyQuote + "<RUN_ID>" + keyQuote, len(m[0])
-		}
-		return label + "<RUN_ID>", len(m[0])
+	}
+	if s[3] != '_' && s[3] != '-' {
+		return "", 0
 	}
 	m := noise().runName.FindStringSubmatch(s)
 	if m == nil || len(m[2]) < 4 || !strings.ContainsAny(m[2], digits) || !looksRandom(m[2]) || startsOtherNoise(s[len(m[1]):]) {
 		return "", 0
 	}
 	return m[1] + "<RUN_ID>", len(m[0])
+}
+
+// labelledRunID takes a match of runField at the start of s.
+func labelledRunID(s string, m []string) (token string, n int) {
+	label, keyQuote, valueQuote, id := m[1], m[2], m[3], m[4]
+	isProse := !strings.ContainsAny(label, ":=") && !strings.ContainsAny(id, digits)
+	switch {
+	case isProse || startsOtherNoise(s[len(label):]):
+		return "", 0
+	case valueQuote == "": // A number in JSON becomes a string, so that the text stays JSON.
+		return label + keyQuote + "<RUN_ID>" + keyQuote, len(m[0])
+	}
+	return label + "<RUN_ID>", len(m[0])
 }
 
 // tempPath replaces the system's temporary folder and the random part of the name below it. The rest of the path
@@ -225,4 +242,5 @@ func byteAt(s string, i int) byte {
 }
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isHex(c byte) bool    { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
