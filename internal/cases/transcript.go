@@ -17,7 +17,7 @@ import (
 // runTranscript gives a result for each log that the case names.
 func (j *job) runTranscript(ctx context.Context) ([]Result, error) {
 	if j.options.Transcript != "" || j.Transcript.Path == "latest" {
-		return j.auditOutsideLog()
+		return j.auditOutsideLog(ctx)
 	}
 	root, err := os.OpenRoot(j.workspace.root)
 	if err != nil {
@@ -28,7 +28,7 @@ func (j *job) runTranscript(ctx context.Context) ([]Result, error) {
 	if _, err := root.Stat(name); err != nil && strings.ContainsAny(name, "*?[{") {
 		return j.auditMatches(ctx, root.FS())
 	}
-	run, err := j.workspace.runs.read(name, func() (*transcript.Run, error) { return transcript.Read(root.FS(), name) })
+	run, err := j.workspace.runs.read(name, func() (*transcript.Run, error) { return transcript.Read(ctx, root.FS(), name) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return []Result{j.failed(j.Node.Get("transcript"), "there is no transcript at "+text.Quote(name))}, nil
 	} else if err != nil {
@@ -38,17 +38,17 @@ func (j *job) runTranscript(ctx context.Context) ([]Result, error) {
 }
 
 // auditOutsideLog checks the log that --transcript names, or the user's latest.
-func (j *job) auditOutsideLog() ([]Result, error) {
+func (j *job) auditOutsideLog(ctx context.Context) ([]Result, error) {
 	name := j.options.Transcript
 	isLatest := name == "" || name == "latest"
 	// The key is no path of the workspace, and makes every case see the same latest run.
 	run, err := j.workspace.runs.read("", func() (run *transcript.Run, err error) {
 		if isLatest {
-			if name, err = transcript.Latest(j.options.Home); err != nil {
+			if name, err = transcript.Latest(ctx, j.options.Home); err != nil {
 				return nil, err
 			}
 		}
-		return transcript.ReadFile(name)
+		return transcript.ReadFile(ctx, name)
 	})
 	if err != nil {
 		return nil, err
@@ -71,8 +71,8 @@ func (j *job) auditMatches(ctx context.Context, workspace fs.FS) ([]Result, erro
 	slices.Sort(names)
 	var results []Result
 	for _, name := range slices.Compact(names) {
-		run, err := transcript.Read(workspace, name)
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		run, err := transcript.Read(ctx, workspace, name)
+		if err != nil {
 			return nil, err
 		}
 		r := j.audit(run)

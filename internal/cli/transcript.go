@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,24 +25,24 @@ func (a *app) transcriptCommand() *cobra.Command {
 		Short: "Summarize a recorded run: tools, outcomes, skills, subagents and tokens",
 		Long: "Summarize an Antigravity transcript or a Claude Code session: tools and their outcomes, denials, skills,\n" +
 			"subagents and tokens. FILE may be \"latest\", for the newest run in your Antigravity folders.",
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return errors.New(`transcript takes one file, or "latest"`)
 			}
-			return a.summarizeRun(args[0], format)
+			return a.summarizeRun(cmd.Context(), args[0], format)
 		},
 	}
 	formatFlag(cmd, &format, "json")
 	return cmd
 }
 
-func (a *app) summarizeRun(path, format string) (err error) {
+func (a *app) summarizeRun(ctx context.Context, path, format string) (err error) {
 	if path == "latest" {
-		if path, err = transcript.Latest(a.home); err != nil {
+		if path, err = transcript.Latest(ctx, a.home); err != nil {
 			return err
 		}
 	}
-	run, err := transcript.ReadFile(path)
+	run, err := transcript.ReadFile(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -83,10 +83,10 @@ func TestLatest(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := Latest(home); err != nil || got != filepath.Join(gemini, oldestFirst[1]) {
+	if got, err := Latest(t.Context(), home); err != nil || got != filepath.Join(gemini, oldestFirst[1]) {
 		t.Errorf("got %q, %v; want the parent of the newest log", got, err)
 	}
-	if _, err := Latest(t.TempDir()); err == nil || !strings.Contains(err.Error(), "no Antigravity transcript") {
+	if _, err := Latest(t.Context(), t.TempDir()); err == nil || !strings.Contains(err.Error(), "no Antigravity transcript") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,7 +17,7 @@ type datedLog struct {
 }
 
 // Latest returns the log of the newest run in the Antigravity folders under a user's home folder.
-func Latest(home string) (string, error) {
+func Latest(ctx context.Context, home string) (string, error) {
 	if home == "" {
 		return "", errors.New("cannot find the latest transcript, as the home folder is unknown")
 	}
@@ -32,11 +33,11 @@ func Latest(home string) (string, error) {
 	const likelyParents = 8
 	newest := logs[0].path
 	for _, log := range logs[1:min(len(logs), 1+likelyParents)] {
-		if logs[0].modified.Sub(log.modified) < time.Hour && dispatched(log.path, newest) {
+		if logs[0].modified.Sub(log.modified) < time.Hour && dispatched(ctx, log.path, newest) {
 			newest = log.path
 		}
 	}
-	return newest, nil
+	return newest, ctx.Err()
 }
 
 // conversations returns a log of each conversation, the full one if it has any content, newest first.
@@ -61,8 +62,8 @@ func conversations(gemini string) ([]datedLog, error) {
 	return logs, err
 }
 
-func dispatched(parent, child string) bool {
+func dispatched(ctx context.Context, parent, child string) bool {
 	id := filepath.Base(filepath.Join(child, "..", "..", ".."))
-	run, err := ReadFile(parent)
+	run, err := ReadFile(ctx, parent)
 	return err == nil && slices.ContainsFunc(slices.Collect(run.Agents()), func(agent *Agent) bool { return agent.ID == id })
 }

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +12,8 @@ import (
 )
 
 // Read reads a log in fsys, with the logs beside it that belong to the same run.
-func Read(fsys fs.FS, name string) (*Run, error) {
-	from := files{fsys}
+func Read(ctx context.Context, fsys fs.FS, name string) (*Run, error) {
+	from := files{fsys, ctx.Err}
 	file, err := from.open(name)
 	if err != nil {
 		return nil, err
@@ -22,18 +23,19 @@ func Read(fsys fs.FS, name string) (*Run, error) {
 }
 
 // ReadFile is Read for a path on this machine, which may be a pipe.
-func ReadFile(name string) (*Run, error) {
+func ReadFile(ctx context.Context, name string) (*Run, error) {
 	name = filepath.ToSlash(name)
-	open := files{}.open
+	from := files{stopped: ctx.Err}
+	open := from.open
 	if info, err := os.Stat(name); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		open = func(name string) (fs.File, error) { return os.Open(name) }
+		open = func(name string) (fs.File, error) { return from.stoppable(os.Open(name)) }
 	}
 	file, err := open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return read(file, name, files{})
+	return read(file, name, from)
 }
 
 func read(source io.Reader, name string, from files) (*Run, error) {
@@ -57,16 +59,44 @@ func read(source io.Reader, name string, from files) (*Run, error) {
 		return nil, err
 	}
 	gaps = append(gaps, strays...)
+	var run *Run
 	if format == ClaudeCode {
 		claude.main.Gaps = gaps
-		return claude.finish(from), nil
+		run = claude.finish(from)
+	} else {
+		log.gaps = gaps
+		run = readConversation(from, log)
 	}
-	log.gaps = gaps
-	return readConversation(from, log), nil
+	if err := from.stopped(); err != nil { // a further log that was cut short would pass for a missing one
+		return nil, err
+	}
+	return run, nil
 }
 
 // files is where logs are looked for, by slash-separated names: in fsys, or anywhere on this machine if that is nil.
-type files struct{ fsys fs.FS }
+type files struct {
+	fsys    fs.FS
+	stopped func() error // why reading must end, or nil
+}
+
+func (f files) stoppable(file fs.File, err error) (fs.File, error) {
+	if err != nil {
+		return nil, err
+	}
+	return stoppableFile{file, f.stopped}, nil
+}
+
+type stoppableFile struct {
+	fs.File
+	stopped func() error
+}
+
+func (f stoppableFile) Read(p []byte) (int, error) {
+	if err := f.stopped(); err != nil {
+		return 0, err
+	}
+	return f.File.Read(p)
+}
 
 // open refuses anything but a regular file, on which reading could wait for ever.
 func (f files) open(name string) (fs.File, error) {
@@ -84,7 +114,7 @@ func (f files) open(name string) (fs.File, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s %w: it is not a file", name, ErrNotTranscript)
 	}
-	return open(name)
+	return f.stoppable(open(name))
 }
 
 // list returns the matching entries of a folder, sorted.

@@ -48,7 +48,7 @@ func readFS(t testing.TB, name string, contents map[string]string) *Run {
 	for name, content := range contents {
 		fsys[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	run, err := Read(fsys, name)
+	run, err := Read(t.Context(), fsys, name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -201,7 +201,7 @@ func TestNotATranscript(t *testing.T) {
 		"\xff\xfe{\x00":                        "UTF-16",
 		`{"type":"session_meta","payload":{}}`: "Codex",
 	} {
-		_, err := Read(fstest.MapFS{"a": {Data: []byte(content)}}, "a")
+		_, err := Read(t.Context(), fstest.MapFS{"a": {Data: []byte(content)}}, "a")
 		if !errors.Is(err, ErrNotTranscript) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}

@@ -267,8 +267,8 @@ func (s *scanner) name() string {
 
 // integer consumes a value. It reports false unless that is a whole number, quoted or not, of a plausible size.
 func (s *scanner) integer() (int64, bool) {
-	const largest = 1 << 40 // so that sums cannot overflow
-	n, err := strconv.ParseInt(s.text(maxName).Value, 10, 64)
+	const largest = 1 << 40                                                             // so that sums cannot overflow
+	n, err := strconv.ParseInt(strings.TrimSuffix(s.text(maxName).Value, ".0"), 10, 64) // a data tool may have rewritten 900 as 900.0
 	if err != nil || n > largest || n < -largest {
 		return 0, false
 	}

@@ -2,8 +2,11 @@ package transcript
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,7 +46,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(assistant("m", 1, toolUse("t", "Task", "{}")) + toolResult("t", `"content":"x"`, `{"agentId":"a"}`))
 	f.Fuzz(func(t *testing.T, log string) {
 		file := &fstest.MapFile{Data: []byte(log)}
-		run, err := Read(fstest.MapFS{logOf("p", shortName): file, logOf("p", fullName): file, logOf("c", fullName): file}, logOf("p", shortName))
+		run, err := Read(t.Context(), fstest.MapFS{logOf("p", shortName): file, logOf("p", fullName): file, logOf("c", fullName): file}, logOf("p", shortName))
 		if err != nil {
 			return
 		}
@@ -59,6 +62,40 @@ func TestAnOverlongArgumentCountsAsCut(t *testing.T) {
 	run := readLog(t, plan(1, command(long), command(strings.Repeat("y", maxValue+1))))
 	if kept, cut := run.Main.Calls[0].subject(), run.Main.Calls[1].subject(); kept != (Text{Value: long}) || !cut.Cut {
 		t.Errorf("kept %d bytes (cut: %v), then cut: %v", len(kept.Value), kept.Cut, cut.Cut)
+	}
+}
+
+func TestWholeNumbersMayHaveAPoint(t *testing.T) {
+	run := readLog(t, `{"step_index":1.0,"type":"PLANNER_RESPONSE","input_tokens":900.0,"output_tokens":40}`)
+	if got, _ := run.Tokens(); got == nil || *got != (Tokens{Input: 900, Output: 40}) {
+		t.Errorf("tokens = %+v", got)
+	}
+}
+
+// cancellingFS cancels when a file is opened, which is after the caller could have looked.
+type cancellingFS struct {
+	fstest.MapFS
+	at     string
+	cancel func()
+}
+
+func (c cancellingFS) Open(name string) (fs.File, error) {
+	if name == c.at {
+		c.cancel()
+	}
+	return c.MapFS.Open(name)
+}
+
+func TestCancellingEndsReading(t *testing.T) {
+	logs := fstest.MapFS{
+		logOf("p", fullName): {Data: []byte(input() + dispatch(1, "c"))},
+		logOf("c", fullName): {Data: []byte(input())},
+	}
+	for name := range logs {
+		ctx, cancel := context.WithCancel(t.Context())
+		if _, err := Read(ctx, cancellingFS{logs, name, cancel}, logOf("p", fullName)); !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelled in %s, got %v", name, err)
+		}
 	}
 }
 
@@ -84,7 +121,7 @@ func TestMemoryDoesNotGrowWithToolOutput(t *testing.T) {
 			allocated := func(size int64) uint64 {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
-				run, err := read(io.MultiReader(strings.NewReader(head), io.LimitReader(endless('x'), size), strings.NewReader(tail)), "log", files{fstest.MapFS{}})
+				run, err := read(io.MultiReader(strings.NewReader(head), io.LimitReader(endless('x'), size), strings.NewReader(tail)), "log", files{fstest.MapFS{}, t.Context().Err})
 				runtime.ReadMemStats(&after)
 				if err != nil {
 					t.Fatal(err)
@@ -120,7 +157,7 @@ func BenchmarkAgainstJQ(b *testing.B) {
 			}
 			jqTime := time.Since(start)
 			for b.Loop() {
-				run, err := ReadFile(file)
+				run, err := ReadFile(b.Context(), file)
 				if err != nil || run.Summary().ToolCalls == 0 {
 					b.Fatal(err)
 				}
