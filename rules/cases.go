@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/lint"
@@ -67,7 +68,7 @@ func groupCaseRuns[K comparable](p *lint.Pass, status model.CaseStatus, key func
 
 func caseFinding(run model.CaseRun, verb string) lint.Finding {
 	f := lint.Finding{Span: run.Span, Message: "the case " + text.Quote(run.Name) + verb + run.Message}
-	for _, line := range run.Details {
+	for _, line := range labelled(run.Details) {
 		if help, ok := strings.CutPrefix(line, "help: "); ok && f.Help == "" {
 			f.Help = help
 		} else {
@@ -78,4 +79,18 @@ func caseFinding(run model.CaseRun, verb string) lint.Finding {
 		f.Related = []lint.Related{{Span: run.Cause, Message: "this is not met"}}
 	}
 	return f
+}
+
+// labelled repeats a label on the lines that continue its text, which a test report only indents.
+func labelled(details []string) []string {
+	lines := slices.Clone(details)
+	label := ""
+	for i, line := range lines {
+		if rest, ok := strings.CutPrefix(line, strings.Repeat(" ", len(label))); ok && label != "" {
+			lines[i] = label + rest
+		} else if name, _, ok := strings.Cut(line, ": "); ok {
+			label = name + ": "
+		}
+	}
+	return lines
 }

@@ -78,7 +78,7 @@ func listCalls(calls []sandbox.Call) []string {
 		lines = append(lines, excerpt("  input", call.Stdin)...)
 	}
 	if len(calls) > mostListed {
-		lines = append(lines, "… "+text.Count(len(calls)-mostListed, "more call"))
+		lines = append(lines, "call: … "+text.Count(len(calls)-mostListed, "more call"))
 	}
 	return lines
 }

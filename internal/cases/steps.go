@@ -138,7 +138,7 @@ func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 	case r.Status == model.CasePassed:
 		return r
 	case s.hindered != nil && !o.faulty:
-		r = s.blockedBy(s.hindered, "without it: "+r.Message)
+		r = s.blockedBy(s.hindered, slices.Concat([]string{"without it: " + r.Message}, r.Details)...)
 	case len(outcomes) > 1 && len(o.misses) > 0:
 		r.Message = fmt.Sprintf("copy %d of %d: %s", i+1, len(outcomes), r.Message)
 	}
