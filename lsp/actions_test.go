@@ -150,6 +150,18 @@ func TestMoveMisplacedFile(t *testing.T) {
 	})
 }
 
+func TestMoveOfAnOpenFileLeavesNothingBehind(t *testing.T) {
+	const misplaced = ".agents/hooks/hooks.json"
+	e := start(t, setup{files: map[string]string{misplaced: "{}"}})
+	e.openWith(misplaced, "{ }")
+	e.wantError(e.send("workspace/executeCommand", e.action(misplaced, "Move").Command), "save .agents/hooks/hooks.json first")
+	e.writeFile(misplaced, "{ }")
+	e.accept(e.action(misplaced, "Move"))
+	if e.want(misplaced); e.text(hooksFile) != "{ }" {
+		t.Errorf("the moved file holds %q", e.text(hooksFile))
+	}
+}
+
 func TestSuppress(t *testing.T) {
 	const link = "[a](missing.md)\n"
 	for name, c := range map[string]struct{ file, content, settings, where, want string }{

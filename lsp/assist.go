@@ -8,11 +8,19 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
 )
 
 func (s *server) context(v view) ide.Context {
-	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now()}
+	neighbours := func(yield func(*model.File) bool) {
+		for _, r := range s.session.Results() {
+			if r.File.Workspace == v.File.Workspace && !yield(r.File) {
+				return
+			}
+		}
+	}
+	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now(), Neighbours: neighbours}
 }
 
 func render(m ide.Markup, asMarkdown bool) *protocol.MarkupContent {
@@ -50,7 +58,13 @@ func (s *server) completionItem(v view, item ide.Item, rank int) protocol.Comple
 	}
 	if !s.client.snippets { // an editor indents a snippet and gives it the file's line endings, but takes plain text as it is
 		converted.InsertTextFormat = protocol.InsertTextFormatPlainText
-		edit.NewText = strings.ReplaceAll(ide.PlainSnippet(item.Snippet), "\n", text.Newline(v.src)+text.Indent(v.src, item.Span.Start))
+		edit.NewText = ide.PlainSnippet(item.Snippet)
+		if strings.Contains(edit.NewText, "\n") {
+			edit.NewText = layOut(edit.NewText, v.src, item.Span.Start)
+		}
+	}
+	if len(item.Also) > 0 {
+		converted.AdditionalTextEdits = v.edits(item.Also)
 	}
 	if item.Detail != "" {
 		converted.Detail = protocol.NewOptional(item.Detail)
@@ -63,6 +77,15 @@ func (s *server) completionItem(v view, item ide.Item, rank int) protocol.Comple
 		converted.Documentation = protocol.String(item.Doc.Plain())
 	}
 	return converted
+}
+
+// layOut gives lines that go in at offset the indentation and the line endings of the file.
+func layOut(lines, src string, offset int) string {
+	indent, level := text.Indent(src, offset), "  "
+	if strings.HasPrefix(indent, "\t") {
+		level = "\t"
+	}
+	return strings.NewReplacer("\n", text.Newline(src)+indent, "\t", level).Replace(lines)
 }
 
 func itemKind(kind ide.ItemKind) protocol.CompletionItemKind {

@@ -37,7 +37,7 @@ func TestCompletionGivesSnippetsOnlyToThoseWhoTakeThem(t *testing.T) {
 		if !isRich {
 			e.edit(e.uri(hooksFile), []textEdit{item.TextEdit})
 			e.sync()
-			if got := e.text(hooksFile); slices.Contains(e.codes(hooksFile), "json-syntax") || strings.Count(got, "\n") != strings.Count(got, "\r\n") {
+			if got := e.text(hooksFile); slices.Contains(e.codes(hooksFile), "json-syntax") || strings.Count(got, "\n") != strings.Count(got, "\r\n") || strings.Contains(got, "\t") {
 				t.Errorf("completing gave %q", got)
 			}
 		}

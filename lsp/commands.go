@@ -134,14 +134,32 @@ func (s *server) applyRemedy(params *protocol.ExecuteCommandParams, kind lint.Ac
 }
 
 func (s *server) perform(root string, f *model.File, remedy lint.Action) error {
+	for path, doc := range s.documents {
+		if remedy.Kind == lint.Move && disk.Contains(remedy.Path, path) && !doc.isSaved() {
+			return refusal("save %s first, or its changes would be left behind", text.Printable(disk.Display(f.Workspace, path)))
+		}
+	}
 	if err := changeDisk(root, f, remedy); err != nil {
 		return refusal("cannot change %s: %s", text.Printable(disk.Display(f.Workspace, remedy.Path)), disk.Cause(err))
 	}
 	s.changedOnDisk(changedOutside, remedy.Path, cmp.Or(remedy.To, remedy.Path))
-	if remedy.Kind == lint.CreateScript {
+	switch remedy.Kind {
+	case lint.CreateScript:
 		s.open(remedy.Path)
+	case lint.Move:
+		s.followMove(remedy.Path, remedy.To)
 	}
 	return nil
+}
+
+// followMove opens moved files at their new place. The old buffers count again only if they are edited.
+func (s *server) followMove(from, to string) {
+	for path := range s.documents {
+		if rel, isMoved := disk.Inside(from, path); isMoved {
+			s.show(s.session.DropBuffer(path))
+			s.open(filepath.Join(to, rel))
+		}
+	}
 }
 
 // changeDisk follows no link out of root, and replaces nothing.

@@ -21,8 +21,8 @@ func (s *server) referenceAt(params *protocol.TextDocumentPositionParams) (view,
 }
 
 func (s *server) definition(params *protocol.TextDocumentPositionParams) (any, error) {
-	if _, ref := s.referenceAt(params); ref != nil {
-		if target := ide.Target(ref, s.session.FS()); target != "" {
+	if v, ok := s.view(params.TextDocument.URI); ok {
+		if target := ide.Definition(v.File, v.offset(params.Position), s.session.FS()); target != "" {
 			return []protocol.Location{{URI: s.uriOf(target)}}, nil
 		}
 	}
@@ -102,6 +102,7 @@ func symbolKind(kind ide.SymbolKind) protocol.SymbolKind {
 		ide.ListSymbol:    protocol.SymbolKindArray,
 		ide.EventSymbol:   protocol.SymbolKindEvent,
 		ide.CommandSymbol: protocol.SymbolKindFunction,
+		ide.HeadingSymbol: protocol.SymbolKindString,
 	}[kind]
 }
 

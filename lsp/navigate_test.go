@@ -20,7 +20,7 @@ var linkedFiles = map[string]string{
 
 func TestDefinitionAndLinks(t *testing.T) {
 	e := start(t, setup{files: linkedFiles})
-	for part, want := range map[string][]location{"ate.sh": {{URI: e.uri(gateFile)}}, "matcher": nil} {
+	for part, want := range map[string][]location{"ate.sh": {{URI: e.uri(gateFile)}}, `"sh `: {{URI: e.uri(gateFile)}}, "matcher": nil} {
 		var got []location
 		if e.request("textDocument/definition", e.at(hooksFile, part), &got); !slices.Equal(got, want) {
 			t.Errorf("%q leads to %v, want %v", part, got, want)

@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"golang.org/x/term"
 
+	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/internal/version"
 	"github.com/aglint/aglint/lsp"
 )
@@ -30,6 +32,7 @@ Exit status: 0 a clean end, 1 exit without shutdown or a broken connection, 2 a 
 `
 
 func main() {
+	debug.SetMemoryLimit(session.MemoryGoal)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ type Context struct {
 	FS     model.FS
 	Target *host.Target
 	Now    time.Time
+
+	// Neighbours yields the checked files of the same workspace.
+	Neighbours iter.Seq[*model.File]
 }
 
 // Item is one completion. Items come in the order in which to show them.
@@ -27,6 +31,7 @@ type Item struct {
 	Doc     Markup
 	Span    text.Span // what it replaces: on one line, around the cursor
 	Snippet string
+	Also    []text.Edit // before Span
 }
 
 // ItemKind chooses an item's icon.
@@ -66,9 +71,22 @@ func Complete(f *model.File, offset int, ctx Context) []Item {
 	case c.cursor == nil:
 		return nil
 	case c.onKey:
-		return c.keys()
+		return c.separated(c.keys())
 	}
 	return c.values()
+}
+
+// separated gives each item the comma that the member before it lacks.
+func (c completer) separated(items []Item) []Item {
+	if c.lacksComma == nil {
+		return items
+	}
+	for i := range items {
+		if end := c.lacksComma.Span.End; end < items[i].Span.Start {
+			items[i].Also = []text.Edit{text.Insert(end, ",")}
+		}
+	}
+	return items
 }
 
 func skeleton(f *model.File, offset int) []Item {
@@ -88,9 +106,9 @@ func skeleton(f *model.File, offset int) []Item {
 
 func (c completer) isJSON() bool { return c.file.Format.Syntax == host.JSON }
 
-// keys offers the fields that the object lacks, the required ones first.
+// keys offers the fields that the object lacks, the required ones and events first.
 func (c completer) keys() []Item {
-	shape := c.caseShape()
+	shape := c.refinedShape()
 	if shape == nil {
 		return nil
 	}
@@ -102,7 +120,7 @@ func (c completer) keys() []Item {
 	for i := range shape.Fields {
 		switch field := &shape.Fields[i]; {
 		case field.Hidden || present[field]:
-		case field.Missing.Harm != 0:
+		case field.Missing.Harm != 0 || shape == host.HookShape && host.EventNamed(field.Name) != nil:
 			required = append(required, c.keyItem(field))
 		default:
 			optional = append(optional, c.keyItem(field))
@@ -111,8 +129,8 @@ func (c completer) keys() []Item {
 	return slices.Concat(required, optional, c.namedEntries(shape))
 }
 
-// caseShape returns the cursor's shape, and gives one to the parts of a case that depend on its tool or event.
-func (c completer) caseShape() *tree.Shape {
+// refinedShape returns the cursor's shape, and gives one to the parts of a case that depend on its tool or event.
+func (c completer) refinedShape() *tree.Shape {
 	if c.file.Kind != model.KindCases || len(c.path) == 0 {
 		return c.shape
 	}

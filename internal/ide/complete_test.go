@@ -11,6 +11,7 @@ import (
 	"github.com/aglint/aglint/analysis"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/internal/testenv"
 	"github.com/aglint/aglint/internal/text"
@@ -34,7 +35,8 @@ type desk struct {
 
 func newDesk(t testing.TB) desk {
 	dir := testenv.Dir(t, map[string]string{
-		".git/HEAD": "", ".agents/hooks/gate.sh": "#!/bin/sh\n", ".agents/hooks/two words.sh": "#!/bin/sh\n", ".agents/top.sh": "#!/bin/sh\n",
+		".git/HEAD": "", ".agents/plugins/seeds/plugin.json": `{"name": "seeds"}`, ".agents/plugins/seeds/hooks.json": `{"notify": {}}`,
+		".agents/hooks/gate.sh": "#!/bin/sh\n", ".agents/hooks/two words.sh": "#!/bin/sh\n", ".agents/top.sh": "#!/bin/sh\n",
 		".agents/skills/sort-seeds/scripts/sort.sh": "#!/bin/sh\n", ".agents/skills/sort-seeds/frost dates.md": "May\n", "sidecars/patrol/run.sh": "#!/bin/sh\n",
 	})
 	s := analysis.Open(session.Options{Incremental: true})
@@ -44,12 +46,20 @@ func newDesk(t testing.TB) desk {
 	return desk{s, dir}
 }
 
+func (d desk) files(yield func(*model.File) bool) {
+	for _, r := range d.Results() {
+		if !yield(r.File) {
+			return
+		}
+	}
+}
+
 // typeIn opens a file with some text, and returns it with the offset of its caret.
 func (d desk) typeIn(name, typed string) (*session.Result, int, ide.Context) {
 	path := filepath.Join(d.dir, filepath.FromSlash(name))
 	d.SetBuffer(path, strings.Replace(typed, caret, "", 1))
 	r := d.Result(path)
-	return r, strings.Index(typed, caret), ide.Context{FS: d.FS(), Target: r.Target, Now: time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)}
+	return r, strings.Index(typed, caret), ide.Context{FS: d.FS(), Target: r.Target, Neighbours: d.files, Now: time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)}
 }
 
 var completions = []struct{ file, typed, pick, want, absent string }{
@@ -66,6 +76,16 @@ var completions = []struct{ file, typed, pick, want, absent string }{
 	{hooksFile, `{"a": {"Stop": [{"command": "sh hooks/g‸ -v"}]}}`, "gate.sh", `{"a": {"Stop": [{"command": "sh hooks/gate.sh -v"}]}}`, "top.sh"},
 	{hooksFile, `{"a": {"Stop": [{"command": "sh hooks/‸"}]}}`, "two words.sh", `{"a": {"Stop": [{"command": "sh hooks/'two words.sh'"}]}}`, ""},
 	{hooksFile, `{"a": {"Stop": [{"command": "t‸"}]}}`, "top.sh", `{"a": {"Stop": [{"command": "./top.sh"}]}}`, "hooks.json"},
+	{hooksFile, `{"a": {"Stop": [] ‸}}`, "enabled", `{"a": {"Stop": [], "enabled": false}}`, ""},
+	{hooksFile, "{\"a\": {\"Stop\": []\n\"e‸\"}}", "enabled", "{\"a\": {\"Stop\": [],\n\"enabled\": false}}", ""},
+	{hooksFile, `{"a": {"PreToolUs": [{"matcher": "vi‸"}]}}`, "view_file", `{"a": {"PreToolUs": [{"matcher": "view_file"}]}}`, ""},
+	{ruleFile, "---\ntrigger: 'al‸\n---\n", "always_on", "---\ntrigger: 'always_on'\n---\n", ""},
+	{agentFile, "---\ntools: [read_file, ru‸\n---\n", "run_command", "---\ntools: [read_file, run_command\n---\n", ""},
+	{".aglint.yaml", "platforms: [‸", "linux", "platforms: [linux", ""},
+	{".aglint.yaml", "overrides: [{paths: [a], r‸", "rules", "overrides: [{paths: [a], rules: {}", "paths"},
+	{caseFile, "cases:\n  - event: Stop\n    expect: {decision: ‸\n", "stop", "cases:\n  - event: Stop\n    expect: {decision: stop\n", "deny"},
+	{caseFile, "cases:\n  - event: PreToolUse\n    expect: {decision: ‸}\n", "deny", "cases:\n  - event: PreToolUse\n    expect: {decision: deny}\n", "stop"},
+	{caseFile, "cases:\n  - hook: ‸\n", "notify", "cases:\n  - hook: notify\n", ""},
 	{sidecarFile, `{"builtin": "schedule", "args": ["CRON_TZ=Europe/Li‸ 0 9 * * *"]}`, "Europe/Lisbon", `{"builtin": "schedule", "args": ["CRON_TZ=Europe/Lisbon 0 9 * * *"]}`, "0 9 * * *"},
 	{sidecarFile, `{"builtin": "schedule", "args": ["TZ=UTC ‸"]}`, "0 3 * * *", `{"builtin": "schedule", "args": ["TZ=UTC 0 3 * * *"]}`, "UTC"},
 	{sidecarFile, `{"builtin": "schedule", "args": [‸]}`, "0 3 * * *", `{"builtin": "schedule", "args": ["0 3 * * *"]}`, "run.sh"},
@@ -106,7 +126,7 @@ func TestCompletion(t *testing.T) {
 		}
 		if i := find(c.pick); i < 0 {
 			t.Errorf("%q does not offer %s among %d items", c.typed, c.pick, len(items))
-		} else if got := text.Apply(r.File.Text, []text.Edit{{Span: items[i].Span, New: ide.PlainSnippet(items[i].Snippet)}}); got != c.want {
+		} else if got := text.Apply(r.File.Text, append(items[i].Also, text.Edit{Span: items[i].Span, New: ide.PlainSnippet(items[i].Snippet)})); got != c.want {
 			t.Errorf("%q with %s\n got: %q\nwant: %q", c.typed, c.pick, got, c.want)
 		}
 	}
@@ -155,6 +175,12 @@ func TestHover(t *testing.T) {
 		{hooksFile, "{\"‸![x](a)`\\u001b\": {}}", []string{"`![x](a)'\\x1b` is the name"}},
 		{sidecarFile, `{"builtin": "schedule", "args": ["CRON_TZ=Europe/Lisbon 20 ‸6 * * 1-5", "true"]}`, []string{"06:20", "- Mon 28 Dec 2026, 06:20 WET\n- Tue 29 Dec 2026, 06:20 WET\n- Wed 30", "the hour"}},
 		{skillFile, "---\n---\nRun `scripts/g‸one.sh`.", []string{"which does not exist"}},
+		{hooksFile, `{"a": {"PreTool‸Us": []}}`, []string{"not an event", "`PreToolUse`: Runs"}},
+		{hooksFile, `{"a": {"Stopp": [{"time‸out": 5}]}}`, []string{"Seconds"}},
+		{hooksFile, `{"a": {"PreToolUse": [{"matcher": "‸*"}]}}`, []string{"Matches every tool"}},
+		{skillFile, "---\nna‸me: a\ndesc", []string{"`name`: a string"}},
+		{ruleFile, "---\ntrigger: gl‸ob\nglobs: [\"a\n---\n", []string{"`glob`: When"}},
+		{caseFile, "cases:\n  - tool: run_command\n    args: {Command‸Line: ls}\n", []string{"An argument of `run_command`"}},
 		{ruleFile, "---\ntrig‸ger: x\n---\n", []string{"`always_on`"}},
 		{".aglint.yaml", "rules: {json-com‸ment: note}\n", []string{"allows none", "Default: error."}},
 		{caseFile, "cases:\n  - tool: edit_‸file\n", []string{"`Replacement`"}},
@@ -169,6 +195,25 @@ func TestHover(t *testing.T) {
 	}
 }
 
+func TestHeadingsAreSymbols(t *testing.T) {
+	const typed = "---\nname: a\n# comment\n---\n# Sort #\n````sh\n# code\n```\n# more\n````\n### C#\n#tag\n    # indented\n## Sow\n# Reap"
+	var outline func([]ide.Symbol) string
+	outline = func(symbols []ide.Symbol) (s string) {
+		for _, symbol := range symbols {
+			if s += symbol.Name + "(" + outline(symbol.Children) + ")"; !symbol.Span.Covers(symbol.Head) {
+				t.Errorf("%s has its head outside it", symbol.Name)
+			}
+		}
+		return s
+	}
+	for _, newline := range []string{"\n", "\r\n"} {
+		r, _, _ := newDesk(t).typeIn(skillFile, strings.ReplaceAll(typed, "\n", newline))
+		if got, want := outline(ide.Symbols(r.File)), "name()Sort(C#()Sow())Reap()"; got != want {
+			t.Errorf("the outline is %s, want %s", got, want)
+		}
+	}
+}
+
 func FuzzCompletionAndHover(f *testing.F) {
 	d := newDesk(f)
 	files := []string{hooksFile, skillFile, ruleFile, agentFile, sidecarFile, mcpFile, caseFile, ".aglint.yaml"}
@@ -177,6 +222,7 @@ func FuzzCompletionAndHover(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, typed string) {
 		r, _, ctx := d.typeIn(files[int(which)%len(files)], typed)
+		ide.Symbols(r.File)
 		lines := text.NewLines(r.File.Text)
 		for offset := range text.Shorten(r.File.Text, 300) + "." {
 			if offset > len(r.File.Text) || lines.Offset(lines.Position(offset, text.Bytes), text.Bytes) != offset {

@@ -24,6 +24,8 @@ type cursor struct {
 	hasValue bool // the key is followed by its colon
 	inFlow   bool // inside YAML's brackets
 
+	lacksComma *tree.Node // the item before the cursor, when no comma follows it yet
+
 	// around holds, for each object from the root down, its keys with their scalar values.
 	around []map[string]string
 }
@@ -63,12 +65,14 @@ func cursorAt(f *model.File, offset int) *cursor {
 		c = yamlCursor(f, block, offset)
 	}
 	if c != nil {
-		c.offset, c.shape = offset, shapeAt(f.Format.Shape, c.path)
+		c.offset, c.shape = offset, shapeAt(f, c.path)
 	}
 	return c
 }
 
-func shapeAt(shape *tree.Shape, path []string) *tree.Shape {
+// shapeAt takes a misspelt event for the one that was meant, so that help goes on inside it.
+func shapeAt(f *model.File, path []string) *tree.Shape {
+	shape := f.Format.Shape
 	for _, key := range path {
 		switch {
 		case shape == nil:
@@ -77,6 +81,8 @@ func shapeAt(shape *tree.Shape, path []string) *tree.Shape {
 			shape = shape.Items
 		case shape.Field(key) != nil:
 			shape = shape.Field(key).Shape
+		case shape == host.HookShape && eventMeant(f, key) != nil:
+			shape = shape.Field(eventMeant(f, key).Name).Shape
 		default:
 			shape = shape.Values
 		}
@@ -84,21 +90,33 @@ func shapeAt(shape *tree.Shape, path []string) *tree.Shape {
 	return shape
 }
 
+// eventMeant returns the event that a key of a hook is, or was probably meant as, or nil.
+func eventMeant(f *model.File, key string) *host.Event {
+	if hooks := f.Hooks(); hooks != nil {
+		for _, list := range hooks.Events {
+			if list.Node.Name() == key {
+				return list.Meant
+			}
+		}
+	}
+	return nil
+}
+
 // cursorIn finds the cursor inside a bracketed collection, of JSON or of YAML.
 func cursorIn(src string, collection *tree.Node, offset int) *cursor {
 	if !encloses(src, collection, offset) {
 		return nil
 	}
-	var item *tree.Node
+	var previous, item *tree.Node
 	for _, candidate := range collection.Items {
 		if candidate.Whole().Start <= offset {
-			item = candidate
+			previous, item = item, candidate
 		}
 	}
 	switch {
 	case item == nil:
 	case item.Key != nil && isInToken(src, item.Key, offset):
-		c := newCursor(collection, item).on(src, item.Key, offset)
+		c := newCursor(collection, item).on(src, item.Key, offset).after(src, previous, item.Key.Span.Start)
 		c.onKey, c.hasValue = true, strings.HasPrefix(strings.TrimLeft(src[item.Key.Span.End:], " \t"), ":")
 		return c
 	case item.Is(tree.Object|tree.Array) && encloses(src, item, offset):
@@ -110,7 +128,7 @@ func cursorIn(src string, collection *tree.Node, offset int) *cursor {
 	case offset <= item.Whole().End || !strings.Contains(src[item.Whole().End:offset], ",") && collection.Kind == tree.Array:
 		return nil
 	}
-	c := newCursor(collection, nil).between(offset)
+	c := newCursor(collection, nil).between(offset).after(src, item, offset)
 	if c.onKey = collection.Kind == tree.Object; !c.onKey {
 		c.path = append(c.path, "")
 	}
@@ -153,6 +171,14 @@ func newCursor(n, typed *tree.Node) *cursor {
 	}
 	slices.Reverse(c.path)
 	slices.Reverse(c.around)
+	return c
+}
+
+// after notes whether a comma is due between an item and what is being typed at start.
+func (c *cursor) after(src string, item *tree.Node, start int) *cursor {
+	if item != nil && item.Span.Len() > 0 && item.Span.End <= start && strings.TrimSpace(src[item.Span.End:start]) == "" {
+		c.lacksComma = item
+	}
 	return c
 }
 

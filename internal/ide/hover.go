@@ -15,22 +15,39 @@ import (
 
 // Hover explains what is at offset, and returns its span.
 func Hover(f *model.File, offset int, ctx Context) (Markup, text.Span, bool) {
-	m, span := hover(f, offset, ctx)
+	m, span := hoverOnParsed(f, offset, ctx)
+	if len(m) == 0 && f.Format != nil && f.Fault == nil {
+		m, span = hoverOnTyped(f, offset, ctx)
+	}
 	return m, span, len(m) > 0
 }
 
-func hover(f *model.File, offset int, ctx Context) (Markup, text.Span) {
+// hoverOnTyped finds its place as completion does, for text that is too broken or misspelt to have a place in the format.
+func hoverOnTyped(f *model.File, offset int, ctx Context) (Markup, text.Span) {
+	c := completer{ctx, cursorAt(f, offset), f}
+	if c.cursor == nil || c.word.Len() == 0 {
+		return nil, text.Span{}
+	}
+	word := c.word.In(f.Text)
+	if !c.onKey {
+		return valueMarkup(c.shape, nil, word, ctx.Target.Version), c.word
+	}
+	if shape := c.refinedShape(); shape != nil && shape.Field(word) != nil {
+		return fieldMarkup(shape.Field(word)), c.word
+	}
+	return nil, text.Span{}
+}
+
+func hoverOnParsed(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 	node := f.Tree().At(offset)
 	if node != nil && node.Key != nil && node.Key.Span.Touches(offset) {
 		return keyMarkup(f, node, ctx.Target.Version), node.Key.Span
 	}
-	if m := commandMarkup(f, node); m != nil {
-		return m, node.Span
+	if handler := handlerOf(f, node); handler != nil {
+		return commandMarkup(f, handler), node.Span
 	}
-	for _, ref := range f.References {
-		if ref.Span.Touches(offset) && ref.Path != "" {
-			return markup(resolution(f, ref)), ref.Span
-		}
+	if ref := ReferenceAt(f, offset); ref != nil {
+		return markup(resolution(f, ref)), ref.Span
 	}
 	if node == nil || node.Is(tree.Array|tree.Object) {
 		return nil, text.Span{}
@@ -43,14 +60,17 @@ func hover(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 			return matcherMarkup(hooks.Matchers[i]), node.Span
 		}
 	}
-	return valueMarkup(f, node, ctx.Target.Version), node.Span
+	shape, field := f.Format.Shape.At(node)
+	return valueMarkup(shape, field, node.Text, ctx.Target.Version), node.Span
 }
 
 func keyMarkup(f *model.File, member *tree.Node, version host.Version) Markup {
 	shape, field := f.Format.Shape.At(member)
-	switch event := host.EventNamed(member.Name()); {
+	switch event, meant := host.EventNamed(member.Name()), eventMeant(f, member.Name()); {
 	case event != nil && f.Kind == model.KindHooks:
 		return eventMarkup(event, version)
+	case meant != nil && shape == nil:
+		return append(markup(code(member.Name())+" is not an event. The nearest one is:"), eventMarkup(meant, version)...)
 	case field != nil:
 		return fieldMarkup(field)
 	case shape == host.HookShape:
@@ -91,28 +111,30 @@ func (m *Markup) choices(choices []tree.Choice) {
 	}
 }
 
-func valueMarkup(f *model.File, node *tree.Node, version host.Version) Markup {
-	shape, field := f.Format.Shape.At(node)
+func valueMarkup(shape *tree.Shape, field *tree.Field, value string, version host.Version) Markup {
 	if shape == nil {
 		return nil
 	}
-	if tool := host.ToolNamed(node.Text); tool != nil && shape.Role == tree.ToolRole {
+	if shape.Role == tree.MatcherRole && host.MatchesEveryTool(value) {
+		return everyToolMarkup()
+	}
+	if tool := host.ToolNamed(value); tool != nil && (shape.Role == tree.ToolRole || shape.Role == tree.MatcherRole) {
 		return toolMarkup(tool)
 	}
-	if event := host.EventNamed(node.Text); event != nil && shape.Role == tree.EventRole {
+	if event := host.EventNamed(value); event != nil && shape.Role == tree.EventRole {
 		return eventMarkup(event, version)
 	}
 	for _, action := range host.PermissionActions {
-		if shape.Role == tree.PermissionRole && strings.HasPrefix(node.Text, action.Name+"(") {
+		if shape.Role == tree.PermissionRole && strings.HasPrefix(value, action.Name+"(") {
 			return markup(code(action.Name) + ": " + action.Doc)
 		}
 	}
 	for _, choice := range slices.Concat(shape.Enum, shape.Hints) {
-		if choice.Value == node.Text && choice.Doc != "" {
+		if choice.Value == value && choice.Doc != "" {
 			return markup(code(choice.Value) + ": " + choice.Doc)
 		}
 	}
-	if field != nil && !strings.Contains(node.Text, " ") { // not over prose, where it would be in the way
+	if field != nil && !strings.Contains(value, " ") { // not over prose, where it would be in the way
 		return fieldMarkup(field)
 	}
 	return nil
@@ -129,7 +151,7 @@ func eventMarkup(e *host.Event, version host.Version) Markup {
 	for _, field := range e.OwnPayload(version) {
 		m.item(code(field.Name)+":", field.Doc)
 	}
-	m.item(codeList(common))
+	m.item("As for every event:", codeList(common))
 
 	contract := e.Contract(version)
 	m.paragraph("Reply, as JSON on standard output, such as", code(contract.Example)+":")
@@ -156,9 +178,13 @@ func toolMarkup(tool *host.Tool) Markup {
 	var m Markup
 	m.paragraph(code(tool.Name)+":", cmp.Or(tool.Doc, "A tool whose arguments are not known."))
 	if len(tool.Args) > 0 {
-		m.paragraph("Arguments:", codeList(tool.Signature())+".")
+		m.paragraph("Arguments (`?` marks an optional one):", codeList(tool.Signature())+".")
 	}
 	return m
+}
+
+func everyToolMarkup() Markup {
+	return markup("Matches every tool, such as " + codeList(host.ToolNames(host.Reads, host.Writes, host.Edits)) + " and `run_command`. The script finds which one in `toolCall.name`.")
 }
 
 func matcherMarkup(matcher *model.Matcher) Markup {
@@ -169,11 +195,11 @@ func matcherMarkup(matcher *model.Matcher) Markup {
 	case matcher.Invalid != nil:
 		return markup("This is not a valid regular expression, so it matches no tool.")
 	case n >= len(host.Tools):
-		return markup("Matches every tool.")
+		return everyToolMarkup()
 	case n == 0 && !matchesMCP:
 		return markup("Matches no known tool. A matcher must match a tool's whole name.")
 	case n > 0:
-		m.paragraph("Matches", text.Count(n, "tool")+", with these arguments in `toolCall.args`:")
+		m.paragraph("Matches", text.Count(n, "tool")+", with these arguments in `toolCall.args` (`?` marks an optional one):")
 	}
 	for _, name := range matcher.Tools[:min(len(matcher.Tools), mostListed)] {
 		if tool := host.ToolNamed(name); tool != nil && len(tool.Args) > 0 {
@@ -192,24 +218,14 @@ func matcherMarkup(matcher *model.Matcher) Markup {
 }
 
 // commandMarkup says where a handler's command runs, and which files it resolves to.
-func commandMarkup(f *model.File, node *tree.Node) Markup {
-	hooks := f.Hooks()
-	if hooks == nil {
-		return nil
-	}
-	for _, handler := range slices.Concat(hooks.Handlers, hooks.Stranded) {
-		if handler.Command != node {
-			continue
+func commandMarkup(f *model.File, handler *model.Handler) Markup {
+	m := markup(fmt.Sprintf("Runs in %s, for at most %s.", code(disk.Display(f.Workspace, f.Dir())), text.Count(int(handler.Timeout.Seconds()), "second")))
+	for _, script := range handler.Scripts {
+		if script.Path != "" {
+			m.paragraph(resolution(f, script))
 		}
-		m := markup(fmt.Sprintf("Runs in %s, for at most %s.", code(disk.Display(f.Workspace, f.Dir())), text.Count(int(handler.Timeout.Seconds()), "second")))
-		for _, script := range handler.Scripts {
-			if script.Path != "" {
-				m.paragraph(resolution(f, script))
-			}
-		}
-		return m
 	}
-	return nil
+	return m
 }
 
 func resolution(f *model.File, ref *model.Reference) string {

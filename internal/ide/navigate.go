@@ -9,6 +9,7 @@ import (
 	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
 )
 
 // References returns the paths in a file that are known, in order, and one for each place.
@@ -23,6 +24,33 @@ func ReferenceAt(f *model.File, offset int) *model.Reference {
 	for _, ref := range f.References {
 		if ref.Path != "" && ref.Span.Touches(offset) {
 			return ref
+		}
+	}
+	return nil
+}
+
+// Definition returns the file that is named at offset, or "". Anywhere in a command, that is the script that it runs.
+func Definition(f *model.File, offset int, files model.FS) string {
+	if ref := ReferenceAt(f, offset); ref != nil {
+		return Target(ref, files)
+	}
+	if handler := handlerOf(f, f.Tree().At(offset)); handler != nil && handler.Command.Span.Touches(offset) {
+		for _, script := range handler.Scripts {
+			if target := Target(script, files); target != "" {
+				return target
+			}
+		}
+	}
+	return ""
+}
+
+// handlerOf returns the handler whose command is this node, or nil.
+func handlerOf(f *model.File, command *tree.Node) *model.Handler {
+	if hooks := f.Hooks(); hooks != nil {
+		for _, handler := range hooks.All() {
+			if handler.Command == command {
+				return handler
+			}
 		}
 	}
 	return nil

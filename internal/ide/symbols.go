@@ -30,16 +30,23 @@ const (
 	ListSymbol
 	EventSymbol
 	CommandSymbol
+	HeadingSymbol
 )
 
-// Symbols returns the outline of a file's JSON, YAML or frontmatter.
+// Symbols returns the outline of a file's JSON, YAML or frontmatter, and then its Markdown headings.
 func Symbols(f *model.File) []Symbol {
 	const most = 5000
-	if f.Tree() == nil {
-		return nil
-	}
+	var symbols []Symbol
 	o := outline{file: f, left: most}
-	return o.inside(f.Tree())
+	if f.Tree() != nil {
+		symbols = o.inside(f.Tree())
+	}
+	return append(symbols, sections(headings(f.Text, f.Body, o.left), f.Body.End)...)
+}
+
+func symbolName(written string) string {
+	const longest = 80
+	return cmp.Or(text.Printable(text.Shorten(text.Mask(strings.TrimSpace(written)), longest)), `""`)
 }
 
 type outline struct {
@@ -63,8 +70,7 @@ func (o *outline) inside(parent *tree.Node) []Symbol {
 		} else {
 			symbol.Name, symbol.Kind = o.titleOf(n, i)
 		}
-		const longest = 80
-		symbol.Name = cmp.Or(strings.TrimSpace(text.Printable(text.Shorten(text.Mask(symbol.Name), longest))), `""`)
+		symbol.Name = symbolName(symbol.Name)
 		if symbol.Kind != CommandSymbol {
 			symbol.Children = o.inside(n)
 		}

@@ -19,6 +19,10 @@ func (c completer) values() []Item {
 		return c.programWords()
 	case shape == nil:
 		return nil
+	case c.file.Kind == model.KindCases && c.key() == "hook":
+		return c.choices(c.hookNames())
+	case c.file.Kind == model.KindCases && c.key() == "decision" && host.EventNamed(c.nearby("event")) != nil:
+		return c.choices(c.decisions(host.EventNamed(c.nearby("event"))))
 	case shape.Role == tree.MatcherRole:
 		return c.matcherTools()
 	case shape.Role == tree.ToolRole:
@@ -46,14 +50,14 @@ func (c completer) values() []Item {
 	return nil
 }
 
-// str completes an item that puts a snippet for a part of the string, adding the quotes that JSON needs.
+// str completes an item that puts a snippet for a part of the string, adding the quotes that are due.
 func (c completer) str(item Item, part text.Span, snippet string) Item {
 	item.Span, item.Snippet = part, snippet
 	switch {
 	case c.isJSON() && !c.quoted:
 		item.Span, item.Snippet = c.word, `"`+snippet+`"`
-	case c.isJSON() && !c.closed && item.Kind != FolderItem:
-		item.Snippet += `"`
+	case c.quoted && !c.closed && item.Kind != FolderItem:
+		item.Snippet += c.file.Text[c.word.Start-1 : c.word.Start]
 	}
 	return item
 }
@@ -76,6 +80,31 @@ func (c completer) choices(choices []tree.Choice) []Item {
 		}
 	}
 	return items
+}
+
+// hookNames returns the hooks that a case can choose from.
+func (c completer) hookNames() []tree.Choice {
+	var names []tree.Choice
+	for f := range c.Neighbours {
+		if hooks := f.Hooks(); hooks != nil && f.Stray == nil {
+			for _, hook := range hooks.Named {
+				if hook.Name == text.Printable(hook.Name) {
+					names = append(names, tree.Choice{Value: hook.Name})
+				}
+			}
+		}
+	}
+	return names
+}
+
+// decisions returns those that a case can expect of its own event, with their meanings.
+func (c completer) decisions(event *host.Event) []tree.Choice {
+	own := event.Contract(c.Target.Version).Decisions
+	choices := slices.DeleteFunc(slices.Clone(own), func(d tree.Choice) bool { return !slices.Contains(c.shape.EnumValues(), d.Value) })
+	if event == host.PreToolUse {
+		choices = append(choices, tree.Choice{Value: "none", Doc: "No handler gives a decision."})
+	}
+	return choices
 }
 
 func (c completer) events() []Item {

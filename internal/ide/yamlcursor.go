@@ -93,13 +93,56 @@ func (c *cursor) onLine(f *model.File, line *yamlLine, offset int) *cursor {
 		return nil // the space after the colon is still to come
 	case line.isPair && offset > line.keyAt.End:
 		c.path = append(c.path, line.key)
+		if offset > line.value.Start && strings.IndexAny(line.value.In(f.Text), "[{") == 0 {
+			return c.inBrackets(f.Text, line.value.Start, offset)
+		}
 		return c.onText(f.Text, text.Span{Start: min(line.value.Start, offset), End: max(line.value.End, offset)}, offset).unlessBlank(f.Text, offset)
 	case !line.keyAt.Touches(offset):
 		return nil
 	}
-	shape := shapeAt(f.Format.Shape, c.path)
+	shape := shapeAt(f, c.path)
 	c.onKey, c.hasValue = line.isPair || shape == nil || shape.Kinds&tree.Object != 0, line.isPair
 	return c.onText(f.Text, line.keyAt, offset)
+}
+
+// inBrackets follows a line from an opening bracket to the cursor, where the parser could not: one is still unclosed.
+func (c *cursor) inBrackets(src string, start, offset int) *cursor {
+	type bracket struct {
+		depth    int // of the path outside it
+		isObject bool
+	}
+	var open []bracket
+	for i := start; i < offset; i++ {
+		switch b := src[i]; {
+		case b == '[' || b == '{':
+			if open = append(open, bracket{len(c.path), b == '{'}); b == '[' {
+				c.path = append(c.path, "")
+			} else {
+				c.around = append(c.around, map[string]string{})
+			}
+			c.onKey = b == '{'
+		case b == ']' || b == '}':
+			last := open[len(open)-1]
+			if open, c.path, c.onKey = open[:len(open)-1], c.path[:last.depth], false; len(open) == 0 {
+				return nil
+			}
+			if last.isObject {
+				c.around = c.around[:len(c.around)-1]
+			}
+		case b == ':' && c.onKey:
+			c.path, c.onKey = append(c.path, strings.Trim(src[start:i], ` "'`)), false
+		case b == ',':
+			if last := open[len(open)-1]; last.isObject && len(c.path) > last.depth {
+				c.around[len(c.around)-1][c.path[last.depth]] = strings.Trim(src[start:i], ` "'`)
+				c.path, c.onKey = c.path[:last.depth], true
+			}
+		default:
+			continue
+		}
+		start = i + 1
+	}
+	c.inFlow = true
+	return c.onText(src, text.Span{Start: offset - len(strings.TrimLeft(src[start:offset], " ")), End: offset}, offset)
 }
 
 func (c *cursor) unlessBlank(src string, offset int) *cursor {
