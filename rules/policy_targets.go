@@ -35,8 +35,10 @@ func checkTargetPatterns(p *lint.Pass) {
 func checkPolicyTools(p *lint.Pass) {
 	policies := p.Policies()
 	allToolsKnown := map[string]bool{} // of every agent that has a rule on this name
+	mayBeCustom := map[string]bool{}   // some such agent has tools from elsewhere
 	for _, list := range policies.Lists {
 		for _, r := range list.Rules {
+			mayBeCustom[r.Target] = mayBeCustom[r.Target] || list.Config != nil && list.Config.HasTools && !list.Config.ToolsKnown
 			known, seen := allToolsKnown[r.Target]
 			allToolsKnown[r.Target] = (known || !seen) && list.Config != nil && list.Config.ToolsKnown && !list.Config.Open
 		}
@@ -44,6 +46,9 @@ func checkPolicyTools(p *lint.Pass) {
 	for _, t := range policies.Targets {
 		name := t.Name()
 		if name == host.SDKAnyTool || strings.Contains(name, "/") || model.IsPolicyPattern(name) || host.SDKToolNamed(name) != nil || policies.Names[name] {
+			continue
+		}
+		if mayBeCustom[name] && !t.Denied && !t.IsMember {
 			continue
 		}
 		if meant, whose := sdkToolMeant(t.Value, t.IsMember); meant != nil {

@@ -112,6 +112,7 @@ type PolicyList struct {
 // PolicyConfig is what else an agent's configuration says.
 type PolicyConfig struct {
 	Open         bool // it has **arguments, or is changed later, so nothing is known to be absent
+	HasTools     bool
 	ToolsKnown   bool // tools= is there, and holds only functions that the file names
 	MayLackShell bool
 	HasHooks     bool

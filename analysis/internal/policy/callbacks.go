@@ -34,6 +34,9 @@ func (a *analyzer) badCallback(span text.Span, message, help string) {
 // inspect checks what is given as when= or handler=, if the file shows it.
 func (a *analyzer) inspect(given *node, as role) {
 	c := callback{a.value(given), as}
+	if made := a.value(a.inner(c.node)); made.isFunction() {
+		c.node = made
+	}
 	if a.inspected[c] {
 		return
 	}

@@ -67,11 +67,15 @@ func (g gatherer) isUsed() bool { return g.list.Enforced || g.list.Config != nil
 
 // inner returns what a name holds, or what a call of one of the file's functions returns, or nil.
 func (a *analyzer) inner(n *node) *node {
+	kind := "FunctionDef"
+	if n.is("Await") {
+		n, kind = n.get("value"), "AsyncFunctionDef"
+	}
 	if !n.is("Call") {
 		return a.step(n)
 	}
 	function := a.value(n.get("func"))
-	if !function.is("FunctionDef") {
+	if !function.is(kind) {
 		return nil
 	}
 	if _, ok := a.returned[function]; !ok {

@@ -40,14 +40,13 @@ func resolveNames(root *node) *names {
 			if n.get("ctx") == nil {
 				uses = append(uses, n)
 			} else if !n.parent.is("AnnAssign") || n.parent.get("value") != nil {
-				// "policy = None" is the fallback of an import that may fail.
-				v := s.bind(scopeOf(n), n.text, n)
-				v.assigned = v.assigned || !n.parent.get("value").is("NoneType")
+				s.assign(n)
 			}
 		case "arg":
 			s.bind(n.parent.parent, n.text, n).assigned = true
 		case "FunctionDef", "AsyncFunctionDef", "ClassDef":
-			s.bind(scopeOf(n), n.text, n).assigned, s.defined[n.text] = true, true
+			s.assign(n)
+			s.defined[n.text] = true
 		case "Import", "ImportFrom":
 			for _, alias := range n.children {
 				s.bindImport(n, alias)
@@ -75,6 +74,16 @@ func (s *names) bind(scope *node, name string, by *node) *variable {
 	return v
 }
 
+// assign binds a name or a definition. One that only stands in for a failed import does not hide that import.
+func (s *names) assign(n *node) {
+	statement := n
+	for statement.parent != nil && statement.field != "body" {
+		statement = statement.parent
+	}
+	v := s.bind(scopeOf(n), n.text, n)
+	v.assigned = v.assigned || !statement.parent.is("ExceptHandler") && !statement.get("value").is("NoneType")
+}
+
 func (s *names) bindImport(statement, alias *node) {
 	name, as, _ := strings.Cut(alias.text, " ")
 	dotted := name
@@ -92,8 +101,11 @@ func (s *names) bindImport(statement, alias *node) {
 	}
 	s.defined[name] = true
 	v := s.bind(scopeOf(statement), cmp.Or(as, name), alias)
-	v.assigned = v.assigned || v.imported != "" && inSDK(v.imported) != inSDK(dotted) || v.imported != "" && inSDK(dotted) == "" && v.imported != dotted
-	v.imported = dotted
+	if v.imported == "" {
+		v.imported = dotted
+	} else if cmp.Or(inSDK(v.imported), v.imported) != cmp.Or(inSDK(dotted), dotted) && !statement.parent.is("ExceptHandler") {
+		v.assigned = true
+	}
 }
 
 // scopeOf returns the node in whose namespace n is evaluated, or nil for the module itself.

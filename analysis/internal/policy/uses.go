@@ -49,6 +49,7 @@ func (a *analyzer) readConfig(call *node) {
 	}
 	list := &model.PolicyList{Span: rules.parent.nameSpan(a.src), Config: &model.PolicyConfig{
 		Open:         keyword(call, "") != nil || a.isChangedLater(call),
+		HasTools:     !a.value(keyword(call, "tools")).isAbsent(),
 		ToolsKnown:   a.areToolsKnown(keyword(call, "tools")),
 		MayLackShell: a.mayLackShell(a.value(keyword(call, "capabilities"))),
 		HasHooks:     !a.value(keyword(call, "hooks")).isAbsent(),

@@ -1,0 +1,2 @@
+"""Names for the rules."""
+SHELL = "run_command"

@@ -1,0 +1,1 @@
+"""The package that holds the policy module."""
