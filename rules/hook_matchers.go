@@ -167,7 +167,7 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 		part.cause = misusedSyntax
 		return part
 	}
-	if foreign := borrowedToolIn(a.Text); foreign != nil {
+	if foreign := borrowedTool(strings.TrimSuffix(strings.TrimSuffix(a.Text, "*"), ".")); foreign != nil {
 		part.cause, part.severity, part.meant = otherProductsTool, lint.Error, foreign.Ours
 		part.fact = fmt.Sprintf("%s is %s's name for a tool, not Antigravity's", name, foreign.Product)
 		part.help = "here it is " + text.QuoteList(foreign.Ours, "or")
@@ -222,18 +222,6 @@ func (part *deadPart) asSyntaxSlip(tools []string) bool {
 		return false
 	}
 	return true
-}
-
-// borrowedToolIn also looks through the forms Bash(git *), Bash.* and bash.
-func borrowedToolIn(alternative string) *host.ForeignTool {
-	name, _, _ := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(alternative, "*"), "."), "(")
-	if foreign := host.ForeignToolNamed(name); foreign != nil {
-		return foreign
-	}
-	if i := slices.IndexFunc(host.ForeignTools, func(t host.ForeignTool) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
-		return &host.ForeignTools[i]
-	}
-	return nil
 }
 
 // eagerMCPPattern turns mcp__server__tool and MCP:tool into a pattern for mcp_server_tool.

@@ -184,7 +184,7 @@ func (p *scriptFinder) isBuilt(file string) bool {
 func (p *scriptFinder) suggest(f *lint.Finding, uses []hookPath) {
 	s := uses[0]
 	target := p.nearest(s)
-	if target == "" {
+	if target == "" || target == p.Path {
 		return
 	}
 	right := s.relativeTo(s.ref.Base, target)
@@ -201,7 +201,7 @@ func (p *scriptFinder) nearest(s hookPath) string {
 	if p.searches <= 0 {
 		return ""
 	}
-	if target := p.respell(s.ref.Path); target != "" {
+	if target := nearestPath(p.FS, s.ref.Path); target != "" {
 		return target
 	}
 	for _, dir := range p.otherFolders() {
@@ -211,29 +211,5 @@ func (p *scriptFinder) nearest(s hookPath) string {
 			}
 		}
 	}
-	return p.respell(filepath.Join(p.Workspace, filepath.FromSlash(s.Path)))
-}
-
-// respell returns the path that exists once its first missing name is replaced with a near one, or "".
-func (p *scriptFinder) respell(file string) string {
-	const mostLevels = 8
-	missing := file
-	for range mostLevels {
-		if p.FS.Stat(filepath.Dir(missing)).Exists() {
-			break
-		}
-		missing = filepath.Dir(missing)
-	}
-	name, names := filepath.Base(missing), p.FS.List(filepath.Dir(missing))
-	near, _ := text.Nearest(name, names)
-	if stem := strings.TrimSuffix(name, filepath.Ext(name)); near == "" && missing == file {
-		if i := slices.IndexFunc(names, func(n string) bool { return strings.TrimSuffix(n, filepath.Ext(n)) == stem }); i >= 0 && stem != "" {
-			near = names[i]
-		}
-	}
-	target := filepath.Join(filepath.Dir(missing), near, file[len(missing):])
-	if near == "" || target == p.Path || !p.FS.Stat(target).Exists() {
-		return ""
-	}
-	return target
+	return nearestPath(p.FS, filepath.Join(p.Workspace, filepath.FromSlash(s.Path)))
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/lint"
@@ -64,9 +63,7 @@ func lostToComment(p *lint.Pass, value *tree.Node) text.Span {
 
 // reportNamesakes reports a name that other files of the kind have too.
 func reportNamesakes(p *lint.Pass, noun, consequence string) {
-	// A plugin's items are named after the plugin, so they never clash with the workspace's.
-	namesakes := slices.DeleteFunc(slices.Clone(p.Namesakes), func(f *model.File) bool { return f.Plugin != p.Plugin })
-	if len(namesakes) == 0 {
+	if len(p.Namesakes) == 0 {
 		return
 	}
 	nameIn := func(f *model.File) text.Span {
@@ -75,9 +72,9 @@ func reportNamesakes(p *lint.Pass, noun, consequence string) {
 		}
 		return text.Span{}
 	}
-	other := namesakes[0]
+	other := p.Namesakes[0]
 	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
-	for _, namesake := range namesakes {
+	for _, namesake := range p.Namesakes {
 		if f.Severity == lint.Note && !isSameText(namesake.Text, p.Text) {
 			f.Severity, other = lint.Warning, namesake
 		}

@@ -178,17 +178,3 @@ func (s *pathSpeller) suggest(p *lint.Pass, ref *model.Reference, f *lint.Findin
 	}
 	return true
 }
-
-// respeltPath returns an existing path that differs from a missing one by a slip in one name, or "".
-func respeltPath(files model.FS, missing string) string {
-	first := missing
-	for parent := filepath.Dir(first); parent != first && !files.Stat(parent).Exists(); parent = filepath.Dir(first) {
-		first = parent
-	}
-	name, _ := text.Nearest(filepath.Base(first), files.List(filepath.Dir(first)))
-	meant := filepath.Join(filepath.Dir(first), name, missing[len(first):])
-	if name == "" || filepath.Ext(name) != filepath.Ext(first) || !files.Stat(meant).Exists() {
-		return ""
-	}
-	return meant
-}

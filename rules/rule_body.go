@@ -56,15 +56,6 @@ func meantInclude(p *lint.Pass, ref *model.Reference) string {
 	return respelt(p.FS, ref.Base, ref.Written)
 }
 
-// pathFromFile writes a path from the folder of the file being checked.
-func pathFromFile(p *lint.Pass, path string) string {
-	rel, err := filepath.Rel(p.Dir(), path)
-	if err != nil {
-		return filepath.ToSlash(path)
-	}
-	return filepath.ToSlash(rel)
-}
-
 func bareInclude(p *lint.Pass, include model.Include) lint.Finding {
 	target := include.Written
 	if include.Base == p.Workspace && p.Workspace != p.Dir() {

@@ -2,9 +2,7 @@ package rules
 
 import (
 	"fmt"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/disk"
@@ -28,9 +26,6 @@ var skillLinkBroken = &lint.Rule{
 	Kinds:    model.KindSkill,
 	Run:      func(p *lint.Pass) { reportAbsent(p, model.LinkReference) },
 }
-
-// mostGuessed bounds the missing paths of one file for which folders are listed in search of a near name.
-const mostGuessed = 25
 
 func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
 	const mostRelated = 5
@@ -71,23 +66,6 @@ func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	return f
 }
 
-// suggestPath offers meant, which may be empty, in place of every mention of a path.
-func suggestPath(f *lint.Finding, meant string, mentions ...*model.Reference) {
-	if meant == "" {
-		return
-	}
-	f.Help = "did you mean " + text.Quote(meant) + "?"
-	fix := lint.Fix{Title: "Change to " + text.Quote(meant), Safe: strings.EqualFold(meant, mentions[0].Written)}
-	for _, ref := range mentions {
-		if ref.Rewrite != nil && ref.Written == mentions[0].Written {
-			fix.Edits = append(fix.Edits, ref.Rewrite(meant))
-		}
-	}
-	if len(fix.Edits) > 0 {
-		f.Fixes = []lint.Fix{fix}
-	}
-}
-
 // meantInSkill looks for a slip in the path, and then for the file elsewhere in the skill.
 func meantInSkill(p *lint.Pass, ref *model.Reference) string {
 	if meant := respelt(p.FS, ref.Base, ref.Written); meant != "" {
@@ -99,36 +77,4 @@ func meantInSkill(p *lint.Pass, ref *model.Reference) string {
 		}
 	}
 	return respelt(p.FS, p.Workspace, ref.Written)
-}
-
-// respelt returns a path that exists and differs from written by a slip in some of its names, or "".
-func respelt(files model.FS, dir, written string) string {
-	const deepest = 16
-	names := strings.Split(written, "/")
-	if len(names) > deepest || filepath.IsAbs(written) || names[0] == "~" {
-		return ""
-	}
-	for i, name := range names {
-		if !files.Stat(filepath.Join(dir, name)).Exists() {
-			if names[i] = similarName(name, files.List(dir)); names[i] == "" || names[i] == name {
-				return ""
-			}
-		}
-		dir = filepath.Join(dir, names[i])
-	}
-	if meant := strings.Join(names, "/"); meant != written {
-		return meant
-	}
-	return ""
-}
-
-func similarName(name string, present []string) string {
-	if nearest, _ := text.Nearest(name, present); nearest != "" {
-		return nearest
-	}
-	stemOf := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
-	if i := slices.IndexFunc(present, func(other string) bool { return stemOf(other) != "" && stemOf(other) == stemOf(name) }); i >= 0 {
-		return present[i]
-	}
-	return ""
 }

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+// mostGuessed bounds the missing paths of one file for which folders are listed in search of a near name.
+const mostGuessed = 25
+
+// suggestPath offers meant, which may be empty, in place of every mention of a path.
+func suggestPath(f *lint.Finding, meant string, mentions ...*model.Reference) {
+	if meant == "" {
+		return
+	}
+	f.Help = "did you mean " + text.Quote(meant) + "?"
+	fix := lint.Fix{Title: "Change to " + text.Quote(meant), Safe: strings.EqualFold(meant, mentions[0].Written)}
+	for _, ref := range mentions {
+		if ref.Rewrite != nil && ref.Written == mentions[0].Written {
+			fix.Edits = append(fix.Edits, ref.Rewrite(meant))
+		}
+	}
+	if len(fix.Edits) > 0 {
+		f.Fixes = []lint.Fix{fix}
+	}
+}
+
+// pathFromFile writes a path from the folder of the file being checked.
+func pathFromFile(p *lint.Pass, path string) string {
+	rel, err := filepath.Rel(p.Dir(), path)
+	if err != nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(rel)
+}
+
+// deepestRespelt bounds the names of one path, each of which may cost a listing.
+const deepestRespelt = 16
+
+// respelt returns a path that exists and differs from written by a slip in some of its names, or "".
+func respelt(files model.FS, dir, written string) string {
+	names := strings.Split(written, "/")
+	if len(names) > deepestRespelt || filepath.IsAbs(written) || names[0] == "~" {
+		return ""
+	}
+	for i, name := range names {
+		if !files.Stat(filepath.Join(dir, name)).Exists() {
+			if names[i] = similarName(name, files.List(dir)); names[i] == "" || names[i] == name {
+				return ""
+			}
+		}
+		dir = filepath.Join(dir, names[i])
+	}
+	if meant := strings.Join(names, "/"); meant != written {
+		return meant
+	}
+	return ""
+}
+
+func similarName(name string, present []string) string {
+	if nearest, _ := text.Nearest(name, present); nearest != "" {
+		return nearest
+	}
+	stemOf := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
+	if i := slices.IndexFunc(present, func(other string) bool { return stemOf(other) != "" && stemOf(other) == stemOf(name) }); i >= 0 {
+		return present[i]
+	}
+	return ""
+}
+
+// nearestPath is respelt for an absolute path.
+func nearestPath(files model.FS, missing string) string {
+	dir := filepath.Dir(missing)
+	for range deepestRespelt {
+		if files.Stat(dir).Exists() {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	rest, err := filepath.Rel(dir, missing)
+	if err != nil {
+		return ""
+	}
+	if meant := respelt(files, dir, filepath.ToSlash(rest)); meant != "" {
+		return filepath.Join(dir, filepath.FromSlash(meant))
+	}
+	return ""
+}
+
+// respeltPath is nearestPath where only the same type of file will do.
+func respeltPath(files model.FS, missing string) string {
+	if meant := nearestPath(files, missing); filepath.Ext(meant) == filepath.Ext(missing) {
+		return meant
+	}
+	return ""
+}
