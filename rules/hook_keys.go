@@ -29,6 +29,16 @@ var hookKeyIgnored = hookRule("hook-key-ignored", "key has a meaning elsewhere, 
 	}
 })
 
+var hookValueShorthand = hookRule("hook-value-shorthand", "value is in a short form that Antigravity does not read", lint.Error, func(p *lint.Pass) {
+	for _, short := range p.Hooks().Short {
+		f := problemFinding(p, short.Problem)
+		if !p.Doc.Broken() {
+			f.Fixes = []lint.Fix{{Title: "Write it as " + short.Shape.Expected(), Safe: short.Safe, Edits: []text.Edit{{Span: short.Node.Span, New: short.Full}}}}
+		}
+		p.Report(f)
+	}
+})
+
 var hookPromptUnsupported = hookRule("hook-prompt-unsupported", "handler asks a model, which Antigravity does not support", lint.Error, func(p *lint.Pass) {
 	const onlyCommands = `only "command" handlers work; make the decision in a script`
 	for _, member := range p.Hooks().Prompts {

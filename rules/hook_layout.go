@@ -24,18 +24,15 @@ type layoutMender struct {
 	*lint.Pass
 	rearranger
 	canMove bool
-	names   map[string]int // how often each top-level key was taken, by the file or by a fix
+	names   takenNames
 }
 
 func checkHookLayout(p *lint.Pass) {
 	if len(p.Hooks().Layout) == 0 {
 		return
 	}
-	m := layoutMender{Pass: p, names: map[string]int{}}
+	m := layoutMender{Pass: p, names: topLevelNames(p)}
 	m.rearranger, m.canMove = rearrangerFor(p.Doc)
-	for _, member := range p.Tree().Members() {
-		m.names[member.Name()] = 1
-	}
 	for _, fault := range p.Hooks().Layout {
 		// After a syntax error, a lost bracket may be all that is wrong with the layout.
 		if p.Doc.Broken() && fault.Kind != model.TopLevelScalars {
@@ -89,17 +86,6 @@ func namesOf(members []*tree.Node) string {
 	return text.List(names, "and")
 }
 
-// freeName returns a top-level key that nothing else has.
-func (m *layoutMender) freeName(wanted string) string {
-	name := wanted
-	for m.names[name] > 0 {
-		m.names[wanted]++
-		name = fmt.Sprintf("%s-%d", wanted, m.names[wanted])
-	}
-	m.names[name] = 1
-	return name
-}
-
 func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
 	first := members[max(slices.IndexFunc(members, func(n *tree.Node) bool { return !n.Is(tree.Bool) }), 0)]
 	f := lint.Finding{Span: first.Key.Inner(), Help: fmt.Sprintf(`put the events inside a named hook: {"NAME": {%s: […]}}`, text.Quote(first.Name()))}
@@ -108,7 +94,7 @@ func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
 	} else {
 		f.Message += ", so its handler never runs"
 	}
-	name, at := m.freeName("main"), m.slotOf(members[0])
+	name, at := m.names.free("main"), m.slotOf(members[0])
 	wrapped := at.enclose(tree.QuoteJSON(name)+": {", "}", m.moved(at.deeper(), members...)...)
 	f.Fixes = lint.UnsafeFix("Put the events in a hook named "+text.Quote(name), append(removeItems(members[1:]), text.Edit{Span: members[0].Whole(), New: wrapped})...)
 	return f
@@ -171,7 +157,7 @@ func (m *layoutMender) nestedHooks(members []*tree.Node) lint.Finding {
 	}
 	lifted := m.moved(at, members...)
 	for i, member := range members {
-		if name := m.freeName(member.Name()); name != member.Name() {
+		if name := m.names.free(member.Name()); name != member.Name() {
 			lifted[i] = tree.QuoteJSON(name) + lifted[i][member.Key.Span.Len():]
 		}
 	}

@@ -62,6 +62,7 @@ type deadCause uint8
 const (
 	otherProductsTool deadCause = iota
 	coveredTool                 // the tool that was meant is matched all the same
+	stepType
 	misspeltTool
 	misusedSyntax
 	unknownTool
@@ -156,7 +157,8 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 		}
 		fix.Safe, fix.Edits = fix.Safe && part.sure, append(fix.Edits, m.Node.Replace(span.Start, span.End, replacement))
 	}
-	fix.Title = "Change to " + text.Quote(strings.Join(written, "|"))
+	const longestTitle = 160 // room for all the file tools
+	fix.Title = fmt.Sprintf("Change to %q", text.Shorten(strings.Join(written, "|"), longestTitle))
 	return fix
 }
 
@@ -177,6 +179,11 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 		} else if strings.Contains(a.Text, "(") {
 			part.help += "; a matcher never sees arguments, so test those in the script"
 		}
+		return part
+	}
+	if meant := host.ToolsOfStepType(a.Text); meant != nil {
+		part.cause, part.severity, part.meant = stepType, lint.Error, meant
+		part.fact, part.help = name+" is a type of step, not a tool", fmt.Sprintf("write %q", strings.Join(meant, "|"))
 		return part
 	}
 	if nearest, sure := text.Nearest(a.Text, tools); nearest != "" && a.Literal {

@@ -8,8 +8,8 @@ import (
 )
 
 var hookRules = []*lint.Rule{
-	hookLayoutInvalid, hookEntryMisnested, hookEventUnknown, hookEventRepeated,
-	hookKeyIgnored, hookPromptUnsupported, hookTimeoutImplausible,
+	hookLayoutInvalid, hookEntryMisnested, hookNameRepeated, hookEventUnknown, hookEventRepeated,
+	hookValueShorthand, hookKeyIgnored, hookPromptUnsupported, hookTimeoutImplausible,
 	hookMatcherInvalid, hookMatcherDead, hookMatcherIncomplete,
 	hookScriptMissing, hookScriptNotExecutable, hookScriptCRLF, hookPathUnportable,
 	hookCommandSyntax, hookCommandBashism, hookCommandWindows, hookVariableUnset, hookReplyLiteral,

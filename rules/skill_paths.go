@@ -24,7 +24,17 @@ var skillLinkBroken = &lint.Rule{
 	Summary:  "skill links to a file that does not exist",
 	Severity: lint.Warning,
 	Kinds:    model.KindSkill,
-	Run:      func(p *lint.Pass) { reportAbsent(p, model.LinkReference) },
+	Run: func(p *lint.Pass) {
+		reportAbsent(p, model.LinkReference)
+		for _, link := range p.Skill().Displaced {
+			p.Report(lint.Finding{
+				Span:    link.Span,
+				Message: "the link leads to where " + text.Quote(link.Own) + " was on one machine, not to this skill's folder",
+				Help:    "write " + text.Quote(link.Own) + ", which works wherever the skill is installed",
+				Fixes:   lint.UnsafeFix("Change to "+text.Quote(link.Own), text.Edit{Span: link.Span, New: link.Own}),
+			})
+		}
+	},
 }
 
 func reportAbsent(p *lint.Pass, role model.ReferenceRole) {

@@ -1,6 +1,11 @@
 package host
 
-import "github.com/aglint/aglint/internal/tree"
+import (
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/tree"
+)
 
 const (
 	subagentsPage = "official: the subagents page at antigravity.google"
@@ -29,6 +34,20 @@ var AgentTools = []string{
 var RefusedAgentTools = []tree.Mistake{
 	{Written: "codebase_search", Meant: "grep_search"},
 	{Written: "command_status", Meant: "manage_task"},
+}
+
+// TierOfModel returns the tier that a model's id names, as "pro" in gemini-3-pro, or "".
+func TierOfModel(id string) string {
+	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return r < 'a' || r > 'z' })
+	switch {
+	case slices.Contains(words, "lite"):
+		return "flash_lite"
+	case slices.Contains(words, "flash"):
+		return "flash"
+	case slices.Contains(words, "pro"):
+		return "pro"
+	}
+	return ""
 }
 
 var (

@@ -1,6 +1,10 @@
 package host
 
-import "github.com/aglint/aglint/internal/tree"
+import (
+	"strings"
+
+	"github.com/aglint/aglint/internal/tree"
+)
 
 const (
 	hooksDocumented = "official: the hooks page at antigravity.google and the guide bundled with the CLI"
@@ -155,6 +159,18 @@ var HandlerShape = &tree.Shape{
 		{Written: "enabled", Help: onlyHooksSwitchOff},
 		{Written: "disabled", Help: onlyHooksSwitchOff},
 	},
+}
+
+// ToolsOfStepType returns the tools behind a name of a step type, which the bundled guide wrongly offers for matchers, or nil.
+// Evidence: neither name fired on CLI 1.5.14.
+func ToolsOfStepType(name string) []string {
+	switch name {
+	case "mcp_tool":
+		return strings.Split(anyMCPTool, "|")
+	case "file_change":
+		return strings.Split(anyFileChange, "|")
+	}
+	return nil
 }
 
 // MatchesEveryTool reports whether a matcher is one of the spellings of "every tool". Evidence: measured on CLI 1.5.14.

@@ -30,7 +30,7 @@ const (
 var (
 	colonInDescription = Tolerance{Since: 1_003_006, After: tree.Likely} // CLI changelog 1.3.6
 	markdownBOM        = Tolerance{Since: 1_005_008, After: tree.Slight} // CLI changelog 1.5.8, for rules and agents
-	unsettledBOM       = Tolerance{Before: tree.Likely}
+	unsettledBOM       = Tolerance{Before: tree.Slight}                  // no source says what skills and workflows do
 
 	ignoredFrontmatter  = tree.Effect{Harm: tree.Likely, Text: "Antigravity ignores it"}
 	repeatedFrontmatter = tree.Effect{Harm: tree.Likely, Text: "a strict YAML reader refuses the file"}

@@ -20,6 +20,8 @@ type Hooks struct {
 	Matchers []*Matcher
 	Events   []*EventList
 	Layout   []LayoutFault
+	Repeated []tree.Problem // the hooks that a later one of the same name replaces
+	Short    []Shorthand
 	Inert    []*tree.Node // members that Antigravity drops, and that need nothing in their place
 	Prompts  []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
 }
@@ -59,6 +61,12 @@ type EventList struct {
 	Foreign *host.ForeignEvent // set when the key is another product's
 	Winner  *tree.Node         // the last member of the hook that binds to Meant: Node itself, another, or nil
 	Astray  []*tree.Node       // the groups under a flat event, or the handlers straight under a tool event
+}
+
+// Shorthand is a value of the wrong type whose meaning is plain.
+type Shorthand struct {
+	tree.Problem        // with Help and Safe for writing Full in its place
+	Full         string // the same thing as the loader wants it, in JSON
 }
 
 // LayoutFault is a part of the file that is not arranged as named hooks. Nothing inside it is checked.

@@ -7,8 +7,15 @@ import (
 
 // Skill is a SKILL.md. Its scripts and links are the file's References.
 type Skill struct {
-	Folder string    // the name of its folder
-	Absent []*Absent // in the order of their first mention
+	Folder    string    // the name of its folder
+	Absent    []*Absent // in the order of their first mention
+	Displaced []Displaced
+}
+
+// Displaced is a file: URL for one of the skill's own files, in a folder where the skill no longer is.
+type Displaced struct {
+	Span text.Span
+	Own  string // the path from the skill's folder
 }
 
 // Skill returns the file's skill, or nil for another kind.

@@ -11,6 +11,7 @@ type Shell struct {
 	Error     *Remark    // it does not parse
 	TooLarge  bool       // it was not read
 	Prints    *Output    // set when its output always ends in fixed text
+	OnFailure *Output    // set when it ends in an || that prints fixed text
 }
 
 // Output is what echo and printf add to the standard output of a command.

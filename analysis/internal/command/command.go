@@ -119,7 +119,7 @@ func (w *walker) run() {
 	w.statements(file.Stmts, w.outer)
 	w.inspect(file)
 	if w.depth == 0 {
-		w.shell.Prints = w.output(file.Stmts)
+		w.shell.Prints, w.shell.OnFailure = w.output(file.Stmts), w.fallbackOutput(file.Stmts)
 	}
 }
 

@@ -19,6 +19,17 @@ func (w *walker) output(list []*syntax.Stmt) *model.Output {
 	return &model.Output{Text: out.text.String(), Span: out.span}
 }
 
+// fallbackOutput returns the fixed text that statements print when the last of them fails and falls back.
+func (w *walker) fallbackOutput(list []*syntax.Stmt) *model.Output {
+	if len(list) == 0 {
+		return nil
+	}
+	if cmd, ok := list[len(list)-1].Cmd.(*syntax.BinaryCmd); ok && cmd.Op == syntax.OrStmt {
+		return w.output([]*syntax.Stmt{cmd.Y})
+	}
+	return nil
+}
+
 type printer struct {
 	text strings.Builder
 	span text.Span

@@ -31,7 +31,7 @@ func has(list, name string) bool {
 func launcherNamed(name string) (p program, ok bool) {
 	switch name {
 	case "env":
-		return program{valued: "-u --unset", inline: "-S --split-string", chdir: "-C --chdir"}, true
+		return program{valued: "-u --unset", inline: "--split-string", chdir: "-C --chdir"}, true
 	case "exec":
 		return program{valued: "-a"}, true
 	case "nohup", "setsid", "time", "chronic", "cross-env", "call":
@@ -139,6 +139,8 @@ func (w *walker) execute(words []word, c context) {
 		interpreter, isInterpreter := interpreterNamed(name)
 		isPath := strings.Contains(first.text, "/") || first.hasBackslashes()
 		switch {
+		case launchedBy == "env" && strings.Contains(first.text, " "): // -S splits it by rules of its own
+			return
 		case launchedBy == "uv" && strings.HasSuffix(name, ".py"):
 			w.found(first, launchedBy, c)
 			return

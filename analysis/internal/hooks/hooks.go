@@ -65,6 +65,11 @@ func (p *parser) hook(node *tree.Node) {
 			continue
 		}
 		g := p.guess(member.Name())
+		if g == (guess{}) && len(p.hooks.Events) >= mostGuesses {
+			p.unchecked(member, "this file has too many unknown events, so some were not reported")
+			p.explained[member] = true
+			continue
+		}
 		list := &model.EventList{
 			Hook: hook, Node: member, Event: host.EventNamed(member.Name()),
 			Meant: g.event, Sure: g.sure, Foreign: g.foreign, Winner: winners[g.event],

@@ -103,9 +103,15 @@ type guess struct {
 	foreign *host.ForeignEvent
 }
 
+// mostGuesses bounds the keys of one file that are compared with every event's name, and the unknown events reported.
+const mostGuesses = 2000
+
 func (p *parser) guess(key string) guess {
+	if event := host.EventNamed(key); event != nil {
+		return guess{event: event, sure: true}
+	}
 	g, ok := p.guesses[key]
-	if !ok {
+	if !ok && len(p.guesses) < mostGuesses {
 		g = guessEvent(key)
 		p.guesses[key] = g
 	}
@@ -113,9 +119,6 @@ func (p *parser) guess(key string) guess {
 }
 
 func guessEvent(key string) guess {
-	if event := host.EventNamed(key); event != nil {
-		return guess{event: event, sure: true}
-	}
 	if foreign := host.ForeignEventNamed(key); foreign != nil {
 		return guess{event: foreign.Ours, foreign: foreign}
 	}

@@ -20,7 +20,8 @@ func (p *parser) keepUnexplainedProblems() {
 		node := problem.Node
 		switch {
 		case problem.Kind == tree.RepeatedKey && node.Parent == p.Tree() && node.Is(tree.Object):
-			return false
+			p.hooks.Repeated = append(p.hooks.Repeated, problem)
+			return true
 		case p.isExplained(node),
 			problem.Kind == tree.WrongValue && node.Text == "",
 			problem.Kind == tree.MissingKey && node.Is(tree.Null) && problem.Shape == host.GroupShape,
@@ -32,7 +33,11 @@ func (p *parser) keepUnexplainedProblems() {
 			return true
 		}
 		p.hooks.Discarded = p.hooks.Discarded || problem.Effect == host.DiscardsHooks
-		return false
+		short := shorthandOf(problem)
+		if short.Full != "" {
+			p.hooks.Short = append(p.hooks.Short, short)
+		}
+		return short.Full != ""
 	})
 	p.quietenDisabledHooks()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aglint/aglint/analysis/internal/markdown"
 	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/tree"
 )
@@ -19,6 +20,11 @@ func ParseAgent(f *model.File, env *model.Env) {
 	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
 		return p.Kind == tree.WrongType && p.Node.Is(tree.String) && p.Node.Parent == root && p.Shape.Items != nil && p.Shape.Items.Kinds == tree.String
 	})
+	for i, p := range f.Problems {
+		if p.Kind == tree.WrongValue && p.Meant == "" && p.Node == root.Get("model") {
+			f.Problems[i].Meant = host.TierOfModel(p.Node.Text)
+		}
+	}
 	adopted := map[string]bool{}
 	for _, key := range []string{"skills", "plugins", "rules", "agents", "hooks"} {
 		for _, item := range root.Get(key).Elements() {

@@ -36,7 +36,23 @@ func Parse(f *model.File, env *model.Env) {
 func (r *resolver) link(item markdown.Item) {
 	if ref := markdown.Target(r.file.Text, item); ref != nil {
 		r.add(ref, mention{form: linked, around: text.Span{Start: item.Start, End: item.Span.End}})
+	} else if strings.HasPrefix(item.Span.In(r.file.Text), "file:///") {
+		r.fileURL(item)
 	}
+}
+
+// fileURL checks a link that names one of the skill's own files by where it was on the author's machine, as the agent writes them.
+func (r *resolver) fileURL(item markdown.Item) {
+	url, _, _ := strings.Cut(item.Span.In(r.file.Text), "#")
+	_, own, _ := strings.Cut(url, "/skills/"+r.skill.Folder+"/")
+	if !filepath.IsLocal(own) || r.inSample || !isLiteral(strings.Replace(strings.TrimPrefix(url, "file:"), ":", "", 1)) {
+		return
+	}
+	target := filepath.Join(r.dir, filepath.FromSlash(own))
+	if strings.HasSuffix(url, filepath.ToSlash(target)) || !r.files.Stat(target).Exists() {
+		return
+	}
+	r.skill.Displaced = append(r.skill.Displaced, model.Displaced{Span: text.Span{Start: item.Span.Start, End: item.Span.Start + len(url)}, Own: own})
 }
 
 func (r *resolver) codeSpan(item markdown.Item) {
