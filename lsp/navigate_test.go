@@ -27,6 +27,13 @@ func TestDefinitionAndLinks(t *testing.T) {
 		}
 	}
 
+	for part, want := range map[string][]location{"the gate": {{URI: e.uri(gateFile)}}, " and [a site": nil} {
+		var got []location
+		if e.request("textDocument/definition", e.at(skillFile, part), &got); !slices.Equal(got, want) {
+			t.Errorf("%q leads to %v, want %v", part, got, want)
+		}
+	}
+
 	e.openWith(skillFile, e.text(skillFile)+"[gone](missing.md)\n")
 	var links []struct {
 		Range  region
@@ -54,6 +61,18 @@ func TestReferencesFromAScriptOrFromItsName(t *testing.T) {
 		if want := []string{"gate.sh", "../../gate.sh"}; !slices.Equal(got, want) {
 			t.Errorf("from %s, the references are %q", name, got)
 		}
+	}
+}
+
+func TestRenamingAScriptUpdatesTheCasesThatRunIt(t *testing.T) {
+	const cases = "version: 1\ncases:\n  - name: it ends well\n    run: sh .agents/gate.sh -v\n    expect: {exit: 0}\n"
+	e := start(t, setup{files: map[string]string{"a.agtest.yaml": cases, gateFile: goodGate}})
+	e.open("a.agtest.yaml")
+	var edit struct{ Changes map[string][]textEdit }
+	e.request("workspace/willRenameFiles", object{"files": []object{{"oldUri": e.uri(gateFile), "newUri": e.uri("bin/guard.sh")}}}, &edit)
+	e.edit(e.uri("a.agtest.yaml"), edit.Changes[e.uri("a.agtest.yaml")])
+	if got := e.text("a.agtest.yaml"); !strings.Contains(got, "run: sh bin/guard.sh -v\n") {
+		t.Errorf("the case file is %q", got)
 	}
 }
 

@@ -29,10 +29,16 @@ func ReferenceAt(f *model.File, offset int) *model.Reference {
 	return nil
 }
 
-// Definition returns the file that is named at offset, or "". Anywhere in a command, that is the script that it runs.
+// Definition returns the file that is named at offset, or "". A link's label leads to its target,
+// and any part of a command to the script that it runs.
 func Definition(f *model.File, offset int, files model.FS) string {
 	if ref := ReferenceAt(f, offset); ref != nil {
 		return Target(ref, files)
+	}
+	for _, ref := range f.References {
+		if isInLabel(f.Text, ref, offset) {
+			return Target(ref, files)
+		}
 	}
 	if handler := handlerOf(f, f.Tree().At(offset)); handler != nil && handler.Command.Span.Touches(offset) {
 		for _, script := range handler.Scripts {
@@ -42,6 +48,16 @@ func Definition(f *model.File, offset int, files model.FS) string {
 		}
 	}
 	return ""
+}
+
+// isInLabel reports whether offset is in the "[label](" or "@[label](" before a reference.
+func isInLabel(src string, ref *model.Reference, offset int) bool {
+	before, isLink := strings.CutSuffix(strings.TrimSuffix(src[:ref.Span.Start], "<"), "](")
+	if !isLink || offset > ref.Span.Start {
+		return false
+	}
+	start := strings.LastIndexByte(before, '[')
+	return start >= 0 && len(strings.TrimSuffix(src[:start], "@")) <= offset
 }
 
 // handlerOf returns the handler whose command is this node, or nil.

@@ -22,6 +22,8 @@ type parser struct {
 	reported map[model.Remark]bool // a step's default or an alias is read once for each use
 
 	regexpCost, unknownTools int
+
+	shellSpent int // bytes of commands parsed so far
 }
 
 // Parse builds the cases of a file.

@@ -80,6 +80,7 @@ func (p *parser) step(n, outer *tree.Node) *model.Step {
 		s.Tool, s.Args = cmp.Or(p.word(n.Get("tool")), caseformat.DefaultTool), n.Get("args")
 	case n.Get("event") == nil && n.Get("run") != nil:
 		s.Run = p.word(n.Get("run"))
+		p.referToScripts(n.Get("run"))
 	case n.Get("event") == nil && n.Get("sidecar") != nil:
 		s.Sidecar = p.named(n.Get("sidecar"))
 	default:
