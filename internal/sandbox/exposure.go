@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
 )
 
 // An exposure is what commands may read of the real file system. Every tier enforces the same one.
@@ -99,14 +101,14 @@ func isCredential(name string) bool {
 
 func (e *exposure) findHomeParts(readOnly []string) {
 	for _, home := range e.homes {
-		if !within(e.workspace, home) {
+		if !disk.Contains(e.workspace, home) {
 			continue
 		}
 		for _, name := range []string{".agents", ".agent", "_agents", "_agent"} {
 			e.homeParts = append(e.homeParts, filepath.Join(home, name))
 		}
 		for _, path := range readOnly {
-			if path = resolved(path); within(home, path) && !e.isBroad(path) {
+			if path = resolved(path); disk.Contains(home, path) && !e.isBroad(path) {
 				e.homeParts = append(e.homeParts, path)
 			}
 		}
@@ -117,11 +119,11 @@ func (e *exposure) showsWholeWorkspace() bool { return !holdsAny(e.workspace, e.
 
 // inView reports whether the view of the workspace holds this real path.
 func (e *exposure) inView(path string) bool {
-	if !within(e.workspace, path) {
+	if !disk.Contains(e.workspace, path) {
 		return false
 	}
 	for _, home := range e.homes {
-		if within(e.workspace, home) && within(home, path) {
+		if disk.Contains(e.workspace, home) && disk.Contains(home, path) {
 			return withinAny(e.homeParts, path) && !hasCredential(path)
 		}
 	}
@@ -221,7 +223,7 @@ func (e *exposure) showRepository() {
 		case gitDir == "":
 		case pathInFile(filepath.Join(gitDir, "gitdir"), "") == dotGit && filepath.Base(filepath.Dir(gitDir)) == "worktrees":
 			e.show(filepath.Dir(filepath.Dir(gitDir)))
-		case isModule && within(owner, dir) && !e.isBroad(owner):
+		case isModule && disk.Contains(owner, dir) && !e.isBroad(owner):
 			e.show(gitDir)
 		}
 		return

@@ -99,7 +99,7 @@ func (s *server) calls() ([]Call, error) {
 
 // actAsMock is the whole life of a mocked program. It runs inside the sandbox.
 func actAsMock(dir, name string, args []string) int {
-	call := Call{Program: name, Args: args}
+	call := Call{Program: name, Args: args, Unheard: isNullDevice(os.Stdout)}
 	if asksForStdin(args) {
 		input := &capture{keep: maxRecordedInput}
 		_, _ = io.Copy(input, os.Stdin) // closed input is no input
@@ -118,6 +118,12 @@ func actAsMock(dir, name string, args []string) int {
 	fmt.Print(answer.Stdout)
 	fmt.Fprint(os.Stderr, answer.Stderr)
 	return answer.Exit
+}
+
+func isNullDevice(f *os.File) bool {
+	info, err := f.Stat()
+	null, nullErr := os.Stat(os.DevNull)
+	return err == nil && nullErr == nil && os.SameFile(info, null)
 }
 
 // asksForStdin reports whether the real program would read its input. Reading it otherwise would swallow the

@@ -35,7 +35,7 @@ y' 2>&1; echo $?; curl --version`, "one two two 4")
 		must(t, s.Reset(t.Context()))
 		wantOutput(t, s, "(sleep 0.05; gh late) >/dev/null 2>&1 &", "")
 		must(t, s.Settle(t.Context()))
-		wantCalls(t, s, Call{Program: "gh", Args: []string{"late"}, Stubbed: true})
+		wantCalls(t, s, Call{Program: "gh", Args: []string{"late"}, Stubbed: true, Unheard: true})
 
 		for _, name := range []string{"", ".", "..", "../x", "/usr/bin/curl"} {
 			if s.Mock(t.Context(), name) == nil {

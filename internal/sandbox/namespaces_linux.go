@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/aglint/aglint/internal/disk"
 )
 
 const (
@@ -98,7 +100,7 @@ func makeDirs(dirs ...string) error {
 
 // covered reports whether a view's mounts hide this path.
 func (n *namespaces) covered(path string) bool {
-	return within("/tmp", path) || within(n.setup.Paths.Workspace, path)
+	return disk.Contains("/tmp", path) || disk.Contains(n.setup.Paths.Workspace, path)
 }
 
 func (n *namespaces) showReadable(devices []string) error {
@@ -192,7 +194,7 @@ func raiseLoopback() error {
 
 func (n *namespaces) freshView(context.Context) error {
 	for _, target := range slices.Backward(n.mounts) {
-		if within("/tmp", filepath.Dir(target)) {
+		if disk.Contains("/tmp", filepath.Dir(target)) {
 			continue // it goes with /tmp, in which a command may have moved it
 		}
 		if err := unix.Unmount(target, unix.MNT_DETACH); err != nil {
@@ -216,10 +218,10 @@ func (n *namespaces) freshView(context.Context) error {
 		},
 		func() error { return os.Chmod(upper, lower.Mode().Perm()) },
 		func() error { return n.mountView(s.inView("tmp"), "/tmp", "", unix.MS_BIND, "") },
-		func() error { return n.unstash(func(path string) bool { return !within(workspace, path) }) },
+		func() error { return n.unstash(func(path string) bool { return !disk.Contains(workspace, path) }) },
 		func() error { return os.MkdirAll(workspace, 0o755) },
 		func() error { return n.mountView("overlay", workspace, "overlay", flags, layers) },
-		func() error { return n.unstash(func(path string) bool { return within(workspace, path) }) },
+		func() error { return n.unstash(func(path string) bool { return disk.Contains(workspace, path) }) },
 	)
 }
 

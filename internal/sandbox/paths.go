@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
 )
 
 const (
@@ -15,27 +17,16 @@ const (
 
 // relativeTo returns path as seen from dir, if it is dir or lies below it. Both must be clean.
 func relativeTo(dir, path string) (string, bool) {
-	if path == dir {
-		return ".", true
-	}
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
-	if !ok {
-		return "", false
-	}
-	return strings.CutPrefix(rest, separator)
-}
-
-func within(dir, path string) bool {
-	_, ok := relativeTo(dir, path)
-	return ok
+	rel, ok := disk.Inside(dir, path)
+	return filepath.FromSlash(rel), ok
 }
 
 func withinAny(dirs []string, path string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(dir, path) })
+	return slices.ContainsFunc(dirs, func(dir string) bool { return disk.Contains(dir, path) })
 }
 
 func holdsAny(dir string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return within(dir, path) })
+	return slices.ContainsFunc(paths, func(path string) bool { return disk.Contains(dir, path) })
 }
 
 // resolved returns path absolute and without links, as far as it exists.

@@ -61,6 +61,7 @@ type Call struct {
 	Args    []string
 	Stdin   string // read only when an argument asks for it, as in `curl -d @-`
 	Stubbed bool   // answered by a default stub, with silence and success, rather than by a mock
+	Unheard bool   // its standard output was the null device, so no answer could matter
 }
 
 // A Session is one throw-away view, whose state lasts from command to command. It is safe for concurrent use.

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/aglint/aglint/internal/disk"
 )
 
 // systemPaths lists what every program needs. /etc is not shown whole: root could read its keys and passwords.
@@ -50,7 +52,7 @@ func (e *exposure) addPathEntry(entry string) {
 		return
 	}
 	e.path = append(e.path, entry)
-	if within(dir, e.workspace) {
+	if disk.Contains(dir, e.workspace) {
 		return // a folder of projects, not of programs
 	}
 	e.show(entry)
