@@ -27,10 +27,10 @@ func (f folders) unmet(m *model.TextMatch, actual string) *shortfall {
 	if m == nil {
 		return nil
 	}
-	unix := unixLines(actual)
+	unix := text.Unix(actual)
 	occurs := func(s string) bool { s = f.expand(s); return strings.Contains(unix, s) || strings.Contains(actual, s) }
 	short := func(key, want, got string) *shortfall { return &shortfall{cmp.Or(m.Node.Get(key), m.Node), want, got} }
-	if m.Equals != nil && chomp(unixLines(f.expand(*m.Equals))) != chomp(unix) {
+	if m.Equals != nil && chomp(text.Unix(f.expand(*m.Equals))) != chomp(unix) {
 		return short("equals", "to be "+text.Quote(chomp(*m.Equals)), "")
 	}
 	if i := slices.IndexFunc(m.Contains, func(s string) bool { return !occurs(s) }); i >= 0 {
@@ -66,7 +66,7 @@ func (f folders) check(m *model.TextMatch, subject, actual string) []miss {
 	}
 	const longestInline = 60
 	result := miss{cause: short.cause, message: "expected " + subject + " " + short.want}
-	actual = chomp(unixLines(actual))
+	actual = chomp(text.Unix(actual))
 	isBrief := len(actual) <= longestInline && !strings.Contains(actual, "\n")
 	switch {
 	case short.got != "":
@@ -85,7 +85,7 @@ func (f folders) check(m *model.TextMatch, subject, actual string) []miss {
 // excerpt shows the start of a text under a label, or nothing for an empty one.
 func excerpt(label, s string) []string {
 	const mostLines, longestLine = 12, 200
-	if s = chomp(unixLines(s)); s == "" {
+	if s = chomp(text.Unix(s)); s == "" {
 		return nil
 	}
 	lines := strings.SplitN(s, "\n", mostLines+1)
@@ -114,10 +114,6 @@ func lastLines(s string) string {
 		}
 	}
 	return "…" + s[start:]
-}
-
-func unixLines(s string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(s, text.BOM), "\r\n", "\n")
 }
 
 func chomp(s string) string { return strings.TrimSuffix(s, "\n") }

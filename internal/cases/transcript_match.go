@@ -151,8 +151,8 @@ func (f folders) textFits(m *model.TextMatch, value transcript.Text) answer {
 	if !value.Cut {
 		return answerOf(f.unmet(m, value.Value) == nil)
 	}
-	start := strings.TrimSuffix(unixLines(value.Value), "\r")
-	if f.forbidden(m, start) != nil || m.Equals != nil && !strings.HasPrefix(unixLines(f.expand(*m.Equals)), chomp(start)) {
+	start := strings.TrimSuffix(text.Unix(value.Value), "\r")
+	if f.forbidden(m, start) != nil || m.Equals != nil && !strings.HasPrefix(text.Unix(f.expand(*m.Equals)), chomp(start)) {
 		return answerNo
 	}
 	fit := answerYes

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/aglint/aglint/internal/text"
 )
 
 // Options say how strict a comparison is.
@@ -27,7 +29,7 @@ func Compare(golden, output string, options Options) *Mismatch {
 		return nil
 	}
 	got := Normalize(output, options.Patterns)
-	if got == unixText(golden) { // Normalizing twice with the user's patterns may change a text again.
+	if got == text.Unix(golden) { // Normalizing twice with the user's patterns may change a text again.
 		return nil
 	}
 	want := Normalize(golden, options.Patterns)

@@ -17,7 +17,7 @@ type Pattern struct {
 // Normalize replaces what differs from run to run with fixed tokens. The user's patterns go first, so that they
 // are written against the output as it is.
 func Normalize(s string, patterns []Pattern) string {
-	s = unixText(s)
+	s = text.Unix(s)
 	for _, p := range patterns {
 		s = p.Regexp.ReplaceAllString(s, p.With)
 	}
@@ -35,10 +35,6 @@ func Normalize(s string, patterns []Pattern) string {
 		}
 	}
 	return out.String() + s[copied:]
-}
-
-func unixText(s string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(s, text.BOM), "\r\n", "\n")
 }
 
 type noisePatterns struct {

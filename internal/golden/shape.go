@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/aglint/aglint/internal/text"
 )
 
 // A Shape describes a JSON value by keys and types. An object may have keys besides those listed.
@@ -19,13 +21,13 @@ type Shape struct {
 
 // Check returns the ways in which output is not JSON of this shape: the first few, and then a count.
 func (s Shape) Check(output string) []string {
-	decoder := json.NewDecoder(strings.NewReader(unixText(output)))
+	decoder := json.NewDecoder(strings.NewReader(text.Unix(output)))
 	decoder.UseNumber()
 	var value any
 	if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
 		return []string{"the output is empty"}
 	} else if err != nil {
-		return []string{"the output is not JSON: " + err.Error() + errorLine(unixText(output), err)}
+		return []string{"the output is not JSON: " + err.Error() + errorLine(text.Unix(output), err)}
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return []string{"the output is not JSON: there is more text after its first value"}
