@@ -37,8 +37,8 @@ var ManifestFormat = &host.Format{
 			Fields: []tree.Field{
 				{Name: "id", Shape: tree.AnyString, Missing: refused, Doc: "Names the case's reports, in lower case with dashes."},
 				{Name: "case", Shape: tree.AnyPath, Missing: refused, Doc: "The case file, from the folder in which the runner starts."},
-				{Name: "required", Shape: &tree.Shape{Kinds: tree.Bool, Wrong: defaulted}, Default: "true", Doc: "Whether the suite fails unless this case passes."},
-				{Name: "timeout_minutes", Shape: &tree.Shape{Kinds: tree.Number, Wrong: defaulted}, Default: "30", Doc: "How long the case may run."},
+				{Name: "required", Shape: &tree.Shape{Kinds: tree.Bool, NotNull: true, Wrong: defaulted}, Default: "true", Doc: "Whether the suite fails unless this case passes."},
+				{Name: "timeout_minutes", Shape: &tree.Shape{Kinds: tree.Number, NotNull: true, Wrong: defaulted}, Default: "30", Doc: "How long the case may run."},
 			},
 			Mistakes: []tree.Mistake{
 				{Written: "timeout", Meant: "timeout_minutes"},

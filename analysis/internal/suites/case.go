@@ -11,7 +11,10 @@ import (
 	"github.com/aglint/aglint/internal/text"
 )
 
-var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("<[A-Za-z][^<>=\"`@:]{1,120}>") })
+var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("<[A-Za-z](?:[^<>=\"`@:]|: ){1,120}>") })
+
+const htmlTags = `br hr details summary div img script svg table button input form textarea select dialog
+	ul ol li dl dt dd tr td th thead tbody pre code kbd sub sup span em strong center blockquote figure picture`
 
 // ParseCase finds the leftover placeholders and the literal credentials of a case.
 func ParseCase(f *model.File, _ *model.Env) {
@@ -44,7 +47,7 @@ func placeholders(line string, offset int) (found []text.Span) {
 
 // isLeftover tells a blank that nobody filled in from a tag, or from a stand-in that the text explains, such as a port in a URL.
 func isLeftover(before, words, after string) bool {
-	if slices.Contains([]string{"br", "br/", "br /", "hr", "details", "summary", "div", "img", "script", "svg", "table", "button", "input", "form", "textarea", "select", "dialog"}, words) {
+	if slices.Contains(strings.Fields(htmlTags), strings.TrimRight(strings.TrimSuffix(words, " open"), " /")) {
 		return false
 	}
 	inCode := strings.Count(before, "`")%2 == 1
@@ -52,7 +55,7 @@ func isLeftover(before, words, after string) bool {
 		return false
 	}
 	lead := strings.TrimRight(before, " `*")
-	opensItem := !strings.ContainsFunc(lead, unicode.IsLetter) && strings.TrimSpace(lead) != ""
+	opensItem := !strings.ContainsFunc(lead, unicode.IsLetter)
 	lower := strings.ToLower(words)
 	switch {
 	case strings.Trim(after, " `*.") == "" && (opensItem || strings.HasSuffix(lead, ":")):
@@ -60,7 +63,8 @@ func isLeftover(before, words, after string) bool {
 	case strings.HasSuffix(lower, "url") || strings.HasSuffix(lower, "urls") || strings.HasSuffix(lower, " name"):
 		return true
 	}
-	return !inCode && strings.Contains(words, " ")
+	// In code, two words may well stand for a value that the run supplies.
+	return strings.Count(words, " ") > 1 || !inCode && strings.Contains(words, " ")
 }
 
 // credentials finds tokens, and values given to a secret's name that look like neither words nor a variable.
