@@ -112,7 +112,11 @@ def decide(request: "dict[str, Any]") -> "dict[str, object]":
     server, _, tool = request["tool"].rpartition("/")
     call = types.ToolCall(name=tool, args=request["args"], **({"server_name": server} if server else {}))
     context = getattr(sys.modules.get("google.antigravity.hooks.hooks"), "HookContext", object)()
-    result = asyncio.run(policy.enforce(rules, mcp_servers=[]).run(context, call))
+    try:
+        hook = policy.enforce(rules, mcp_servers=[])
+    except ValueError as error:
+        raise Failed(f"the SDK refuses the policy: {error}") from None
+    result = asyncio.run(hook.run(context, call))
     return {
         "decision": "ask" if recorder.asked else "allow" if result.allow else "deny",
         "message": "" if recorder.asked else result.message,
@@ -132,7 +136,7 @@ def main() -> None:
         answer = {"noModule": error.name or str(error)}
     except BaseException as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
-        print(*traceback.format_list(frames), *traceback.format_exception_only(type(error), error), sep="", file=sys.stderr)
+        print(*traceback.format_list(frames), *traceback.format_exception_only(type(error), error), sep="", end="", file=sys.stderr)
         answer = {"fault": f"the policy raised {type(error).__name__}: {error}"}
     print(json.dumps(answer), file=answers, flush=True)
     sys.stdout.flush()

@@ -60,7 +60,7 @@ func TestPolicyCases(t *testing.T) {
 		`the workspace has no file "gone.py"`,
 		`lists.py has nothing named "gone"`,
 		`the function needs "role"`,
-		`the policy raised ValueError`,
+		`the SDK refuses the policy: ASK_USER`,
 		`the policy raised SystemExit`,
 		`the policy imports "not_installed"`,
 		`only workspace_only could deny`)

@@ -9,6 +9,7 @@ import json
 import sys
 
 MAX_DEPTH = 500
+MAX_NODES = 60_000
 NAME_FIELDS = ("id", "attr", "arg", "name", "module")
 
 
@@ -41,7 +42,7 @@ def dump(source: str) -> "dict[str, object]":
         return {"deep": True}
     rows = []
     for index, (node, parent, field, depth) in enumerate(queue):
-        if depth > MAX_DEPTH:
+        if depth > MAX_DEPTH or len(queue) > MAX_NODES:
             return {"deep": True}
         rows.append(dict(describe(node), parent=parent, field=field))
         for name, value in ast.iter_fields(node):

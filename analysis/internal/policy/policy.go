@@ -71,7 +71,7 @@ func (r *reader) interpret(f *model.File, d dump) {
 	var policies *model.Policies
 	switch {
 	case d.Deep:
-		passOver(f, "the code is nested too deeply")
+		passOver(f, "the syntax tree is too deep or too large")
 		return
 	case d.Error != "":
 		policies = syntaxError(f.Text, d)

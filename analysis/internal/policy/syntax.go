@@ -32,12 +32,12 @@ func syntaxError(src string, d dump) *model.Policies {
 	remark := &model.Remark{Span: text.Span{Start: start, End: start + size}}
 	for _, newer := range newerSyntax {
 		if newer.minor > d.minor && regexp.MustCompile(newer.pattern).MatchString(line.In(src)) {
-			remark.Message = fmt.Sprintf("could not check the file: Python 3.%d cannot parse this line, which looks like syntax of 3.%d", d.minor, newer.minor)
+			remark.Message = fmt.Sprintf("could not check the file: this line looks like syntax of Python 3.%d, and the python3 on PATH is older", newer.minor)
 			remark.Help = "put a newer python3 first on PATH, outside the workspace"
 			return &model.Policies{Skipped: remark}
 		}
 	}
 	remark.Message = "the file is not valid Python, so it cannot be imported: " + text.Printable(text.Shorten(text.Mask(d.Error), 200))
-	remark.Help = fmt.Sprintf("Python 3.%d read it; if it is written for a newer one, put that first on PATH", d.minor)
+	remark.Help = "if it is written for a newer Python than the python3 on PATH, put that one first"
 	return &model.Policies{Syntax: remark}
 }

@@ -67,7 +67,7 @@ def enforce(rules: list[Policy], *, mcp_servers: list[object] | None = None) -> 
         if not isinstance(rule, Policy):
             raise ValueError("an item is no rule")
         if rule.decision == "ask" and rule.ask_user is None:
-            raise ValueError("an ask rule has no handler")
+            raise ValueError("ASK_USER is missing its handler")
         if "/" in rule.tool and mcp_servers is None:
             raise ValueError("a rule names a server, and mcp_servers is missing")
     return Hook(rules)
