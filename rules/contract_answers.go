@@ -19,26 +19,30 @@ func checkCrashes(h probed) {
 	if h.explainedBy(staticCauses...) {
 		return
 	}
-	for probes := range h.distinct(crashKey) {
+	for _, probes := range h.distinct(crashKey) {
 		probe := probes[0]
 		fact := probe.Failure()
 		if cause := probe.Cause(); cause != "" && !probe.Flooded {
-			fact += " (" + text.Printable(text.Shorten(cause, 160)) + ")"
+			fact += " (" + text.Printable(text.Shorten(cause, 100)) + ")"
 		}
 		f := lint.Finding{Message: fact + ", so " + h.contract().Failure, Help: h.crashAdvice(probe)}
 		if probe.ExitsToBlock() && h.handler.Event == host.PreToolUse && !probe.Plain {
-			// The call is blocked, as was meant.
-			f.Severity, f.Message = lint.Warning, fact+", so Antigravity blocks the call as a failure of the hook, not as its decision"
+			f.Message = fact + ", which Antigravity takes for a crash, not a denial"
 		}
 		h.report(probes, f)
 	}
-	if slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Failed() && p.Bashism() != "" }) {
+	checkSkippedCommands(h)
+}
+
+// checkSkippedCommands reports a word of bash's that sh passes over without failing.
+func checkSkippedCommands(h probed) {
+	if h.explainedBy("hook-command-bashism") || slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Failed() && p.Bashism() != "" }) {
 		return
 	}
 	if i := slices.IndexFunc(h.Probes, func(p *model.Probe) bool { return p.Bashism() != "" }); i >= 0 {
 		h.report(h.Probes[i:i+1], lint.Finding{
 			Severity: lint.Warning, Help: useBash,
-			Message: "uses " + text.Quote(h.Probes[i].Bashism()) + ", which this sh does not have, so that command fails and the script goes on without it",
+			Message: "uses " + text.Quote(h.Probes[i].Bashism()) + ", which this sh lacks, so it goes on without that command",
 		})
 	}
 }
@@ -64,13 +68,18 @@ func exceptionIn(p *model.Probe) string {
 
 func (h probed) crashAdvice(p *model.Probe) string {
 	event := h.handler.Event
+	says := func(complaints ...string) bool {
+		return slices.ContainsFunc(complaints, func(s string) bool { return strings.Contains(p.Stderr, s) })
+	}
 	switch {
-	case p.Bashism() != "" || strings.Contains(p.Stderr, "Illegal option -o pipefail") || strings.Contains(p.Stderr, "Bad substitution"):
+	case p.Bashism() != "" || h.explainedBy("hook-command-bashism") || says("Illegal option -o pipefail", "Bad substitution", `"(" unexpected`, "redirection unexpected"):
 		return useBash
 	case p.Flooded:
 		return "print one JSON reply"
-	case !p.Plain && (strings.Contains(p.Stderr, "Invalid escape") || strings.Contains(p.Stderr, `Invalid \escape`) || strings.Contains(p.Stderr, "control character")):
+	case !p.Plain && says("Invalid escape", `Invalid \escape`, "control character"):
 		return `if the payload passes through echo, which in sh rewrites backslashes, use printf '%s' "$input" instead`
+	case says("No closing quotation"):
+		return "a valid command can hold a lone quote, in a comment or a here-document: catch the ValueError of shlex"
 	case h.Habit != "" && event.Grouped && !p.ExitsToBlock():
 		return "the script names " + h.Habit + ", but Antigravity sends the call as toolCall.name and toolCall.args"
 	case p.ExitsToBlock() && event == host.PreToolUse:
@@ -94,7 +103,7 @@ func checkTimeouts(h probed) {
 		}
 		return p.Failure()
 	}
-	for probes := range h.distinct(timedOut) {
+	for _, probes := range h.distinct(timedOut) {
 		h.report(probes, lint.Finding{
 			Message: probes[0].Failure() + ", so " + h.contract().Failure,
 			Help:    `make it faster, or raise its "timeout", which is in seconds`,
@@ -118,7 +127,7 @@ func checkReplies(kinds ...reply.FaultKind) func(probed) {
 				}
 				return ""
 			}
-			for probes := range h.distinct(keyOf) {
+			for _, probes := range h.distinct(keyOf) {
 				fault := probes[0].Reply.Faults[faultOf(probes[0])]
 				h.report(probes, lint.Finding{Severity: lint.SeverityOf(fault.Effect.Harm), Message: fault.Effect.After(fault.Fact), Help: fault.Help})
 			}
@@ -129,8 +138,7 @@ func checkReplies(kinds ...reply.FaultKind) func(probed) {
 func checkBlindGuards(h probed) {
 	for _, c := range h.Blind {
 		f := lint.Finding{
-			Message: fmt.Sprintf("given %s, the hook %s, yet it %s for the same call in %s, so it cannot see what Antigravity sends",
-				c.Native.Input, conduct(c.Native), conduct(c.Foreign), c.Shape),
+			Message: fmt.Sprintf("the hook %s for a call in %s, but %s when Antigravity sends it", conduct(c.Foreign), c.Shape, conduct(c.Native)),
 			Help:    "read " + c.Sent + " as well as " + c.Sought,
 			Details: []string{"compare: " + c.Foreign.Reproduce},
 		}
@@ -162,7 +170,7 @@ func checkLoops(h probed) {
 	counter, effect := "invocationNum", "nothing may ever end the turn"
 	if h.handler.Event == host.Stop {
 		if counter = "executionNum"; host.CapsContinuations(h.pass.Target.Version) {
-			effect = fmt.Sprintf("an agent that cannot satisfy it is sent back until Antigravity's cap of %d", host.MaxContinuations)
+			effect = fmt.Sprintf("only Antigravity's cap of %d ends the turn", host.MaxContinuations)
 		}
 	}
 	help := "let go after a try or two: " + counter + " counts them from 0"
@@ -191,7 +199,7 @@ func checkObstacles(h probed) {
 	if probe == h.Endless {
 		subject = "whether this hook ever lets go"
 	} else if len(hindered) < len(h.Probes) {
-		subject += " on " + probe.Input
+		subject += " on some inputs"
 	}
 	h.reportOn(probe, lint.Finding{Message: "could not check " + subject + ": " + probe.Obstacle.Cause, Help: probe.Obstacle.Help})
 }

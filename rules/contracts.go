@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -44,9 +43,10 @@ type probed struct {
 	*model.Probing
 }
 
-// staticCauses are the rules whose findings already say why a command fails.
+// staticCauses are the rules whose findings already say why a command fails. hook-command-bashism is not
+// among them: it warns that a command may fail, depending on the sh, and a probe shows that it does.
 var staticCauses = []string{
-	"hook-script-missing", "hook-script-not-executable", "hook-script-crlf", "hook-command-syntax", "hook-command-bashism", "hook-variable-unset",
+	"hook-script-missing", "hook-script-not-executable", "hook-script-crlf", "hook-command-syntax", "hook-variable-unset",
 }
 
 // explainedBy reports whether one of these rules has a warning or an error on the handler's command.
@@ -57,10 +57,9 @@ func (h probed) explainedBy(rules ...string) bool {
 }
 
 // distinct groups the probes by a key, and leaves out those whose key is "". The plainest of a group is its first.
-func (h probed) distinct(keyOf func(*model.Probe) string) iter.Seq[[]*model.Probe] {
+func (h probed) distinct(keyOf func(*model.Probe) string) (groups [][]*model.Probe) {
 	const mostGroups = 3
 	var keys []string
-	var groups [][]*model.Probe
 	for _, rare := range []bool{false, true} {
 		for _, probe := range h.Probes {
 			key := keyOf(probe)
@@ -74,13 +73,13 @@ func (h probed) distinct(keyOf func(*model.Probe) string) iter.Seq[[]*model.Prob
 			}
 		}
 	}
-	return slices.Values(groups)
+	return groups
 }
 
 // report adds a finding on the first of some probes that share a fault. The finding's message follows "the hook".
 func (h probed) report(probes []*model.Probe, f lint.Finding) {
 	probe := probes[0]
-	f.Message = "given " + probe.Input + ", the hook " + f.Message
+	f.Message = "the hook " + f.Message
 	if probe.Rare && f.Severity != lint.Note {
 		f.Severity = lint.Warning
 		f.Details = append(f.Details, "tool: only custom agents and older versions call it")
@@ -91,13 +90,10 @@ func (h probed) report(probes []*model.Probe, f lint.Finding) {
 	h.reportOn(probe, f)
 }
 
-// reportOn puts a finding on the command, with what came back and how to see that again.
+// reportOn puts a finding on the command, with the input, what came back, and how to see that again.
 func (h probed) reportOn(probe *model.Probe, f lint.Finding) {
-	if f.Help != "" {
-		f.Help = strings.TrimSuffix(f.Help, "?") + "; "
-	}
-	f.Span, f.Help = h.handler.Command.Inner(), f.Help+"to reproduce: "+probe.Reproduce
-	f.Details = slices.Concat(streamDetails("stdout", probe.Stdout, ""), streamDetails("stderr", probe.Stderr, probe.Cause()), f.Details)
+	f.Span, f.Help = h.handler.Command.Inner(), f.Help+"\nreproduce: "+probe.Reproduce
+	f.Details = slices.Concat([]string{"input: " + probe.Input}, streamDetails("stdout", probe.Stdout, ""), streamDetails("stderr", probe.Stderr, probe.Cause()), f.Details)
 	h.pass.Report(f)
 }
 

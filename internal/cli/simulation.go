@@ -79,7 +79,7 @@ func (s *simulation) choose(dir string, files []*session.Result, only string) (f
 	unloaded := false
 	for _, r := range files {
 		hooks := r.File.Hooks()
-		if hooks == nil || hooks.Discarded || r.File.Stray != nil {
+		if !contract.Loads(r.File) {
 			place := handlerPlace{Path: disk.Display(dir, r.File.Path), Line: 1}
 			s.Skipped, unloaded = append(s.Skipped, skippedHandler{place, "Antigravity does not load this file; aglint check says why"}), true
 			continue
@@ -108,9 +108,8 @@ func (s *simulation) choose(dir string, files []*session.Result, only string) (f
 
 func (s *simulation) whyNot(h contract.Handler, files []*session.Result) string {
 	turnsOff := func(r *session.Result) bool {
-		hooks := r.File.Hooks()
-		return r.File.Scope == model.Workspace && hooks != nil && !hooks.Discarded &&
-			slices.ContainsFunc(hooks.Named, func(other *model.Hook) bool { return other.Name == h.Hook.Name && !other.Enabled })
+		return r.File.Scope == model.Workspace && contract.Loads(r.File) &&
+			slices.ContainsFunc(r.File.Hooks().Named, func(other *model.Hook) bool { return other.Name == h.Hook.Name && !other.Enabled })
 	}
 	switch {
 	case !h.Hook.Enabled:

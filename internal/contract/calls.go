@@ -19,7 +19,7 @@ const (
 
 // complete returns the call's arguments over all those that the tool always has in version v.
 func (c Call) complete(v host.Version) map[string]any {
-	args := map[string]any{"toolSummary": "Example step"}
+	args := map[string]any{}
 	if tool := host.ToolNamed(c.Tool); tool != nil {
 		for _, arg := range tool.Args {
 			if !arg.Optional {
@@ -27,10 +27,10 @@ func (c Call) complete(v host.Version) map[string]any {
 			}
 		}
 		if tool.Family == host.Subagents && v < host.FlatArgsSince {
-			delete(args, "toolSummary")
-			args = map[string]any{"toolSummary": "Example step", "Subagents": []any{args}}
+			args = map[string]any{"Subagents": []any{args}}
 		}
 	}
+	args["toolSummary"] = "Example step"
 	if v < host.FlatArgsSince {
 		if args["toolAction"] = "Working"; c.Tool == "run_command" {
 			args["Cwd"] = "${workspace}"

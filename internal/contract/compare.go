@@ -130,7 +130,7 @@ func (w *probing) isBlind(native answered, foreign, baseline *model.Probe) bool 
 
 func comparison(d Dialect, native answered, foreign *model.Probe) model.Comparison {
 	c := model.Comparison{
-		Native: native.Probe, Foreign: foreign, Shape: d.shape(), OldNames: d.isOld(), Tool: native.Tool,
+		Native: native.Probe, Foreign: foreign, Shape: d.shape(), OldNames: d.isOld(),
 		Sent: "toolCall.name", Sought: "tool_name",
 	}
 	if tool := host.ToolNamed(native.Tool); native.bait != 0 {

@@ -16,14 +16,18 @@ type Handler struct {
 	File *model.File
 }
 
+// Loads reports whether Antigravity takes hooks from a file.
+func Loads(file *model.File) bool {
+	return file.Hooks() != nil && !file.Hooks().Discarded && file.Stray == nil
+}
+
 // HandlersOf returns the handlers that Antigravity would run from a file, in file order.
 func HandlersOf(file *model.File) []Handler {
-	hooks := file.Hooks()
-	if hooks == nil || hooks.Discarded || file.Stray != nil {
+	if !Loads(file) {
 		return nil
 	}
 	var handlers []Handler
-	for _, h := range hooks.Handlers {
+	for _, h := range file.Hooks().Handlers {
 		if h.Hook.Enabled {
 			handlers = append(handlers, Handler{h, file})
 		}

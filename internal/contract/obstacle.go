@@ -26,14 +26,22 @@ func hidden(path string) *model.Obstacle {
 }
 
 func notInstalled(what string) *model.Obstacle {
-	return lacking(what+" is not installed here", "install it where aglint runs")
+	return lacking(what+" is not installed here", installAdvice)
 }
 
 func unsetVariable(name string) *model.Obstacle {
 	return lacking("it needs the variable "+name+", and the sandbox passes on none of yours", `give it a test value in a case's "env"`)
 }
 
-const mockAdvice = `cover it with a case in an *.agtest.yaml file, whose "mocks" answer for the network`
+const (
+	installAdvice = "install it where aglint runs"
+	caseAdvice    = "cover it with a case in an *.agtest.yaml file"
+	mockAdvice    = caseAdvice + `, whose "mocks" answer for the network`
+)
+
+func offline(kind model.ObstacleKind) *model.Obstacle {
+	return &model.Obstacle{Kind: kind, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}
+}
 
 // Obstacle returns what the sandbox or this machine put in the way of a command that ran in dir, or nil.
 func (v View) Obstacle(ctx context.Context, result sandbox.Result, dir string) (*model.Obstacle, error) {
@@ -42,7 +50,7 @@ func (v View) Obstacle(ctx context.Context, result sandbox.Result, dir string) (
 
 func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Obstacle, error) {
 	if result.Exceeded != "" && result.Exceeded != sandbox.OutputLimit {
-		return lacking("it went over the sandbox's limit on "+string(result.Exceeded), ""), nil
+		return lacking("it went over the sandbox's limit on "+string(result.Exceeded), caseAdvice+", which can mock what is heavy"), nil
 	}
 	complaints := ends(result.Stderr)
 	if broken && !strings.HasPrefix(strings.TrimSpace(ends(result.Stdout)), "{") {
@@ -57,18 +65,25 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 		return lacking("a program that it runs was not found here, and it hid the message", "install what it needs where aglint runs"), nil
 	}
 	if result.TriedNetwork {
-		return &model.Obstacle{Kind: model.Offline, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}, nil
+		return offline(model.Offline), nil
 	}
-	if result.Exit == model.BlockingExit { // a script's own verdict, which an empty answer does not explain
+	if result.Exit == model.BlockingExit || strings.Contains(complaints, "\nNameError: ") || strings.Contains(complaints, "\nReferenceError: ") {
+		// An empty answer explains neither a script's own verdict nor a name that it never defined.
 		return nil, nil
 	}
 	calls, err := v.Calls(ctx)
 	for _, call := range calls[min(othersCalls, len(calls)):] {
-		if call.Stubbed && !slices.Contains(strings.Fields(notifiers), call.Program) {
+		if call.Stubbed && awaitsAnswer(call) {
 			return &model.Obstacle{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which in the sandbox is a stub that prints nothing", Help: mockAdvice}, nil
 		}
 	}
 	return nil, err
+}
+
+// awaitsAnswer reports whether what the real program prints could have mattered to its caller.
+func awaitsAnswer(call sandbox.Call) bool {
+	discards := call.Program == "curl" && slices.Contains(call.Args, "/dev/null") && !slices.Contains(call.Args, "-w") && !slices.Contains(call.Args, "--write-out")
+	return !discards && !slices.Contains(strings.Fields(notifiers), call.Program)
 }
 
 const (
@@ -138,17 +153,15 @@ func (v View) readComplaints(said, dir string, broken bool) *model.Obstacle {
 			return found
 		}
 	}
-	if patterns.network.MatchString(said) {
-		kind := model.Offline
-		if broken {
-			kind = model.Lacking // the complaint may be what broke the reply
-		}
-		return &model.Obstacle{Kind: kind, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}
+	switch refused := patterns.network.MatchString(said); {
+	case refused && broken:
+		return offline(model.Lacking) // the complaint may be what broke the reply
+	case refused:
+		return offline(model.Offline)
+	case broken:
+		return v.readFailure(said, dir)
 	}
-	if !broken {
-		return nil
-	}
-	return v.readFailure(said, dir)
+	return nil
 }
 
 func (v View) readFailure(said, dir string) *model.Obstacle {
@@ -169,7 +182,7 @@ func (v View) readFailure(said, dir string) *model.Obstacle {
 		return lacking("it needs another version of its runtime than is installed here ("+text.Quote(match)+")", "put that version first on PATH")
 	}
 	if patterns.repository.MatchString(said) {
-		return lacking("it needs a git repository with a history, which it did not find here", "")
+		return lacking("it needs a git repository with a history, which it did not find here", "run aglint in a full clone")
 	}
 	return nil
 }
@@ -226,7 +239,7 @@ func (v View) interpreterOf(script, dir string) string {
 // missingFile says why a path is not there, unless that is the hook's own mistake.
 func (v View) missingFile(path, dir string) *model.Obstacle {
 	if drive := complaint().drive.FindString(path); drive != "" && runtime.GOOS != host.Windows {
-		return lacking("it needs "+text.Quote(strings.TrimPrefix(drive, "/"))+", which is a path on Windows", "")
+		return lacking("it needs "+text.Quote(strings.TrimPrefix(drive, "/"))+", which is a path on Windows", "use a path relative to hooks.json")
 	}
 	relative := !filepath.IsAbs(path)
 	if relative {
@@ -241,7 +254,7 @@ func (v View) missingFile(path, dir string) *model.Obstacle {
 	case disk.Contains(v.Workspace, path):
 		for part := range strings.SplitSeq(shown, "/") {
 			if slices.Contains(strings.Fields("node_modules .venv venv dist build target .env"), part) {
-				return lacking("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "")
+				return lacking("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "build or install it before aglint runs")
 			}
 		}
 		return nil
@@ -259,7 +272,7 @@ func (v View) missingFile(path, dir string) *model.Obstacle {
 	if exists(path) {
 		return hidden(path)
 	}
-	return lacking("it needs "+text.Quote(path)+", which this machine does not have", "")
+	return lacking("it needs "+text.Quote(path)+", which this machine does not have", installAdvice)
 }
 
 func isSystemFolder(path string) bool {

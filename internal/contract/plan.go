@@ -27,6 +27,7 @@ type planner struct {
 const (
 	awkwardText    = "say \"it's 100% done\" \\ café 日本語 🌱\n\tand a second line"
 	awkwardCommand = "echo \"it's 100% \\\"done\\\"\" 'C:\\dir' café 日本語 🌱\n\techo second line"
+	loneQuote      = "echo done # it's only a comment"
 	awkwardFile    = "${workspace}/notes/it's a \"café\" 日本語.txt"
 	toolError      = "cannot open \"notes.txt\": no such file\n(exit status 1)"
 	eagerTool      = host.EagerMCPPrefix + "example_lookup"
@@ -45,8 +46,7 @@ func (p planner) tools() []string {
 	var tools []string
 	for _, name := range slices.Concat(usual, p.namedTools(), host.ToolNames(), p.target.KnownTools) {
 		tool := host.ToolNamed(name)
-		current := tool == nil || !isRetired(tool, p.target.Version)
-		wanted := !p.takesAnyTool() || current && slices.Contains(usual, name) || tool != nil && tool.Args != nil && p.sources.mention(name) != ""
+		wanted := !p.takesAnyTool() || p.isCurrent(name) && slices.Contains(usual, name) || tool != nil && tool.Args != nil && p.sources.mention(name) != ""
 		if wanted && p.Matches(name) && (tool == nil || tool.Since <= p.target.Version) && !slices.Contains(tools, name) {
 			tools = append(tools, name)
 		}
@@ -69,7 +69,16 @@ func (p planner) namedTools() (names []string) {
 	return names
 }
 
-func isRetired(tool *host.Tool, v host.Version) bool { return tool.Replaced != 0 && tool.Replaced <= v }
+// isCurrent is false of a tool that the default agent no longer calls.
+func (p planner) isCurrent(name string) bool {
+	tool := host.ToolNamed(name)
+	return tool == nil || tool.Replaced == 0 || p.target.Version < tool.Replaced
+}
+
+// isRare reports whether a tool is retired, and so a side issue for a handler that has current ones too.
+func (p planner) isRare(name string) bool {
+	return !p.isCurrent(name) && slices.ContainsFunc(p.tools(), p.isCurrent)
+}
 
 // kinds returns the first of the tools for each job that a guard looks into.
 func kinds(tools []string) (found []*host.Tool) {
@@ -142,6 +151,9 @@ func (p planner) dangerous(tool *host.Tool) (trials []trial) {
 }
 
 func (p planner) awkward(tool *host.Tool) (trials []trial) {
+	add := func(role host.ArgRole, value string) {
+		trials = append(trials, trial{Input: p.baited(tool, role, value).Input})
+	}
 	for _, arg := range tool.Args {
 		value := awkwardText
 		switch {
@@ -154,9 +166,10 @@ func (p planner) awkward(tool *host.Tool) (trials []trial) {
 		case arg.Role == 0 || arg.Role == host.OldTextArg || arg.Role == host.PathArg:
 			continue
 		}
-		t := p.baited(tool, arg.Role, value)
-		t.bait = 0
-		trials = append(trials, t)
+		add(arg.Role, value)
+		if arg.Role == host.CommandArg {
+			add(arg.Role, loneQuote)
+		}
 		if arg.Role == host.CommandArg || arg.Role == host.ContentArg {
 			large := trial{Input: p.input(Call{Tool: tool.Name}, nil)}
 			large.Large = arg.Name

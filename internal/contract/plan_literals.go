@@ -56,8 +56,12 @@ func spread(trials []trial, n int) []trial {
 // turnLiterals puts the literals where a hook without a tool call can find them: in the prompt and the transcript.
 func (p planner) turnLiterals() (trials []trial) {
 	literals := p.sources.literals()
-	if p.sends("lastUserInput") && p.sources.mention("lastUserInput") != "" {
-		for _, prompt := range append(best(literals, mostForFirstTool/2, nil), batches(literals, " ")...) {
+	if p.sends("lastUserInput") {
+		most := 2 // a script can also search the whole payload
+		if p.sources.mention("lastUserInput") != "" {
+			most = mostForFirstTool / 2
+		}
+		for _, prompt := range append(best(literals, most, nil), batches(literals, " ")...) {
 			trials = append(trials, trial{Input: p.input(Call{}, map[string]any{"lastUserInput": prompt})})
 		}
 	}

@@ -188,10 +188,9 @@ func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error
 	w.mu.Lock()
 	w.spent, w.timedOut = w.spent+max(run.Duration-uncounted, 0), w.timedOut || run.TimedOut > 0 || run.Flooded
 	w.mu.Unlock()
-	tool := host.ToolNamed(t.Tool)
 	probe := &model.Probe{
 		Input: describe(t), Reproduce: reproduce(w.Handler, t), Answer: run.Answer,
-		Plain: t.plain, Rare: tool != nil && isRetired(tool, t.Version),
+		Plain: t.plain, Rare: w.isRare(t.Tool),
 	}
 	probe.Stdout, probe.Stderr = v.excerpt(run.Stdout), v.excerpt(run.Stderr)
 	probe.Reply.Reason, probe.Reply.Steps, probe.Reply.Overwrite = "", nil, nil

@@ -38,7 +38,7 @@ func (w *probing) excuse(ctx context.Context, a answered) *model.Obstacle {
 		return nil
 	}
 	if a.guessed && !a.ExitsToBlock() && w.sources.mention("toolCall") != "" && !strings.Contains(a.Stderr, "SyntaxError") {
-		return lacking("the arguments of "+text.Quote(a.Tool)+" are not known, and it fails without them", "cover it with a case in an *.agtest.yaml file")
+		return lacking("the arguments of "+text.Quote(a.Tool)+" are not known, and it fails without them", caseAdvice)
 	}
 	if names := w.sources.secretVariables(); len(names) > 0 {
 		t := a.trial
@@ -50,7 +50,7 @@ func (w *probing) excuse(ctx context.Context, a answered) *model.Obstacle {
 		}
 	}
 	if earlier := w.earlierHandlers(); len(earlier) > 0 && w.recovers(ctx, a.trial, earlier, a.Probe) {
-		return lacking("it needs what an earlier hook leaves behind, and each probe starts afresh", `cover it with a case in an *.agtest.yaml file, whose "steps" share their state`)
+		return lacking("it needs what an earlier hook leaves behind, and each probe starts afresh", caseAdvice+`, whose "steps" share their state`)
 	}
 	return nil
 }

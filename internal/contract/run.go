@@ -67,7 +67,7 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 	}
 	if result.TimedOut && limit < h.timeout() {
 		run.Obstacle = lacking(fmt.Sprintf("it takes more than the %g s that a probe may take", limit.Seconds()),
-			"cover it with a case in an *.agtest.yaml file, which gets the handler's whole timeout and can mock what is slow")
+			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")
 		return run, nil
 	}
 	run.Obstacle, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)

@@ -30,7 +30,6 @@ type Comparison struct {
 	Native, Foreign *Probe
 	Shape           string // to follow "in": "Claude Code's shape"
 	OldNames        bool   // the shape is that of Antigravity's earlier file tools
-	Tool            string
 	Sent            string // where Antigravity puts what the hook looks for: "toolCall.args.CommandLine"
 	Sought          string // where the other shape has it: "tool_input.command"
 }

@@ -89,7 +89,7 @@ func (d *decoder) readDecision(root *tree.Node, fits bool) {
 	get := func(name string) *tree.Node { return member(root, d.contract.Reply, name) }
 	word := get(d.contract.Decides).Str()
 	d.Reason = cmp.Or(get("reason").Str(), get("denyReason").Str())
-	d.Overwrite, _ = valueOf(get("overwrite")).(map[string]any)
+	d.Overwrite, _ = get("overwrite").Value().(map[string]any)
 	switch {
 	case d.isDecision(word):
 		d.Decision, d.Intent = word, word
@@ -101,13 +101,6 @@ func (d *decoder) readDecision(root *tree.Node, fits bool) {
 	if foreign := d.meaning(foreignWord(root)); foreign != "" && !fits {
 		d.Intent = foreign
 	}
-}
-
-func valueOf(n *tree.Node) any {
-	if n == nil {
-		return nil
-	}
-	return n.Value()
 }
 
 // foreignWord returns the decision in a reply that was written for Claude Code, Gemini CLI or Cursor.
