@@ -25,6 +25,9 @@ type UserPlace struct {
 // CLISettings is the CLI's own settings file, below the home folder.
 const CLISettings = ".gemini/antigravity-cli/settings.json"
 
+// GeminiSettings is Gemini CLI's settings file, below the home folder. Measured on CLI 1.2.3: hooks there do not run.
+const GeminiSettings = ".gemini/settings.json"
+
 // UserPlaces lists them all.
 var UserPlaces = []UserPlace{
 	{Path: ".agents/skills", Holds: "skills"}, // CLI changelog 1.5.16
@@ -34,19 +37,28 @@ var UserPlaces = []UserPlace{
 	{Path: ".gemini/antigravity-cli/skills", Holds: "skills"},
 	{Path: ".gemini/antigravity/skills", Holds: "skills"},
 	{Path: CLISettings, Holds: "settings.json"},
+	{Path: GeminiSettings, Holds: "hooks.json"},
 	// Measured on App 2.3.1 and CLI 1.0.6.
 	{Path: ".gemini/antigravity/mcp_config.json", Holds: "mcp_config.json", Retired: "Antigravity has not read this location since version 2.0"},
 	// The rest are reported.
-	{Path: ".gemini/hooks.json", Holds: "hooks.json", Retired: "hooks here can be logged as loaded, yet are reported never to run"},
-	{Path: ".gemini/antigravity-cli/hooks.json", Holds: "hooks.json", Retired: "hooks here can be logged as loaded, yet are reported never to run"},
+	{Path: ".gemini/hooks.json", Holds: "hooks.json", Retired: hooksNeverRun},
+	{Path: ".gemini/antigravity-cli/hooks.json", Holds: "hooks.json", Retired: hooksNeverRun},
 	{Path: ".gemini/antigravity-cli/plugins", Holds: "plugins", Retired: olderLocation},
 	{Path: ".gemini/antigravity/global_skills", Holds: "skills", Retired: olderLocation},
 	{Path: ".gemini/antigravity/global_workflows", Holds: "global_workflows", Retired: olderLocation},
 	{Path: ".gemini/antigravity/sidecars", Holds: "sidecars", Retired: olderLocation},
 	{Path: ".gemini/jetski/sidecars", Holds: "sidecars", Retired: olderLocation},
+	// No source names these, which are easily taken for the global folder.
+	{Path: ".gemini/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity-cli/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity/hooks.json", Holds: "hooks.json", Retired: undocumentedLocation},
 }
 
-const olderLocation = "this is the location of older versions, which current ones are not known to read"
+const (
+	hooksNeverRun        = "hooks in this file are reported never to run, even when the log says that they loaded"
+	olderLocation        = "only older versions of Antigravity are known to read this location"
+	undocumentedLocation = "Antigravity is not known to read this location"
+)
 
 // ForeignFolders belong to other tools, whose files are never checked.
 var ForeignFolders = []string{

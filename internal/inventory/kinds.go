@@ -215,7 +215,7 @@ func (b *builder) hooks(f *model.File) {
 
 func (b *builder) registry(item *Item, f *model.File) {
 	r := f.Registry()
-	item.Detail = "adds " + text.Count(len(f.Adoptions), "path")
+	item.Detail = "adds " + text.Count(len(slices.DeleteFunc(slices.Clone(f.Adoptions), func(a model.Adoption) bool { return a.Excluded })), "path")
 	for i, s := range slices.Concat(r.Entries, r.Inherits) {
 		var v verdict
 		switch {

@@ -43,7 +43,7 @@ func (b *builder) servers(f *model.File) {
 	}
 }
 
-// describeServer shows no argument and no whole URL, which may hold a credential.
+// describeServer shows no argument but a script, and no whole URL, which may hold a credential.
 func describeServer(item *Item, s *model.Server) {
 	switch {
 	case s.Disabled:
@@ -68,6 +68,9 @@ func describeProgram(item *Item, p *model.Program) {
 		executable, _, _ = strings.Cut(executable, " ")
 		item.lower(verdict{Unsure, "its command is a whole command line, not one executable"})
 	}
+	if len(p.Scripts) > 0 && !p.Scripts[0].Executed && !p.IsLine {
+		executable += " " + p.Scripts[0].Written
+	}
 	item.Detail = "runs " + text.Quote(executable)
 	for _, s := range p.Scripts {
 		if s.Presence == model.Missing && s.Guessed {
@@ -89,7 +92,9 @@ func (b *builder) sidecar(item *Item, f *model.File) {
 	case len(s.Words) == 0:
 		item.lower(skipped("it has no command to run"))
 	default:
-		describeProgram(item, &s.Program)
+		if describeProgram(item, &s.Program); s.Agent.StartsConversation() {
+			item.Detail = "starts a conversation"
+		}
 	}
 	switch enabled := b.config.SidecarEntry(s, b.manifests[f.Plugin]).Get("enabled").True(); {
 	case f.Tree().Get("disabled").True():

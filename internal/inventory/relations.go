@@ -107,9 +107,12 @@ func (w registryWalk) follow(r *session.Result, outer func(path string) verdict)
 		}
 	}
 	for _, adoption := range f.Adoptions {
-		if adoption.Kind == model.KindRegistry {
+		switch {
+		case adoption.Excluded:
+			record(adoption.Path, filtered)
+		case adoption.Kind == model.KindRegistry:
 			record(adoption.Path, verdict{})
-		} else {
+		default:
 			record(adoption.Path, outer(adoption.Path))
 		}
 	}

@@ -82,4 +82,7 @@ type Stray struct {
 type Adoption struct {
 	Path string // a file; or a folder, for KindPlugin (the plugin) and for no kind (a customization folder)
 	Kind Kind
+
+	// Excluded reverses the claim: a registry would load the file, and leaves it out by name.
+	Excluded bool
 }

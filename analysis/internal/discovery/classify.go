@@ -215,6 +215,8 @@ func (f *Finder) userFile(d *folder, name string) verdict {
 		return verdict{}
 	case row.Path == host.CLISettings:
 		return verdict{kind: model.KindCLISettings}
+	case row.Path == host.GeminiSettings:
+		return f.geminiSettings(d.child(name))
 	case row.Retired == "":
 		return verdict{kind: model.KindInstructions}
 	}

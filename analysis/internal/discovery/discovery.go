@@ -12,6 +12,8 @@ import (
 	"github.com/aglint/aglint/internal/disk"
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/tree"
 )
 
 // Found is a file to check.
@@ -142,6 +144,9 @@ func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adop
 	if !f.exists(adoption.Path) {
 		return nil
 	}
+	if adoption.Excluded {
+		return f.excused(by, adoption.Path)
+	}
 	if adoption.Kind == 0 {
 		return f.Walk(ctx, adoption.Path)
 	}
@@ -160,6 +165,16 @@ func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adop
 		return nil
 	}
 	found.Real = resolved(found.Path)
+	return []Found{found}
+}
+
+// excused makes a note of a misplaced file that a registry leaves out by name, since it is not meant to load.
+func (f *Finder) excused(registry *model.Place, path string) []Found {
+	found, ok := f.File(path, false)
+	if !ok || found.Stray == nil {
+		return nil
+	}
+	found.Stray = &model.Stray{Harm: tree.Slight, Message: text.Printable(filepath.Base(registry.Path)) + " excludes this, so Antigravity does not load it"}
 	return []Found{found}
 }
 

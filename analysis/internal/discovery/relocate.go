@@ -18,14 +18,16 @@ type relocation struct {
 	why      string
 	once     bool // say so on a plugin's manifest alone, not on each of its files
 	shared   bool // another tool keeps files there too
+	certain  bool // the name can only be a slip, on any file system
 }
 
 // relocate recognises such a folder by its name.
 func relocate(d *folder, name string) {
 	parent := d.parent
 	sections := []string{"skills", "rules", "workflows", "agents", "plugins", "sidecars"}
-	switch plural := strings.TrimSuffix(strings.ToLower(name), "s") + "s"; {
-	case (name == ".antigravity" || name == ".gemini") && parent.path == parent.workspace:
+	lower := strings.ToLower(name)
+	switch plural := strings.TrimSuffix(lower, "s") + "s"; {
+	case parent.path == parent.workspace && (name == ".antigravity" || name == ".gemini" || slices.Contains(host.RootNames, lower)):
 		d.becomeRoot(model.Library)
 		d.unread = &relocation{
 			from: d.path, to: parent.child(host.RootNames[0]), shared: name == ".gemini",
@@ -33,10 +35,17 @@ func relocate(d *folder, name string) {
 		}
 	case name == "config" && parent.name() == ".gemini": // the source of someone's global folder, among their dotfiles
 		d.becomeRoot(model.Library)
-	case d.container == "" || d.unread != nil || !slices.Contains(sections, plural):
+	case d.container == "" || d.unread != nil:
+	case d.depth == 1 && plural == "subagents" && !d.inPlugin():
+		d.section = "agents"
+		d.unread = &relocation{from: d.path, to: parent.child("agents"), why: "Antigravity reads agents/, not " + name + "/", shared: true}
+	case !slices.Contains(sections, plural):
 	case d.depth == 1 && name != plural && !d.inPlugin():
 		d.section, d.inSkills = plural, plural == "skills"
-		d.unread = &relocation{from: d.path, to: parent.child(plural), why: "Antigravity reads " + plural + "/, not " + name + "/", once: plural == "plugins"}
+		d.unread = &relocation{
+			from: d.path, to: parent.child(plural), why: "Antigravity reads " + plural + "/, not " + name + "/",
+			once: plural == "plugins", certain: lower != plural,
+		}
 	case d.depth == 2 && d.inPlugin() && slices.Contains(host.ManifestFolders, d.section):
 		d.section, d.depth = plural, 1
 		d.unread = &relocation{from: d.path, to: disk.Child(d.plugin, plural), why: "Antigravity loads a plugin's components only from the top of the plugin"}
@@ -49,7 +58,10 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 	switch {
 	case r.once && v.kind != model.KindPlugin:
 		return verdict{kind: v.kind &^ model.KindStray, outside: true}
-	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind):
+	case v.kind == model.KindStray && !r.shared && r.from == d.container && v.stray.To != "": // misnamed as well
+		rel, _ := disk.Inside(r.from, v.stray.To)
+		return unread(misplaced(min(v.stray.Harm, tree.Likely), r.why, v.stray.Move, filepath.Join(r.to, filepath.FromSlash(rel))))
+	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || !f.isAgent(move)):
 		return verdict{}
 	case v.kind == model.KindPlugin:
 		move = d.plugin
@@ -58,6 +70,9 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 	}
 	rel, _ := disk.Inside(r.from, move)
 	v.stray = misplaced(tree.Likely, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
+	if r.certain && (v.kind.Is(model.KindSkill|model.KindPlugin) || v.kind == model.KindRule && f.isPlainlyOurs(move, v.kind)) {
+		v.stray.Harm = tree.Certain
+	}
 	if !v.kind.Is(model.KindSkill|model.KindPlugin) && !f.isPlainlyOurs(d.child(name), v.kind&(model.KindHooks|model.KindMCP)) {
 		v.kind = model.KindStray
 	}

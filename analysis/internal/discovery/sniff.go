@@ -25,6 +25,21 @@ func (f *Finder) frontmatter(path string) *tree.Node {
 
 func (f *Finder) frontmatterHas(path, key string) bool { return f.frontmatter(path).Get(key) != nil }
 
+func (f *Finder) isAgent(path string) bool {
+	keys := f.frontmatter(path)
+	return keys.Get("name") != nil && keys.Get("description") != nil
+}
+
+// hasOurPermissions tells Antigravity's rules from those of other tools, which name their own tools.
+func hasOurPermissions(settings *tree.Node) bool {
+	return slices.ContainsFunc(settings.Get("permissions").Members(), func(list *tree.Node) bool {
+		return slices.ContainsFunc(list.Elements(), func(rule *tree.Node) bool {
+			action, _, _ := strings.Cut(rule.Str(), "(")
+			return slices.Contains([]string{"command", "read_url", "execute_url", "mcp"}, action) || strings.HasSuffix(action, "_file")
+		})
+	})
+}
+
 // isOurHooks looks for an event inside a named hook. Other tools put their events inside "hooks".
 func (f *Finder) isOurHooks(path string) bool {
 	return slices.ContainsFunc(f.json(path).Members(), func(hook *tree.Node) bool {
@@ -33,6 +48,10 @@ func (f *Finder) isOurHooks(path string) bool {
 		}
 		return hasAnyKey(hook, host.EventNames()...)
 	})
+}
+
+func (f *Finder) isAgentPluginsManifest(path string) bool {
+	return strings.Contains(f.read(path), "agent-plugins.org")
 }
 
 func (f *Finder) isCursorHooks(path string) bool {

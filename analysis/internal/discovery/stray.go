@@ -69,27 +69,47 @@ func (f *Finder) retiredUserFile(path string, row *host.UserPlace) verdict {
 	return v
 }
 
+// geminiSettings reports Antigravity's hooks in Gemini CLI's settings, whose own events have other names.
+func (f *Finder) geminiSettings(path string) verdict {
+	if !f.isOurHooks(path) && !hasAnyKey(f.json(path).Get("hooks"), host.PreToolUse.Name, host.PostToolUse.Name) {
+		return verdict{}
+	}
+	return unread(&model.Stray{
+		Harm: tree.Likely, Message: "this is Gemini CLI's settings file, so Antigravity never runs the hooks in it",
+		Help: "move them to ~/" + host.GlobalRoot + "/" + hooksName,
+	})
+}
+
 func (f *Finder) strayTopFile(d *folder, name string) verdict {
 	path := d.child(name)
-	renamed := func(harm tree.Harm, right string) verdict {
-		return unread(misplaced(harm, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
+	renamed := func(right string) verdict {
+		return unread(misplaced(tree.Likely, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
 	}
 	switch lower := strings.ToLower(name); {
 	case isInstructions(name) && d.root != "":
 		return unread(misplaced(tree.Likely, "a plugin's "+name+" is loaded only from its rules folder", path, filepath.Join(d.path, "rules", name)))
 	case name == skillName && !d.inPlugin():
 		return f.looseSkill(d, name)
-	case lower == "mcp.json" && d.inPlugin() && strings.Contains(f.read(f.manifestIn(d.path)), "agent-plugins.org"):
+	case lower == "mcp.json" && d.inPlugin() && f.isAgentPluginsManifest(f.manifestIn(d.path)):
 		// The Agent Plugins format has its servers there.
 	case slices.Contains([]string{"mcp.json", ".mcp.json", "mcp-config.json", "mcpconfig.json", "mcp_servers.json", mcpName}, lower):
 		if f.isOurMCP(path, true) {
-			return renamed(tree.Likely, mcpName)
+			return renamed(mcpName)
 		}
 	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName}, lower):
-		if f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(f.json(path).Get("hooks"), host.EventNames()...) {
-			return renamed(tree.Likely, hooksName)
+		switch root := f.json(path); {
+		case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), host.EventNames()...):
+			return renamed(hooksName)
+		case d.inPlugin():
+		case hasOurPermissions(root):
+			return unread(&model.Stray{
+				Harm: tree.Likely, Message: "Antigravity is not known to read permissions from this folder",
+				Help: "move them to ~/" + host.CLISettings + ", or give this file to agy with --settings",
+			})
+		case f.isOurMCP(path, true):
+			return renamed(mcpName)
 		}
-	case lower == "rules.md" && !d.inPlugin() && f.frontmatterHas(path, "trigger"):
+	case lower == "rules.md" && !d.inPlugin() && (d.unread != nil || f.frontmatterHas(path, "trigger")):
 		return unread(misplaced(tree.Likely, "Antigravity loads rules only from the rules folder", path, filepath.Join(d.path, "rules", name)))
 	}
 	return verdict{}
@@ -120,6 +140,9 @@ func (f *Finder) manifest(d *folder, name string) verdict {
 	path := d.child(name)
 	if first := f.manifestIn(d.plugin); first != "" && !strings.EqualFold(first, path) {
 		stray := &model.Stray{Harm: tree.Slight, Help: "keep one manifest, unless another tool reads this one"}
+		if isForOthers := d.otherPlugin || d.path != d.plugin && d.parent.otherPlugin || f.isAgentPluginsManifest(path); !isForOthers && f.read(path) != f.read(first) {
+			stray.Harm = tree.Likely
+		}
 		stray.Message = "Antigravity reads " + disk.Display(d.plugin, first) + " and ignores this manifest"
 		return unread(stray)
 	}
@@ -203,7 +226,7 @@ func (f *Finder) strayAgent(d *folder, name string) verdict {
 		})
 	case !isMarkdown(name) || d.depth == 1 || f.exists(d.child("agent.md")) && name != "agent.md" || name == skillName:
 		return verdict{}
-	case f.frontmatterHas(path, "name") && f.frontmatterHas(path, "description"):
+	case f.isAgent(path):
 		v := nested(d, tree.Likely, name, "agent")
 		if v.stray != nil && strings.EqualFold(name, "agent.md") {
 			v.stray.To = filepath.Join(d.container, "agents", d.name(), "agent.md")

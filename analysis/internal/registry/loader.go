@@ -2,6 +2,7 @@ package registry
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,8 @@ type Loader struct {
 	scans   map[string]*scan
 	adopted map[string]bool
 	leaving map[string]bool // whether a link takes a path outside
+	hidden  map[string]bool // the names that the file excludes from every entry
+	leftOut map[string]bool // the items that an exclusion has met
 }
 
 type scan struct {
@@ -34,7 +37,10 @@ type scan struct {
 
 // NewLoader returns a loader that tries relative paths from each of bases.
 func NewLoader(f *model.File, env *model.Env, kind model.Kind, bases []string) *Loader {
-	return &Loader{f, env, kind, bases, map[string]*scan{}, map[string]bool{}, map[string]bool{}}
+	return &Loader{
+		file: f, env: env, kind: kind, bases: bases,
+		scans: map[string]*scan{}, adopted: map[string]bool{}, leaving: map[string]bool{}, leftOut: map[string]bool{},
+	}
 }
 
 // Source resolves the path in a node, and adds it to the file's references. It returns nil for no path.
@@ -81,17 +87,28 @@ func (l *Loader) Load(sources []*model.Source) {
 	for _, folder := range l.scans {
 		folder.last.Filtered = slices.DeleteFunc(folder.pending, func(item string) bool { return l.adopted[item] })
 	}
+	for _, item := range slices.Sorted(maps.Keys(l.leftOut)) {
+		if !l.adopted[item] {
+			l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: item, Kind: l.kind, Excluded: true})
+		}
+	}
+}
+
+func filterNames(filters []*tree.Node) map[string]bool {
+	names := map[string]bool{}
+	for _, name := range filters {
+		names[path.Clean(name.Text)] = true
+	}
+	return names
 }
 
 func (l *Loader) load(s *model.Source) {
 	folder := l.scan(s.Path)
 	folder.last = s
-	excluded := map[string]bool{}
-	for _, name := range s.Exclude {
-		excluded[path.Clean(name.Text)] = true
-	}
+	excluded := filterNames(s.Exclude)
 	admit := func(item string) bool {
-		if slices.ContainsFunc(model.ItemNames(item), func(name string) bool { return excluded[name] }) {
+		if slices.ContainsFunc(model.ItemNames(item), func(name string) bool { return excluded[name] || l.hidden[name] }) {
+			l.leftOut[item] = true
 			return false
 		}
 		l.adopt(item, cmp.Or(l.kind, model.KindSkill))

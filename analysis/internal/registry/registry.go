@@ -20,6 +20,7 @@ func Parse(f *model.File, env *model.Env) {
 	f.DropRemarkKeys()
 	excuseLockFile(f)
 	loader := NewLoader(f, env, r.Holds, bases(f, env))
+	loader.hidden = filterNames(r.Exclude)
 	for _, entry := range root.Get("entries").Elements() {
 		if s := loader.source(entry); s != nil {
 			s.Refused = s.Outside && f.Scope == model.Workspace && f.Plugin == "" &&
