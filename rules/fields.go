@@ -1,7 +1,11 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
 )
 
@@ -43,6 +47,12 @@ func problemFinding(p *lint.Pass, problem tree.Problem) lint.Finding {
 	}
 	if problem.Kind == tree.MissingKey && problem.Node.Is(tree.Object) && problem.Node.Parent == nil && p.Frontmatter.Opening.Len() > 0 {
 		f.Span = p.Frontmatter.Opening
+	}
+	if problem.Kind == tree.WrongType {
+		guessRetyped(p, problem, &f)
+	}
+	if p.Kind == model.KindSettings && problem.Kind == tree.UnknownKey && problem.Node.Parent.Name() == "rules" {
+		f.Message, f.Help = "there is no rule named "+text.Quote(problem.Node.Name()), cmp.Or(f.Help, "aglint rules lists them")
 	}
 	if problem.Other != nil {
 		f.Related = []lint.Related{{Span: problem.Other.Key.Inner(), Message: "it is repeated here"}}

@@ -66,6 +66,7 @@ func checkProgramFiles(p *lint.Pass) {
 		elsewhere := filepath.IsAbs(s.Written) || !disk.Contains(p.Workspace, s.Path) && !disk.Contains(p.Dir(), s.Path)
 		switch {
 		case speller.suggest(p, s.Reference, &f, p.Dir(), p.Plugin, p.Workspace):
+			f.Help = startsAt(p, s.Base) + "; " + f.Help
 		case elsewhere && p.Scope != model.Global:
 			f.Severity, f.Message, f.Help = lint.Note, f.Message+" on this machine", "a path outside the repository works only where that file is installed"
 		case elsewhere:
@@ -82,6 +83,9 @@ func checkProgramFiles(p *lint.Pass) {
 }
 
 func startsAt(p *lint.Pass, base string) string {
+	if p.Kind == model.KindSidecar && base == p.Dir() {
+		return "a relative path starts at the sidecar's own folder"
+	}
 	if base == p.Workspace && p.Scope != model.Global {
 		return "a relative path starts at the workspace root"
 	}

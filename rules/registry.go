@@ -32,6 +32,7 @@ func checkRegistryPaths(p *lint.Pass) {
 		case strings.ContainsAny(s.Written, "*?"):
 			f.Help = "a path is literal; name the folder, and all that is directly in it is loaded"
 		case speller.suggest(p, s.Reference, &f, p.Dir()):
+			f.Help = startsAt(p, s.Base) + "; " + f.Help
 		case s.Outside || p.FS.Ignored(s.Path) && !p.FS.Ignored(p.Path):
 			f.Severity, f.Message = lint.Note, text.Quote(s.Written)+" does not exist on this machine"
 		case !filepath.IsAbs(s.Written):

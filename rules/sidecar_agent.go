@@ -67,7 +67,7 @@ func checkAgentFlags(p *lint.Pass, call *model.AgentCall) (unknown bool) {
 			unknown = true
 		case !slices.Contains(call.Command.Flags, flag.Name):
 			f.Message, unknown = text.Quote(written)+" is not a known flag of "+call.Command.Name, true
-			respell(&f, flag.Node, at, len(written), call.Command.Flags)
+			respell(&f, flag.Node, 0, len(written), dashed(call.Command.Flags))
 		case flag.Value == nil:
 			f.Message = text.Quote(written) + " has no value"
 		case flag.Name != "model" || !isWrongTier(&f, flag):
@@ -76,6 +76,14 @@ func checkAgentFlags(p *lint.Pass, call *model.AgentCall) (unknown bool) {
 		p.Report(f)
 	}
 	return unknown
+}
+
+func dashed(flags []string) []string {
+	written := make([]string, len(flags))
+	for i, flag := range flags {
+		written[i] = "--" + flag
+	}
+	return written
 }
 
 // isWrongTier fills f in for a model that is no tier, and lacks the version number of a model's id.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/host"
@@ -41,15 +42,34 @@ func syntaxErrors(p *lint.Pass) []tree.Error {
 	return p.Doc.Errors
 }
 
+// reportSyntax gives one finding for all the wrong quotes of a JSON file, which come from one habit or one paste.
 func reportSyntax(p *lint.Pass, wanted func(*tree.Error) bool) {
+	var findings []lint.Finding
+	var requote *lint.Fix
 	for _, e := range syntaxErrors(p) {
-		if wanted(&e) {
-			effect := p.Format.Unparseable
-			p.Report(lint.Finding{
-				Severity: lint.SeverityOf(effect.Harm), Span: e.Span, Message: effect.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair),
-			})
+		if !wanted(&e) {
+			continue
+		}
+		isQuoting := p.Format.Syntax == host.JSON && isRequoting(p, e.Repair)
+		if isQuoting && requote != nil {
+			requote.Title, requote.Safe = "Use double quotes throughout", requote.Safe && e.Repair.Safe
+			requote.Edits = slices.Concat(requote.Edits, e.Repair.Edits)
+			continue
+		}
+		effect := p.Format.Unparseable
+		f := lint.Finding{Severity: lint.SeverityOf(effect.Harm), Span: e.Span, Message: effect.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair)}
+		if findings = append(findings, f); isQuoting {
+			requote = &f.Fixes[0]
 		}
 	}
+	for _, f := range findings {
+		p.Report(f)
+	}
+}
+
+// isRequoting reports whether a repair puts a double quote where a key or a string starts without one.
+func isRequoting(p *lint.Pass, repair *tree.Repair) bool {
+	return repair != nil && strings.HasPrefix(repair.Edits[0].New, `"`) && !strings.HasPrefix(p.Text[repair.Edits[0].Span.Start:], `"`)
 }
 
 var jsonComment = &lint.Rule{

@@ -10,7 +10,8 @@ import (
 func Format(rules []*lint.Rule) *host.Format {
 	refused := tree.Effect{Harm: tree.Certain}
 	threshold := []tree.Choice{{Value: "note"}, {Value: "warning"}, {Value: "error"}}
-	severity := &tree.Shape{Kinds: tree.String, NotNull: true, Enum: append([]tree.Choice{{Value: "off"}}, threshold...)}
+	synonyms := []tree.Mistake{{Written: "warn", Meant: "warning", Safe: true}, {Written: "info", Meant: "note", Safe: true}}
+	severity := &tree.Shape{Kinds: tree.String, NotNull: true, Enum: append([]tree.Choice{{Value: "off"}}, threshold...), Mistakes: synonyms}
 	severities := &tree.Shape{Kinds: tree.Object}
 	ruleName := &tree.Shape{Kinds: tree.String}
 	for _, r := range rules {
@@ -39,7 +40,7 @@ func Format(rules []*lint.Rule) *host.Format {
 				Shape: &tree.Shape{Kinds: tree.String, Hints: []tree.Choice{{Value: host.Newest.String(), Doc: "The newest known."}}},
 			},
 			{Name: "platforms", Shape: listOf(platform), Default: "linux, darwin and the system in use", Doc: "The systems that commands must work on."},
-			{Name: "fail-on", Shape: &tree.Shape{Kinds: tree.String, Enum: threshold}, Default: "error", Doc: "The lowest severity that makes a run exit 1."},
+			{Name: "fail-on", Shape: &tree.Shape{Kinds: tree.String, Enum: threshold, Mistakes: synonyms}, Default: "error", Doc: "The lowest severity that makes a run exit 1."},
 			{Name: "exclude", Shape: listOf(tree.AnyPath), Doc: "Globs of files and folders that are not checked, even when named."},
 			{Name: "rules", Shape: severities, Doc: "A severity for each rule, or `off`."},
 			{Name: "overrides", Doc: "Severities for some paths only. A later entry wins.", Shape: entries(

@@ -25,6 +25,8 @@ var ServerWithoutTransport = tree.Effect{Harm: tree.Certain, Text: "the server l
 // ServersNotFound is the effect of servers that are not under "mcpServers".
 var ServersNotFound = tree.Effect{Harm: tree.Certain, Text: "Antigravity loads no server from the file"}
 
+var serverSkipped = tree.Effect{Harm: tree.Certain, Text: "Antigravity skips this server"}
+
 // MCPFormat is mcp_config.json.
 var MCPFormat = &Format{
 	Syntax:      JSON,
@@ -52,7 +54,7 @@ var MCPFormat = &Format{
 
 // MCPServer is one member of "mcpServers".
 var MCPServer = &tree.Shape{
-	Kinds: tree.Object, Wrong: tree.Effect{Harm: tree.Certain, Text: "Antigravity skips this server"},
+	Kinds: tree.Object, Wrong: serverSkipped,
 	Fields: []tree.Field{
 		{Name: "command", Shape: tree.AnyPath, Evidence: mcpDocs, Doc: "The executable of a local server, alone; its arguments go in `args`."},
 		{Name: "args", Shape: tree.StringList, Evidence: mcpDocs, Doc: "The arguments of `command`."},
@@ -106,7 +108,8 @@ var mistyped = tree.Effect{Harm: tree.Certain}
 var mcpTool = &tree.Shape{Kinds: tree.Object, Fields: []tree.Field{
 	{Name: "eager", Shape: tree.AnyBool, Evidence: mcpDocs, Doc: "Offers the tool to the model directly, as `mcp_server_tool`."},
 	{Name: "background", Evidence: mcpDocs, Doc: "Whether calls run in the background.", Shape: &tree.Shape{
-		Kinds: tree.String, Enum: []tree.Choice{{Value: "off"}, {Value: "always"}}, Wrong: tree.Effect{Harm: tree.Certain, Text: "Antigravity skips this server"},
+		Kinds: tree.String, Enum: []tree.Choice{{Value: "off"}, {Value: "always"}}, Wrong: serverSkipped,
+		Mistakes: []tree.Mistake{{Written: "true", Meant: "always"}, {Written: "false", Meant: "off"}},
 	}},
 }}
 

@@ -85,19 +85,19 @@ func (p *parser) change(w word, to string, safe bool) *tree.Repair {
 	return &tree.Repair{Title: "Change to " + text.Quote(to), Safe: safe, Edits: []text.Edit{p.Node.Replace(w.at, w.end(), to)}}
 }
 
-const fieldOrder = "the fields are minute, hour, day of the month, month and day of the week"
+const fieldOrder = "the five fields are minute, hour, day of the month, month and day of the week"
 
 func (p *parser) wrongCount(words []word) {
 	if len(words) == 0 {
-		p.invalid(word{}, "the cron expression has no fields, and needs five", fieldOrder+`, all in this one string, as in "CRON_TZ=UTC 0 9 * * 1-5"`)
+		p.invalid(word{}, "the cron expression has no fields, and needs 5", fieldOrder+`, all in this one string, as in "CRON_TZ=UTC 0 9 * * 1-5"`)
 		return
 	}
 	last := words[len(words)-1]
 	all := p.through(words[0], last)
-	f := p.invalid(all, fmt.Sprintf("the cron expression %s has %s, and needs five", text.Quote(all.text), text.Count(len(words), "field")), fieldOrder)
+	f := p.invalid(all, fmt.Sprintf("the cron expression %s has %s, and needs 5", text.Quote(all.text), text.Count(len(words), "field")), fieldOrder)
 	switch {
 	case len(words) == 1:
-		f.Help = `the first of "args" must hold the whole expression, as in "0 9 * * 1-5"`
+		f.Help = `the first of "args" must hold all five, as in "0 9 * * 1-5"`
 	case len(words) < len(fields):
 	case strings.Contains(last.text, "TZ=") || isZone(last.text) || isZone(words[0].text):
 		f.Help = `a zone goes before the fields, as in "CRON_TZ=Europe/Lisbon 0 9 * * 1-5"`

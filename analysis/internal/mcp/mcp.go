@@ -102,9 +102,6 @@ func weigh(p *tree.Problem, servers *model.Servers, server *model.Server) bool {
 	switch {
 	case p.Kind == tree.WrongType && slices.Contains(transports, name):
 		server.Explained = true
-		if p.Node.Is(tree.Array) && name == "command" {
-			p.Help = `put the executable in "command", and the rest in "args"`
-		}
 	case p.Kind == tree.RepeatedKey && slices.Contains([]string{"env", "headers", "oauth"}, name):
 		p.Effect = tree.Effect{Harm: tree.Slight, Text: "Antigravity merges the two, though other readers keep only the last"}
 	case p.Kind != tree.UnknownKey:

@@ -30,6 +30,8 @@ func Parse(f *model.File, env *model.Env) {
 	s.WorkspaceURIs = cmp.Or(permissions.Get("workspace_uris"), permissions.Get("workspaceUris")).Elements()
 	s.Grants = permission.ParseList(cmp.Or(permissions.Get("access_grants"), permissions.Get("accessGrants")), "allow")
 
+	explainArguments(f)
+
 	args := root.Get("args").Elements()
 	switch command := root.Get("command"); {
 	case root.Get("builtin").Str() == "schedule":
@@ -42,6 +44,21 @@ func Parse(f *model.File, env *model.Env) {
 	program.Resolve(&s.Program, f, env, program.Folders{Start: f.Dir()})
 	if len(s.Words) > 0 && strings.TrimSuffix(filepath.Base(s.Words[0].Text), ".exe") == "agentapi" {
 		s.Agent = agentCall(s.Words[1:])
+	}
+}
+
+// explainArguments gives one problem for a command's arguments that were put under "arguments".
+func explainArguments(f *model.File) {
+	list := f.Tree().Get("arguments")
+	items := list.Elements()
+	if len(items) == 0 || f.Tree().Get("args") != nil || slices.ContainsFunc(items, func(n *tree.Node) bool { return !n.Is(tree.String) }) {
+		return
+	}
+	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool { return p.Node.Parent == list && p.Node != items[0] })
+	for i := range f.Problems {
+		if p := &f.Problems[i]; p.Node == items[0] {
+			p.Help = `"arguments" declares values that the user fills in; a program's own go in "args"`
+		}
 	}
 }
 
