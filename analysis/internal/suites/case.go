@@ -13,8 +13,7 @@ import (
 
 var bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("<[A-Za-z](?:[^<>=\"`@:]|: ){1,120}>") })
 
-const htmlTags = `br hr details summary div img script svg table button input form textarea select dialog
-	ul ol li dl dt dd tr td th thead tbody pre code kbd sub sup span em strong center blockquote figure picture`
+const htmlTags = `br hr details summary div img script svg table button input form textarea select dialog`
 
 // ParseCase finds the leftover placeholders and the literal credentials of a case.
 func ParseCase(f *model.File, _ *model.Env) {
@@ -33,6 +32,19 @@ func ParseCase(f *model.File, _ *model.Env) {
 			c.Placeholders = append(c.Placeholders, placeholders(line, at)...)
 		}
 	}
+	closed := closedTags(f.Text)
+	c.Placeholders = slices.DeleteFunc(c.Placeholders, func(s text.Span) bool { return closed[strings.Trim(s.In(f.Text), "<>")] })
+}
+
+// closedTags returns the names in closing tags. Prompts mark their parts with tags of their own, such as <context>.
+func closedTags(src string) map[string]bool {
+	closed := map[string]bool{}
+	for rest := range strings.SplitSeq(src, "<") {
+		if name, _, ok := strings.Cut(rest, ">"); ok && strings.HasPrefix(name, "/") {
+			closed[name[1:]] = true
+		}
+	}
+	return closed
 }
 
 func placeholders(line string, offset int) (found []text.Span) {
