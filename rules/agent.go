@@ -104,7 +104,7 @@ func agentToolFinding(name string) (f lint.Finding, meant tree.Mistake) {
 		f.Message, f.Help = "Antigravity has no tool named "+quoted+fails, "did you mean "+text.Quote(meant.Meant)+"?"
 	default:
 		f.Severity = lint.Warning
-		f.Message = quoted + " is not a known tool, and an agent that lists a tool that does not exist fails when it starts"
+		f.Message = quoted + " is not a known tool; if Antigravity lacks it, the agent fails when it starts"
 		f.Help = "if it is newer than this release of aglint, add it to known.tools in .aglint.yaml"
 	}
 	return f, meant
@@ -161,7 +161,7 @@ func checkAgentPaths(p *lint.Pass) {
 		}
 		f := lint.Finding{
 			Span:    listed.Span,
-			Message: fmt.Sprintf("%s under %q is a path neither from this file nor from the workspace root", text.Quote(listed.Written), listed.Key),
+			Message: fmt.Sprintf("%s under %q exists neither from this file's folder nor from the workspace root", text.Quote(listed.Written), listed.Key),
 			Help:    "add it, or correct the path",
 		}
 		if named := itemNamed(p, listed); named != "" {

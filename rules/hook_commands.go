@@ -10,7 +10,6 @@ import (
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/reply"
 	"github.com/aglint/aglint/internal/text"
 )
 
@@ -81,31 +80,6 @@ var hookCommandBashism = hookRule("hook-command-bashism", "command needs bash, b
 		}
 	}
 })
-
-var hookReplyLiteral = hookRule("hook-reply-literal", "command prints a fixed reply that breaks the event's contract", lint.Error, func(p *lint.Pass) {
-	if !p.Target.OnUnix() { // cmd.exe's echo keeps its quotes
-		return
-	}
-	for _, h := range p.Hooks().All() {
-		if h.Shell.Prints != nil {
-			checkFixedReply(p, h, h.Shell.Prints, "the command ", lint.Error)
-		} else if h.Shell.OnFailure != nil && h.Event == host.PreToolUse { // elsewhere it does no more harm than the failure
-			checkFixedReply(p, h, h.Shell.OnFailure, "the fallback ", lint.Warning)
-		}
-	}
-})
-
-func checkFixedReply(p *lint.Pass, h *model.Handler, out *model.Output, subject string, ceiling lint.Severity) {
-	faults := reply.Decode(out.Text, h.Event, p.Target.Version).Faults
-	if len(faults) == 0 {
-		return
-	}
-	worst := slices.MaxFunc(faults, func(a, b reply.Fault) int { return int(a.Effect.Harm) - int(b.Effect.Harm) })
-	reportInHook(p, h.Hook, lint.Finding{
-		Severity: min(lint.SeverityOf(worst.Effect.Harm), ceiling), Span: h.Command.Sub(out.Span.Start, out.Span.End),
-		Message: worst.Effect.After(subject + worst.Fact), Help: worst.Help,
-	})
-}
 
 var hookCommandWindows = hookRule("hook-command-windows", "command does not work under cmd.exe", lint.Warning, func(p *lint.Pass) {
 	if !p.Target.OnWindows() {

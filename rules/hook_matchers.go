@@ -23,7 +23,8 @@ var hookMatcherInvalid = hookRule("hook-matcher-invalid", "matcher is not a Go r
 			f.Severity, f.Message = lint.Warning, "the matcher uses "+fault.Cause+", which Go's regular expressions lack, so it probably never matches"
 			f.Help = `list the tools that it is for, or match "*" and test toolCall.name in the script`
 		} else {
-			f.Message = fmt.Sprintf("%s is not a valid regular expression (%s), so these hooks never run", text.Quote(pattern), fault.Cause)
+			f.Message = text.Quote(pattern) + " is not a valid regular expression, so these hooks never run"
+			f.Help = "Go's parser reports: " + fault.Cause
 		}
 		if regex := starsAsRegex(pattern); !fault.Unsupported && isToolName(strings.NewReplacer(".*", "_", "|", "_").Replace(regex)) {
 			f.Help = "a matcher is not a glob: write " + text.Quote(regex)

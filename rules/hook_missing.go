@@ -76,7 +76,9 @@ func (p *scriptFinder) checkScripts(h *model.Handler) {
 
 func (p *scriptFinder) checkNotFolder(s hookPath) {
 	if s.ref.IsDir() && !s.Guarded && slices.Contains([]string{"", "sh", "bash"}, s.Interpreter) {
-		reportInHook(p.Pass, s.handler.Hook, s.failure(p.Pass, text.Quote(s.Path)+" is a folder, not a script"))
+		f := s.failure(p.Pass, text.Quote(s.Path)+" is a folder, not a script")
+		f.Help = "name the script in it, and quote a path that has spaces"
+		reportInHook(p.Pass, s.handler.Hook, f)
 	}
 }
 

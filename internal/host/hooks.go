@@ -113,7 +113,7 @@ const onlyHooksSwitchOff = `only a named hook can be turned off: put "enabled" b
 
 // HandlerShape is one command.
 var HandlerShape = &tree.Shape{
-	Kinds: tree.Object, FoldCase: true,
+	Kinds: tree.Object, NotNull: true, FoldCase: true,
 	Fields: []tree.Field{
 		{
 			Name: "command", Shape: &tree.Shape{Kinds: tree.String, Role: tree.CommandRole}, Missing: DiscardsHooks, Evidence: hooksDocumented,

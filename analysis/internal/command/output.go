@@ -73,6 +73,13 @@ func divertsOutput(r *syntax.Redirect) bool {
 func (w *walker) callPrints(cmd *syntax.CallExpr, out *printer) (known bool) {
 	switch program := cmd.Args[0].Lit(); program {
 	case "echo", "printf":
+	case "sh", "bash":
+		if inner := w.nestedOutput(cmd.Args[1:]); inner != nil && out.text.Len() == 0 {
+			out.span = w.span(cmd)
+			out.text.WriteString(inner.Text)
+			return true
+		}
+		return out.text.Len() == 0
 	case "exit":
 		return out.text.Len() > 0 && (len(cmd.Args) == 1 || cmd.Args[1].Lit() == "0")
 	default: // whatever a program prints first, it cannot mend what follows
@@ -93,6 +100,23 @@ func (w *walker) callPrints(cmd *syntax.CallExpr, out *printer) (known bool) {
 	out.span.End = w.span(cmd).End
 	out.text.WriteString(printed)
 	return known
+}
+
+// nestedOutput returns the fixed text that a shell with these arguments prints last, if they are -c and fixed code.
+func (w *walker) nestedOutput(args []*syntax.Word) *model.Output {
+	if len(args) != 2 || args[0].Lit() != "-c" || w.depth == deepestShell {
+		return nil
+	}
+	code := w.word(args[1])
+	if !code.isLiteral() || !withinLimits(code.text) {
+		return nil
+	}
+	file, err := parse(code.text)
+	if err != nil {
+		return nil
+	}
+	inner := walker{src: code.text, depth: w.depth + 1}
+	return inner.output(file.Stmts)
 }
 
 func printedBy(program string, args []string) (printed string, known bool) {

@@ -78,7 +78,8 @@ func intentOf(src string, m mention, portable bool) intent {
 	if strings.HasSuffix(strings.TrimRight(s.before, " *"), ":") {
 		near = near.last(2) // in "Create a report: PATH" the verb is about the report
 	}
-	isDestination := before.last(1).have("to", "into", "at", "as") && !before.last(2).have("according", "refer", "look")
+	isDestination := before.last(1).have("to", "into", "at", "as") && !before.last(2).have("according", "refer", "look") &&
+		!before.last(4).have("pass", "hand", "feed", "pipe", "give")
 	switch {
 	case m.form != executed && (near.have(making...) || isDestination && before.have(making...)):
 		return produces
