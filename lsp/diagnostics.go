@@ -130,11 +130,12 @@ func severityOf(severity lint.Severity) protocol.DiagnosticSeverity {
 // message is plain text. Its first line is the command line's message.
 func (s *server) message(v view, f *lint.Finding) string {
 	lines := []string{f.Message}
-	if f.Help != "" {
-		help, command, reproduces := strings.Cut(f.Help, "\nreproduce: ")
-		if lines = append(lines, "help: "+help); reproduces {
-			lines = append(lines, "reproduce: "+command)
-		}
+	help, command, reproduces := strings.Cut(f.Help, "\nreproduce: ")
+	if help != "" {
+		lines = append(lines, "help: "+help)
+	}
+	if reproduces {
+		lines = append(lines, "reproduce: "+command)
 	}
 	if slices.ContainsFunc(f.Fixes, func(fix lint.Fix) bool { return !v.canApply(fix) }) {
 		lines = append(lines, `help: the editor hides the byte order mark; save the file as "UTF-8" without one`)

@@ -94,7 +94,7 @@ func TestSaveRunsTheChecksOnceAndAnEditRetiresThem(t *testing.T) {
 	e.save(gateFile)
 	e.awaitState("failed")
 	e.want(hooksFile, emptyRule)
-	if message := e.diagnostics(hooksFile)[0].Message; !strings.Contains(message, "reproduce: aglint simulate") || strings.Contains(message, `\nreproduce`) {
+	if message := e.diagnostics(hooksFile)[0].Message; !strings.Contains(message, "\nreproduce: aglint simulate") {
 		t.Errorf("the message is %q", message)
 	}
 	if e.settle(); e.runs() != 1 || !strings.Contains(e.under(hooksFile, e.diagnostics(hooksFile)[0].Range), "sh gate.sh") {
