@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -75,23 +76,26 @@ func (w *workspace) discover(ctx context.Context) discovered {
 	finder := w.finder()
 	d := discovered{onlyNamed: map[string]bool{}, adopted: map[string]bool{}}
 	var above []discovery.Found
-	for _, path := range w.targets {
-		if w.FS().Stat(path).IsDir() {
-			d.files = append(d.files, finder.Walk(ctx, path)...)
-			above = append(above, finder.Guides(path)...)
-		}
+	for _, dir := range w.folders {
+		d.files = append(d.files, finder.Walk(ctx, dir)...)
+		above = append(above, finder.Guides(dir)...)
 	}
 	if w.options.Global {
 		d.files = append(d.files, finder.UserFiles(ctx)...)
 	}
 	for _, path := range w.named() {
-		one, isOurs := finder.File(path, true)
-		if !isOurs || !w.FS().Stat(path).Exists() && !slices.Contains(w.targets, path) {
-			continue
-		}
-		if !slices.ContainsFunc(d.files, func(f discovery.Found) bool { return f.Path == path }) {
-			d.files, d.onlyNamed[path] = append(d.files, one), true
-			above = append(above, finder.Guides(filepath.Dir(path))...)
+		d.onlyNamed[path] = true
+	}
+	for i := range d.files {
+		delete(d.onlyNamed, d.files[i].Path)
+	}
+	asked := map[[3]string]bool{} // files of one workspace, root and plugin have the same guides
+	for _, path := range slices.Sorted(maps.Keys(d.onlyNamed)) {
+		if one, isOurs := finder.File(path, true); isOurs {
+			d.files = append(d.files, one)
+			if home := [...]string{one.Workspace, one.Root, one.Plugin}; !asked[home] && one.Dir() != one.Root && one.Dir() != one.Workspace {
+				asked[home], above = true, append(above, finder.Guides(one.Dir())...)
+			}
 		}
 	}
 	w.adopt(ctx, finder, &d, above)

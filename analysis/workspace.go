@@ -26,7 +26,6 @@ func Open(options session.Options) session.Session {
 	}
 	w.rules = slices.Clone(w.rules)
 	slices.SortStableFunc(w.rules, func(a, b *lint.Rule) int { return int(a.Stage) - int(b.Stage) })
-	w.readers = readers(rules.All())
 	w.buffers.Store(&map[string]string{})
 	return w
 }
@@ -34,12 +33,12 @@ func Open(options session.Options) session.Session {
 // workspace implements session.Session.
 type workspace struct {
 	options session.Options
-	rules   []*lint.Rule // by stage
-	readers []model.Reader
+	rules   []*lint.Rule                      // by stage
 	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
 
 	mu        sync.Mutex
-	targets   []string
+	folders   []string        // being checked
+	files     map[string]bool // named beside them
 	entries   map[string]*entry
 	namesakes map[identity][]*entry
 	readsMore map[*entry]bool // the few entries that read files besides their own
@@ -52,7 +51,14 @@ func (w *workspace) FS() model.FS { return overlay{w} }
 func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.targets = slices.Clone(paths)
+	w.folders, w.files = nil, map[string]bool{}
+	for _, path := range paths {
+		if w.FS().Stat(path).IsDir() {
+			w.folders = append(w.folders, path)
+		} else {
+			w.files[path] = true
+		}
+	}
 	w.forgetDisk(func(string) bool { return true })
 	update := w.rediscover(ctx, func(*entry) bool { return true })
 	return update, ctx.Err()
@@ -183,28 +189,21 @@ func (w *workspace) Results() []*session.Result {
 // isNamed reports whether the user named or opened this very file.
 func (w *workspace) isNamed(path string) bool {
 	_, isOpen := (*w.buffers.Load())[path]
-	return isOpen || slices.Contains(w.targets, path)
-}
-
-// anchors returns the folders being checked, and the working folder if a named file lies in it and in no other.
-func (w *workspace) anchors() []string {
-	anchors := slices.Clone(w.targets)
-	for _, path := range w.named() {
-		isCovered := slices.ContainsFunc(w.targets, func(t string) bool { return t != path && disk.Contains(t, path) })
-		if !isCovered && disk.Contains(w.options.Dir, path) {
-			return append(anchors, w.options.Dir)
-		}
-	}
-	return anchors
+	return isOpen || w.files[path]
 }
 
 // named returns the files that the user named or opened.
 func (w *workspace) named() []string {
-	files := slices.Collect(maps.Keys(*w.buffers.Load()))
-	for _, path := range w.targets {
-		if !w.FS().Stat(path).IsDir() {
-			files = append(files, path)
+	return slices.AppendSeq(slices.Collect(maps.Keys(*w.buffers.Load())), maps.Keys(w.files))
+}
+
+// anchors returns the folders being checked, and the working folder if a named file lies in it and in none of those.
+func (w *workspace) anchors() []string {
+	for _, path := range w.named() {
+		isCovered := slices.ContainsFunc(w.folders, func(dir string) bool { return disk.Contains(dir, path) })
+		if !isCovered && disk.Contains(w.options.Dir, path) {
+			return append(slices.Clone(w.folders), w.options.Dir)
 		}
 	}
-	return files
+	return w.folders
 }

@@ -1,0 +1,37 @@
+package analysis
+
+import (
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/text"
+)
+
+func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
+	// One fix can reveal the next, as when a pasted file is migrated. Real files need a handful of rounds.
+	const mostRounds = 25
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	e := w.entries[path]
+	if e == nil {
+		return "", 0
+	}
+	for range mostRounds {
+		edits, n := lint.Edits(e.file.Text, e.result.Findings, unsafe)
+		if n == 0 {
+			break
+		}
+		next := &entry{Found: e.Found, file: e.file, asked: questions{overlay: overlay{w}}}
+		guard(next, func() {
+			next.file = &model.File{Place: e.Place}
+			next.file = w.parseText(e.Place, w.envOf(next), text.Apply(e.file.Text, edits), nil)
+		})
+		if next.file.Fault != nil || next.file.Text == e.file.Text || isBroken(next.file) && !isBroken(e.file) {
+			break // no fix is worth a file that no longer parses
+		}
+		w.judge(next, &loadCache{})
+		e, fixes = next, fixes+n
+	}
+	return e.file.Text, fixes
+}
+
+func isBroken(f *model.File) bool { return f.Doc != nil && f.Doc.Broken() }
