@@ -46,7 +46,7 @@ const typicalSkill = "---\nname: check\ndescription: Runs the contract tests. Us
 
 func TestASkillCostsOneStatForEachDistinctPath(t *testing.T) {
 	files := &stubFS{}
-	f := parseMarkdown(&markdownReaders[0], typicalSkill+strings.Repeat("Run `sh scripts/verify.sh` again.\n", 40), files)
+	f := parseMarkdown(readerOf(model.KindSkill), typicalSkill+strings.Repeat("Run `sh scripts/verify.sh` again.\n", 40), files)
 	if len(f.References) != 42 || files.stats != 2 || files.lists != 0 {
 		t.Errorf("%d references cost %d stats and %d listings", len(f.References), files.stats, files.lists)
 	}
@@ -55,7 +55,7 @@ func TestASkillCostsOneStatForEachDistinctPath(t *testing.T) {
 func TestAnEditorCanRewriteEveryPathOfASkill(t *testing.T) {
 	const src = "[a](a.md#b) `scripts/a.sh` `sh 'scripts/b.sh' x`\r\n\r\n~~~sh\r\n$ sh \\\r\n  scripts/c.sh <bed>\r\n~~~\r\n"
 	var edits []text.Edit
-	for _, ref := range parseMarkdown(&markdownReaders[0], src, &stubFS{}).References {
+	for _, ref := range parseMarkdown(readerOf(model.KindSkill), src, &stubFS{}).References {
 		edits = append(edits, ref.Rewrite("new/"+ref.Written))
 	}
 	want := strings.NewReplacer("a.md", "new/a.md", "scripts/", "new/scripts/").Replace(src)
@@ -69,8 +69,8 @@ func FuzzMarkdownKinds(f *testing.F) {
 	f.Add("Create `scripts/gone.sh`, e.g. [a](gone.md)\n~~~sh\n$ sh scripts/gone2.sh <x> \\\r\n --y\n~~~\n")
 	f.Add("---\ntrigger: glob\nglobs: '{a,{b,c}}/*.[ch], d'\nskills: [a, gone]\n---\n@[a][r] @[b](c.md)\n\n@d.md\n\n[r]: ~/e.md\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		for i := range markdownReaders {
-			file := parseMarkdown(&markdownReaders[i], content, &stubFS{})
+		for _, kind := range []model.Kind{model.KindSkill, model.KindRule, model.KindInstructions, model.KindWorkflow, model.KindAgent} {
+			file := parseMarkdown(readerOf(kind), content, &stubFS{})
 			for _, ref := range file.References {
 				spans := []text.Span{ref.Span}
 				if ref.Rewrite != nil {
@@ -86,7 +86,7 @@ func FuzzMarkdownKinds(f *testing.F) {
 
 // BenchmarkSkill shows what the skill's own parser adds to reading its frontmatter.
 func BenchmarkSkill(b *testing.B) {
-	for name, reader := range map[string]*model.Reader{"frontmatter": {Format: host.SkillFormat}, "whole": &markdownReaders[0]} {
+	for name, reader := range map[string]*model.Reader{"frontmatter": {Format: host.SkillFormat}, "whole": readerOf(model.KindSkill)} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
