@@ -71,7 +71,7 @@ func meaning(field tree.Field) string {
 	if field.Default == "" {
 		return field.Doc
 	}
-	return strings.TrimSpace(field.Doc + " Default: " + field.Default + ".")
+	return strings.TrimSpace(sentence(field.Doc) + " Default: " + field.Default + ".")
 }
 
 func typeOf(shape *tree.Shape) any {
@@ -94,4 +94,12 @@ func typeOf(shape *tree.Shape) any {
 		return names[0]
 	}
 	return names
+}
+
+// sentence ends a phrase, such as a rule's summary, with a period.
+func sentence(s string) string {
+	if s == "" {
+		return s
+	}
+	return strings.TrimSuffix(s, ".") + "."
 }
