@@ -51,6 +51,8 @@ func (w *probing) mayRead(d Dialect) bool {
 		return has("tool_input", "tool_name", "file_path", `"command`, `'command`, "Bash")
 	case Gemini:
 		return has("run_shell_command", "BeforeTool", "AfterTool") || has("tool_name") && has("write_file", "read_file", "replace")
+	case ClaudeTools:
+		return has("toolCall") && (has("Bash") && !has("run_command") || has("Write", "Edit") && !has("write_file", "edit_file"))
 	case OldTools:
 		return has("TargetFile", "AbsolutePath", "CodeContent", "ReplacementContent", "write_to_file", "view_file", "replace_file_content")
 	case OldArgs:
@@ -133,7 +135,7 @@ func comparison(d Dialect, native answered, foreign *model.Probe) model.Comparis
 		Native: native.Probe, Foreign: foreign, Shape: d.shape(), OldNames: d.isOld(),
 		Sent: "toolCall.name", Sought: "tool_name",
 	}
-	if tool := host.ToolNamed(native.Tool); native.bait != 0 {
+	if tool := host.ToolNamed(native.Tool); native.bait != 0 && d != ClaudeTools {
 		c.Sent, c.Sought = "toolCall.args."+tool.Arg(native.bait), d.place(d.arg(tool, native.bait))
 	} else if d.hasToolCall() {
 		c.Sent, c.Sought = "the name "+native.Tool, d.tool(native.Tool)

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/aglint/aglint/internal/host"
 )
@@ -11,15 +12,16 @@ type Dialect string
 
 // The dialects, by the names that simulate takes.
 const (
-	Claude     Dialect = "claude"
-	Gemini     Dialect = "gemini"
-	OldTools   Dialect = "old-tools"   // write_to_file and its like, with their own arguments
-	OldArgs    Dialect = "old-args"    // their arguments under the present tools' names
-	ClaudeArgs Dialect = "claude-args" // Claude Code's arguments in Antigravity's toolCall
+	Claude      Dialect = "claude"
+	Gemini      Dialect = "gemini"
+	OldTools    Dialect = "old-tools"    // write_to_file and its like, with their own arguments
+	OldArgs     Dialect = "old-args"     // their arguments under the present tools' names
+	ClaudeArgs  Dialect = "claude-args"  // Claude Code's arguments in Antigravity's toolCall
+	ClaudeTools Dialect = "claude-tools" // its tools' names there too, with the arguments of both
 )
 
 // Dialects are in the order in which probes try them.
-var Dialects = []Dialect{Claude, Gemini, OldTools, OldArgs, ClaudeArgs}
+var Dialects = []Dialect{Claude, Gemini, OldTools, OldArgs, ClaudeArgs, ClaudeTools}
 
 func (d Dialect) isOld() bool { return d == OldTools || d == OldArgs }
 
@@ -34,6 +36,8 @@ func (d Dialect) shape() string {
 		return "Gemini CLI's shape"
 	case ClaudeArgs:
 		return "a toolCall with Claude Code's argument names"
+	case ClaudeTools:
+		return "a toolCall with Claude Code's tool name"
 	}
 	return "the old file tools' shape"
 }
@@ -44,26 +48,24 @@ func (d Dialect) tool(name string) string {
 	switch {
 	case tool == nil:
 		return ""
-	case d == OldTools || d == OldArgs:
-		if old := predecessor(tool); old != nil && d == OldTools {
-			return old.Name
-		} else if old == nil {
-			return ""
-		}
-		return name
-	case d == ClaudeArgs:
+	case d.isOld() && predecessor(tool) == nil:
+		return ""
+	case d == OldTools:
+		return predecessor(tool).Name
+	case d == OldArgs || d == ClaudeArgs:
 		return name
 	case d == Gemini && tool.Family == host.Writes:
 		return "write_file"
 	case d == Gemini && tool.Family == host.Reads:
 		return "read_file"
 	}
-	product := map[Dialect]string{Claude: "Claude Code", Gemini: "Gemini CLI"}[d]
+	product := "Claude Code"
+	if d == Gemini {
+		product = "Gemini CLI"
+	}
 	for _, foreign := range host.ForeignTools {
-		for _, ours := range foreign.Ours {
-			if ours == name && foreign.Product == product {
-				return foreign.Name
-			}
+		if foreign.Product == product && slices.Contains(foreign.Ours, name) {
+			return foreign.Name
 		}
 	}
 	return ""
@@ -118,6 +120,8 @@ func (d Dialect) translate(payload map[string]any, in Input) map[string]any {
 	tool, given, args := host.ToolNamed(in.Tool), in.complete(in.Version), map[string]any{}
 	if d.isOld() {
 		args = Call{Tool: predecessor(tool).Name}.complete(in.Version)
+	} else if d == ClaudeTools {
+		args = maps.Clone(given)
 	}
 	for _, arg := range tool.Args {
 		if value, ok := given[arg.Name]; ok && arg.Role != 0 {

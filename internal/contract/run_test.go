@@ -62,7 +62,7 @@ func TestTheTranscriptIsOneThatWeCanRead(t *testing.T) {
 	for _, name := range []string{"transcript_full.jsonl", "transcript.jsonl"} {
 		f := loadOne(t, host.Stop, "", "sh dump.sh", map[string]string{"dump.sh": fieldOf + `cat "$(dirname "$(field transcriptPath)")/` + name + `" >&2`})
 		log := f.chain(t, Input{Event: host.Stop, Ran: []string{"make test"}}).Runs[0].Stderr
-		run, err := transcript.ReadFile(t.Context(), testenv.Dir(t, map[string]string{name: log}) + "/" + name)
+		run, err := transcript.ReadFile(t.Context(), testenv.Dir(t, map[string]string{name: log})+"/"+name)
 		if err != nil {
 			t.Fatal(err)
 		}
