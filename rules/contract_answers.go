@@ -138,7 +138,7 @@ func checkReplies(kinds ...reply.FaultKind) func(probed) {
 func checkBlindGuards(h probed) {
 	for _, c := range h.Blind {
 		f := lint.Finding{
-			Message: fmt.Sprintf("the hook %s for a call in %s, but %s when Antigravity sends it", conduct(c.Foreign), c.Shape, conduct(c.Native)),
+			Message: fmt.Sprintf("the hook %s for a call %s, but %s when Antigravity sends it", conduct(c.Foreign), c.Shape, conduct(c.Native)),
 			Help:    "read " + c.Sent + " as well as " + c.Sought,
 			Details: []string{"compare: " + c.Foreign.Reproduce},
 		}

@@ -27,19 +27,19 @@ func (d Dialect) isOld() bool { return d == OldTools || d == OldArgs }
 
 func (d Dialect) hasToolCall() bool { return d != Claude && d != Gemini }
 
-// shape completes "in".
+// shape completes "a call".
 func (d Dialect) shape() string {
 	switch d {
 	case Claude:
-		return "Claude Code's shape"
+		return "in Claude Code's shape"
 	case Gemini:
-		return "Gemini CLI's shape"
+		return "in Gemini CLI's shape"
 	case ClaudeArgs:
-		return "a toolCall with Claude Code's argument names"
+		return "with Claude Code's argument names"
 	case ClaudeTools:
-		return "a toolCall with Claude Code's tool name"
+		return "with Claude Code's tool name"
 	}
-	return "the old file tools' shape"
+	return "in the old file tools' shape"
 }
 
 // tool returns the dialect's name for one of Antigravity's tools, or "" when it has none.

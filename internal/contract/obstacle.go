@@ -80,10 +80,28 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 	return nil, err
 }
 
-// awaitsAnswer reports whether what the real program prints could have mattered to its caller.
+// awaitsAnswer reports whether the real program's answer could have mattered to its caller.
 func awaitsAnswer(call sandbox.Call) bool {
-	discards := call.Program == "curl" && slices.Contains(call.Args, "/dev/null") && !slices.Contains(call.Args, "-w") && !slices.Contains(call.Args, "--write-out")
-	return !discards && !slices.Contains(strings.Fields(notifiers), call.Program)
+	has := func(args ...string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(call.Args, arg) })
+	}
+	switch {
+	case (call.Program == "curl" || call.Program == "wget") && has("/dev/null"):
+		return has("-w", "--write-out") && !call.Unheard
+	case call.Program == "curl":
+		return !call.Unheard || slices.ContainsFunc(call.Args, savesDownload)
+	case call.Program == "agentapi":
+		return !call.Unheard
+	}
+	return !slices.Contains(strings.Fields(notifiers), call.Program) // the others can answer in a file
+}
+
+// savesDownload reports whether an argument of curl's may be -o or -O, alone or among other letters.
+func savesDownload(arg string) bool {
+	if long, ok := strings.CutPrefix(arg, "--"); ok {
+		return strings.HasPrefix(long, "output") || strings.HasPrefix(long, "remote-name")
+	}
+	return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "oO")
 }
 
 const (

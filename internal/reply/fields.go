@@ -189,7 +189,7 @@ func (d *decoder) readSteps(root *tree.Node) {
 		case !step.Is(tree.Object) || slices.ContainsFunc(given, func(m *tree.Node) bool { return shape.Field(m.Name()) == nil }):
 			// checkShape has refused it.
 		case len(given) == 0:
-			d.abort("empty", "injects an empty step", "leave the step out")
+			d.abort("empty", "injects an empty step", "leave it out of injectSteps")
 		case len(given) > 1:
 			fact := "puts " + text.QuoteList([]string{given[0].Name(), given[1].Name()}, "and") + " in one injected step"
 			d.refuse(UnknownField, "step", fact, "give each its own element of injectSteps")
@@ -202,7 +202,7 @@ func (d *decoder) readSteps(root *tree.Node) {
 func (d *decoder) readStep(field *tree.Field, value *tree.Node) {
 	switch {
 	case field.Name == "toolCall":
-		d.abort(field.Name, `injects a "toolCall" step`, `only messages can be injected: ask for the call in a "systemMessage" or "userMessage" step`)
+		d.abort(field.Name, `injects a "toolCall" step`, `injectSteps takes only messages: ask for the call in a "systemMessage" or "userMessage" step`)
 		return
 	case field.Name == "ephemeralMessage" && host.DeprecatesEphemeral(d.version):
 		d.add(Fault{
