@@ -49,6 +49,7 @@ var UserPlaces = []UserPlace{
 	{Path: ".gemini/antigravity/sidecars", Holds: "sidecars", Retired: olderLocation},
 	{Path: ".gemini/jetski/sidecars", Holds: "sidecars", Retired: olderLocation},
 	// No source names these, which are easily taken for the global folder.
+	{Path: ".gemini/rules", Holds: "rules", Retired: undocumentedLocation},
 	{Path: ".gemini/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
 	{Path: ".gemini/antigravity-cli/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
 	{Path: ".gemini/antigravity/hooks.json", Holds: "hooks.json", Retired: undocumentedLocation},

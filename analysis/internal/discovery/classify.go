@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/suite"
+	"github.com/aglint/aglint/internal/tree"
 )
 
 // verdict is what a file is taken for. The zero verdict says that it is not ours.
@@ -23,6 +24,8 @@ const (
 	hooksName   = "hooks.json"
 	mcpName     = "mcp_config.json"
 	sidecarName = "sidecar.json"
+
+	misspeltSettings = ".aglint.yml"
 )
 
 // classify decides what a file is. named is true when the user named or opened it.
@@ -50,10 +53,10 @@ func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
 // mayBeOurs is the quick test that the unrelated files of a large repository fail.
 func mayBeOurs(name string) bool {
 	switch filepath.Ext(name) {
-	case ".md", ".MD", ".json", ".yaml", ".py", ".mdc", ".toml":
+	case ".md", ".MD", ".json", ".jsonc", ".yaml", ".py", ".mdc", ".toml":
 		return true
 	}
-	return false
+	return strings.HasSuffix(name, misspeltSettings)
 }
 
 func (f *Finder) found(d *folder, path string, v verdict) (Found, bool) {
@@ -75,6 +78,8 @@ func (f *Finder) ownFile(d *folder, name string, named bool) verdict {
 	switch {
 	case name == config.FileName:
 		return verdict{kind: model.KindSettings}
+	case name == misspeltSettings:
+		return unread(misplaced(tree.Likely, "aglint reads "+config.FileName+", not "+name, d.child(name), d.child(config.FileName)))
 	case strings.HasSuffix(name, ".agtest.yaml"):
 		return verdict{kind: model.KindCases}
 	case name == suitesName:
@@ -115,6 +120,8 @@ func (f *Finder) component(d *folder, name string) verdict {
 	switch section := d.section; {
 	case d.depth == 0:
 		v = f.topFile(d, name)
+	case d.depth == 1 && name == section+".json" && slices.Contains(host.RegistryNames, name) && f.isOurRegistry(d.child(name)):
+		v = unread(misplaced(tree.Likely, "Antigravity does not read "+section+"/"+name, d.child(name), d.parent.child(name)))
 	case section == "skills":
 		v = f.skillsFile(d, name)
 	case section == "rules":
@@ -228,7 +235,9 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 	atTop := d.path == d.workspace || d.path == d.repo
 	switch name {
 	case skillName:
-		return verdict{kind: model.KindSkill}
+		if d.unread == nil || !d.unread.shared {
+			return verdict{kind: model.KindSkill}
+		}
 	case "AGENTS.md", "GEMINI.md":
 		if atTop || named {
 			return verdict{kind: model.KindInstructions}
@@ -238,7 +247,7 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 			return verdict{kind: model.KindHooks, stray: when(plain && atTop, f.outsideRoot(d, name))}
 		}
 	case mcpName:
-		if plain := f.isOurMCP(d.child(name), atTop); plain || named {
+		if plain := (atTop || !isWindsurfs(d)) && f.isOurMCP(d.child(name), atTop); plain || named {
 			return verdict{kind: model.KindMCP, stray: when(plain && atTop, f.outsideRoot(d, name))}
 		}
 	case sidecarName:
@@ -252,6 +261,10 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 	case "ANTIGRAVITY.md":
 		if atTop {
 			return f.unreadInstructions(d, name)
+		}
+	default:
+		if atTop && slices.Contains(host.RegistryNames, name) && f.isOurRegistry(d.child(name)) {
+			return unread(f.outsideRoot(d, name))
 		}
 	}
 	return verdict{}

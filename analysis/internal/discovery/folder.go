@@ -152,7 +152,7 @@ func isForeign(parent *folder, name string) bool {
 	case name == "skills": // dozens of tools keep theirs in .<tool>/skills
 		tool := parent.name()
 		return tool[0] == '.' && parent.container != parent.path && parent.path != parent.workspace &&
-			!slices.Contains(host.ManifestFolders, tool) || tool == ".gemini"
+			!slices.Contains(host.ManifestFolders, tool)
 	}
 	return false
 }
@@ -206,7 +206,7 @@ func (f *Finder) isPlugin(d *folder, found marks) bool {
 
 func (d *folder) becomePlugin() {
 	if d.root != "" && !d.at("plugins", 2) && d.unread == nil {
-		if d.scope = model.Library; d.section == "plugins" && !d.inPlugin() {
+		if d.scope = model.Library; !d.inPlugin() && (d.section == "plugins" || d.depth == 1 && d.section != "skills") {
 			d.unread = &relocation{
 				from: d.path, to: filepath.Join(d.root, "plugins", d.name()), once: true,
 				why: "Antigravity loads only the plugins directly inside " + text.Quote("plugins/"),

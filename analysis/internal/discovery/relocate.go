@@ -61,6 +61,8 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 	case v.kind == model.KindStray && !r.shared && r.from == d.container && v.stray.To != "": // misnamed as well
 		rel, _ := disk.Inside(r.from, v.stray.To)
 		return unread(misplaced(min(v.stray.Harm, tree.Likely), r.why, v.stray.Move, filepath.Join(r.to, filepath.FromSlash(rel))))
+	case v.kind == model.KindSkill && r.shared:
+		return f.geminiSkill(d)
 	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || !f.isAgent(move)):
 		return verdict{}
 	case v.kind == model.KindPlugin:
@@ -77,6 +79,16 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 		v.kind = model.KindStray
 	}
 	return v
+}
+
+// geminiSkill judges only the place of a skill in a workspace's .gemini folder. It is Gemini CLI's own if that
+// has settings there, or if Antigravity has a copy.
+func (f *Finder) geminiSkill(d *folder) verdict {
+	hasCopy := func(root string) bool { return f.exists(filepath.Join(d.workspace, root, "skills", d.name())) }
+	if f.exists(disk.Child(d.root, "settings.json")) || slices.ContainsFunc(host.RootNames, hasCopy) {
+		return verdict{}
+	}
+	return unread(misplaced(tree.Likely, d.unread.why, d.path, filepath.Join(d.unread.to, "skills", d.name())))
 }
 
 func (f *Finder) isPlainlyOurs(path string, kind model.Kind) bool {

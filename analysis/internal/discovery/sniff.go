@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,10 +67,22 @@ func (f *Finder) isOurMCP(path string, atTop bool) bool {
 	})
 }
 
+// isWindsurfs recognises by its folder a file of Windsurf, which has an mcp_config.json and "serverUrl" too.
+func isWindsurfs(d *folder) bool { return strings.Contains(strings.ToLower(d.name()), "windsurf") }
+
+func (f *Finder) isOurRegistry(path string) bool {
+	root := f.json(path)
+	return slices.ContainsFunc(slices.Concat(root.Get("entries").Elements(), root.Get("inherits").Elements()), func(entry *tree.Node) bool {
+		return entry.Get("path") != nil && !slices.ContainsFunc(entry.Members(), func(m *tree.Node) bool {
+			return !slices.Contains([]string{"path", "include_only", "exclude"}, m.Name())
+		})
+	})
+}
+
 func (f *Finder) isOurSidecar(path string, inSidecarsFolder bool) bool {
 	root := f.json(path)
 	if inSidecarsFolder {
-		return !hasAnyKey(root, "image", "apiVersion", "containers")
+		return !hasAnyKey(root, "image", "apiVersion", "kind", "spec", "containers", "ports")
 	}
 	return root.Get("builtin").Str() == "schedule" || hasAnyKey(root, "agent_permissions", "has_web_ui", "ui_config") ||
 		hasAnyKey(root, "restart_policy") && hasAnyKey(root, "command", "builtin") && !hasAnyKey(root, "image")
@@ -80,7 +93,7 @@ func (f *Finder) isOurManifest(d *folder) bool {
 	root := f.json(d.child(manifestName))
 	switch {
 	case strings.Contains(root.Get("$schema").Str(), "antigravity"), hasAnyKey(root, "suggestedPrompts", "suggested_prompts"),
-		f.exists(d.child(mcpName)), f.isOurHooks(d.child(hooksName)):
+		f.exists(d.child(mcpName)), f.isOurHooks(d.child(hooksName)), f.isOurHooks(filepath.Join(d.path, "hooks", hooksName)):
 		return true
 	case !root.Get("name").IsText() || hasAnyKey(root, "id", "type", "main", "hooks", "agents", "commands"):
 		return false

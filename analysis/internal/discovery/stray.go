@@ -92,11 +92,11 @@ func (f *Finder) strayTopFile(d *folder, name string) verdict {
 		return f.looseSkill(d, name)
 	case lower == "mcp.json" && d.inPlugin() && f.isAgentPluginsManifest(f.manifestIn(d.path)):
 		// The Agent Plugins format has its servers there.
-	case slices.Contains([]string{"mcp.json", ".mcp.json", "mcp-config.json", "mcpconfig.json", "mcp_servers.json", mcpName}, lower):
+	case slices.Contains([]string{"mcp.json", ".mcp.json", "mcp-config.json", "mcpconfig.json", "mcp_servers.json", mcpName, mcpName + "c"}, lower):
 		if f.isOurMCP(path, true) {
 			return renamed(mcpName)
 		}
-	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName}, lower):
+	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName, hooksName + "c"}, lower):
 		switch root := f.json(path); {
 		case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), host.EventNames()...):
 			return renamed(hooksName)
@@ -122,6 +122,8 @@ func (f *Finder) fileBelowTop(d *folder, name string) verdict {
 	case name == skillName && !d.inPlugin():
 		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely, "Antigravity loads skills only from the skills folder",
 			d.path, filepath.Join(d.container, "skills", d.name()))}
+	case d.section == "hooks" && name != hooksName && filepath.Ext(name) == ".json" && f.isOurHooks(path):
+		return unread(misplaced(tree.Likely, "Antigravity reads hooks only from "+hooksName, path, disk.Child(d.container, hooksName)))
 	case name != hooksName && name != mcpName, d.section != "hooks" && d.section != "mcp" && !isManifestFolder:
 		return verdict{}
 	}

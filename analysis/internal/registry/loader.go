@@ -160,29 +160,29 @@ func (l *Loader) scan(dir string) *scan {
 		folder.pending = []string{item}
 		return folder
 	}
-	folder.pending = l.itemsIn(dir)
-	recursive := l.env.Target.Version < host.RegistryOneLevelSince
-	if len(folder.pending) == 0 || recursive {
+	levels := 1
+	if l.env.Target.Version < host.RegistryOneLevelSince {
+		levels = 4 // any depth then; the bound ends a loop of links
+	}
+	folder.pending = l.itemsIn(dir, levels)
+	if folder.empty = len(folder.pending) == 0; folder.empty {
 		for _, name := range l.env.FS.List(dir) {
-			if sub := disk.Child(dir, name); l.item(sub) != "" {
-				continue
-			} else if deeper := l.itemsIn(sub); recursive {
-				folder.pending = append(folder.pending, deeper...)
-			} else if len(deeper) > 0 {
+			if deeper := l.itemsIn(disk.Child(dir, name), 1); len(deeper) > 0 {
 				folder.nested = name + "/" + model.ItemNames(deeper[0])[0]
 				break
 			}
 		}
 	}
-	folder.empty = len(folder.pending) == 0
 	return folder
 }
 
-func (l *Loader) itemsIn(dir string) []string {
+func (l *Loader) itemsIn(dir string, levels int) []string {
 	var items []string
 	for _, name := range l.env.FS.List(dir) {
 		if item := l.item(disk.Child(dir, name)); item != "" {
 			items = append(items, item)
+		} else if levels > 1 {
+			items = append(items, l.itemsIn(disk.Child(dir, name), levels-1)...)
 		}
 	}
 	return items
