@@ -12,6 +12,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    gocritic:
+      disabled-checks: [mapKey] # tests have keys that end in a space on purpose
     misspell:
       mode: restricted # strings hold typos on purpose
   exclusions:

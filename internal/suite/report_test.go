@@ -7,7 +7,7 @@ import (
 
 // The oracle is the runner's own reading: after trimming, the last line is exactly a status.
 func FuzzStatusIsTheLastLine(f *testing.F) {
-	for _, seed := range []string{"", "Status: PASS", "- **Status: PASS**\r\n\r\nStatus: FAIL \r\n", " Status: PASS", "Status: pass", "Status: SKIPPED"} {
+	for _, seed := range []string{"", "Status: PASS", "- **Status: PASS**\r\n\r\nStatus: FAIL \r\n", " Status: PASS", "Status: pass", "Status: SKIPPED", "a-b-20251102-090000-002.md"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
@@ -21,6 +21,8 @@ func FuzzStatusIsTheLastLine(f *testing.F) {
 		if got := ParseReport(src).Status(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		ParseReportName(src)
+		if name, ok := ParseReportName(src); ok && !strings.HasPrefix(src, name.Subject+"-") {
+			t.Errorf("the subject %q does not open the name", name.Subject)
+		}
 	})
 }
