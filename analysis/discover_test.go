@@ -48,6 +48,7 @@ var repository = map[string]struct{ content, when string }{
 	".claude/skills/a/SKILL.md":                 {"", "never"},
 	".github/skills/a/SKILL.md":                 {"", "never"},
 	".gemini/skills/a/SKILL.md":                 {"", "never"},
+	".gemini/settings.json":                     {"{}", "never"},
 	".cursor/hooks.json":                        {goodHooks, "never"},
 	"build/.agents/hooks.json":                  {goodHooks, "named"},
 	"node_modules/pkg/.agents/hooks.json":       {goodHooks, "named"},

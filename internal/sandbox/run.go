@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -82,7 +81,6 @@ func (s *server) run(parent context.Context, c *Command) (Result, error) {
 	result := Result{
 		Stdout: stdout.data, Stderr: stderr.data, OutputCut: max(stdout.total, stderr.total) > lim.Output,
 		Exit: cmd.ProcessState.ExitCode(), Signal: signalName(cmd.ProcessState),
-		HeldOutput:   errors.Is(err, exec.ErrWaitDelay),
 		TriedNetwork: s.isolation.failedConnections() > failedBefore,
 		Duration:     time.Since(began),
 	}

@@ -44,7 +44,6 @@ type Result struct {
 	TimedOut       bool
 	Exceeded       Limit // the limit at which it was killed, if any
 	OutputCut      bool  // Stdout or Stderr holds only the first 4 MiB
-	HeldOutput     bool  // it succeeded, but left a background process that kept its output open
 	TriedNetwork   bool  // a connection from the session failed meanwhile; known only in tier Namespaces
 	Duration       time.Duration
 }

@@ -35,7 +35,7 @@ func TestRun(t *testing.T) {
 			"arguments":    {Command{Args: []string{"./tool", "$x y", ""}, Dir: "a b"}, Result{Stdout: []byte("2:$x y\n")}},
 			"real folder":  {Command{Shell: "pwd", Dir: filepath.Join(workspace, "a b")}, Result{Stdout: []byte(s.Workspace + "/a b\n")}},
 			"timeout":      {Command{Shell: "sleep 60 | cat", Timeout: 50 * time.Millisecond}, Result{Exit: -1, Signal: "SIGKILL", TimedOut: true}},
-			"held output":  {Command{Shell: "echo reply; sleep 60 &"}, Result{Stdout: []byte("reply\n"), HeldOutput: true}},
+			"held output":  {Command{Shell: "echo reply; sleep 60 &"}, Result{Stdout: []byte("reply\n")}},
 		} {
 			got := run(t, s, c.command)
 			if got.Duration <= 0 {

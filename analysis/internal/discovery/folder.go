@@ -49,8 +49,9 @@ func (d *folder) child(name string) string { return disk.Child(d.path, name) }
 // inPlugin reports whether the container is a plugin.
 func (d *folder) inPlugin() bool { return d.plugin != "" && d.plugin == d.container }
 
-func (d *folder) at(section string, depth int) bool {
-	return d.container != "" && d.section == section && d.depth == depth
+// isItemOf reports whether d lies directly in that section of its container, as a skill or a plugin does.
+func (d *folder) isItemOf(section string) bool {
+	return d.container != "" && d.section == section && d.depth == 2
 }
 
 // marks are the names in a folder that change what it is.
@@ -205,7 +206,7 @@ func (f *Finder) isPlugin(d *folder, found marks) bool {
 }
 
 func (d *folder) becomePlugin() {
-	if d.root != "" && !d.at("plugins", 2) && d.unread == nil {
+	if d.root != "" && !d.isItemOf("plugins") && d.unread == nil {
 		if d.scope = model.Library; !d.inPlugin() && (d.section == "plugins" || d.depth == 1 && d.section != "skills") {
 			d.unread = &relocation{
 				from: d.path, to: filepath.Join(d.root, "plugins", d.name()), once: true,

@@ -23,10 +23,10 @@ func (f *Finder) incomplete(d *folder, entries []disk.Entry) (Found, bool) {
 	stray := &model.Stray{Layout: true, Move: d.path}
 	on := ""
 	switch {
-	case d.at("skills", 2) && d.inPlugin() && !has(skillName) && !slices.Contains([]string{"shared", "common", "scripts", "references", "assets", "lib"}, d.name()):
+	case d.isItemOf("skills") && d.inPlugin() && !has(skillName) && !slices.Contains([]string{"shared", "common", "scripts", "references", "assets", "lib"}, d.name()):
 		stray.Harm, stray.Message = tree.Likely, "the folder "+text.Quote(d.name())+" has no SKILL.md, so it is not a skill"
 		stray.Help = "add a SKILL.md, or move the folder out of skills/"
-	case !d.at("plugins", 2) || d.inPlugin():
+	case !d.isItemOf("plugins") || d.inPlugin():
 		return Found{}, false
 	case has(".claude-plugin"):
 		on = filepath.Join(d.path, ".claude-plugin", manifestName)

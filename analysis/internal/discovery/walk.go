@@ -192,7 +192,7 @@ func (w *walker) follow(followed map[string]bool) {
 
 // isSkillOrPlugin recognises a repository that links itself into its own customization folder, to try itself out.
 func (w *walker) isSkillOrPlugin(d *folder) bool {
-	return d.at("skills", 2) && w.exists(d.child(skillName)) || d.at("plugins", 2) && w.manifestIn(d.path) != ""
+	return d.isItemOf("skills") && w.exists(d.child(skillName)) || d.isItemOf("plugins") && w.manifestIn(d.path) != ""
 }
 
 func resolved(path string) string {
