@@ -167,6 +167,19 @@ func TestAKeystrokeChecksOneFileAndItsNamesakes(t *testing.T) {
 	}
 }
 
+func TestFindingsBeyondTheLimitAreCountedAtTheirSeverity(t *testing.T) {
+	noisy := &lint.Rule{Name: "a-flood", Kinds: model.KindHooks, Severity: lint.Error, Run: func(p *lint.Pass) {
+		for range lint.MaxFindings + 1 {
+			p.Report(lint.Finding{Severity: lint.Note})
+		}
+		p.Report(lint.Finding{})
+	}}
+	got := load(t, session.Options{Rules: []*lint.Rule{noisy}}, testenv.Dir(t, map[string]string{".agents/hooks.json": "{}"})).Results()[0].Findings
+	if len(got) != lint.MaxFindings+1 || got[0].Severity != lint.Error || !strings.HasPrefix(got[0].Message, "2 more findings") {
+		t.Errorf("got %d findings, the first of them %v", len(got), got[0])
+	}
+}
+
 func TestACrashingRuleSparesTheOthers(t *testing.T) {
 	crashing := &lint.Rule{Name: "a-crash", Kinds: model.KindHooks, Run: func(*lint.Pass) { panic("on purpose") }}
 	working := &lint.Rule{Name: "a-finding", Kinds: model.KindHooks, Severity: lint.Note, Run: func(p *lint.Pass) { p.Report(lint.Finding{Severity: lint.Error}) }}

@@ -31,6 +31,9 @@ const (
 	OnSuppressions              // the findings of all other rules
 )
 
+// MaxFindings is the most that one rule lists for one file, which bounds the time and memory of the output.
+const MaxFindings = 25_000
+
 // Pass is one file, as a rule sees it.
 type Pass struct {
 	*model.File
@@ -46,9 +49,11 @@ type Pass struct {
 	Findings []Finding
 	Crashes  []error
 
-	rule    *Rule
-	setting Severity
-	lines   map[*model.File]*text.Lines
+	rule     *Rule
+	setting  Severity
+	reported int      // by this rule
+	unlisted Severity // the highest among those beyond MaxFindings
+	lines    map[*model.File]*text.Lines
 }
 
 // Applies reports whether rule has anything to look at in this pass.
@@ -67,8 +72,12 @@ func (p *Pass) Run(rule *Rule, setting Severity) {
 			p.Crashes = append(p.Crashes, fmt.Errorf("rule %s crashed on %s: %v", rule.Name, p.Path, x))
 		}
 	}()
-	p.rule, p.setting = rule, setting
-	rule.Run(p)
+	p.rule, p.setting, p.reported, p.unlisted = rule, setting, 0, 0
+	if rule.Run(p); p.reported > MaxFindings {
+		p.Findings = append(p.Findings, Finding{
+			Rule: rule.Name, Severity: p.unlisted, Message: text.Count(p.reported-MaxFindings, "more finding") + " of this rule in this file went unlisted",
+		})
+	}
 }
 
 // Report adds a finding.
@@ -76,9 +85,13 @@ func (p *Pass) Report(f Finding) {
 	if f.Severity == Off {
 		return
 	}
-	p.checkSpans(f)
 	f.Rule = p.rule.Name
 	f.Severity = cmp.Or(p.setting, min(cmp.Or(f.Severity, Error), p.rule.Severity))
+	if p.reported++; p.reported > MaxFindings {
+		p.unlisted = max(p.unlisted, f.Severity)
+		return
+	}
+	p.checkSpans(f)
 	secrets := p.secretsNear(f.Span)
 	f.Message, f.Help = mask(f.Message, secrets), mask(f.Help, secrets)
 	for i := range f.Details {

@@ -42,7 +42,13 @@ func Check(root *Node, shape *Shape) []Problem {
 	return c.problems
 }
 
-type checker struct{ problems []Problem }
+// mostSpelled bounds the unknown keys of a document that are compared with the known ones, which is slow.
+const mostSpelled = 20_000
+
+type checker struct {
+	problems []Problem
+	unknown  int
+}
 
 type effects struct{ wrong, unknown, repeated Effect }
 
@@ -128,6 +134,9 @@ func (c *checker) unknownKeys(unknown []*Node, s *Shape, given []*Node, effect E
 	}
 	names := s.FieldNames()
 	for _, m := range unknown {
+		if c.unknown++; c.unknown > mostSpelled {
+			names = nil
+		}
 		p := explained(Problem{Kind: UnknownKey, Node: m, Shape: s, Effect: effect}, m.Name(), names)
 		if i := s.indexOf(p.Meant); i >= 0 && given[i] == nil && !slices.Contains(misspelt, p.Meant) {
 			misspelt = append(misspelt, p.Meant)

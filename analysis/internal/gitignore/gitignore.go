@@ -24,6 +24,9 @@ type pattern struct {
 	dirOnly  bool
 	anchored bool // matched against the path below the file's folder, not against a name
 	literal  bool
+
+	// What a match must start and end with, which spares most paths the glob.
+	prefix, suffix string
 }
 
 // With returns r under a further ignore file, which has this content and speaks for dir.
@@ -59,7 +62,16 @@ func parse(line string) (p pattern, ok bool) {
 	if strings.HasSuffix(p.glob, "/**") {
 		p.glob += "/*"
 	}
+	p.prefix = p.glob[:strings.IndexAny(p.glob, `*?[\`)]
+	p.suffix = strings.TrimPrefix(p.glob[strings.LastIndexAny(p.glob, `*?[]\`)+1:], "/")
 	return p, glob.Validate(p.glob) == nil
+}
+
+func (p *pattern) matches(s string) bool {
+	if p.literal {
+		return p.glob == s
+	}
+	return strings.HasSuffix(s, p.suffix) && strings.HasPrefix(s, p.prefix) && glob.Match(p.glob, s)
 }
 
 // Ignores reports whether the rules name this very path. Git also ignores all that is below an ignored folder.
@@ -72,7 +84,7 @@ func (r *Rules) Ignores(absolute string, isDir bool) bool {
 			if p.anchored {
 				subject = rel
 			}
-			if (isDir || !p.dirOnly) && (p.literal && p.glob == subject || !p.literal && glob.Match(p.glob, subject)) {
+			if (isDir || !p.dirOnly) && p.matches(subject) {
 				return !p.negated
 			}
 		}
