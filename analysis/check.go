@@ -62,7 +62,7 @@ func identityOf(f *model.File) (id identity, ok bool) {
 
 // inParallel calls do for each entry, on as many threads as there are.
 func inParallel(entries []*entry, do func(*entry)) {
-	const batch = 4
+	const batch, worthAThread = 4, 16 // waking a thread costs as much as several small files
 	var next atomic.Int64
 	work := func() {
 		for start := next.Add(batch) - batch; start < int64(len(entries)); start = next.Add(batch) - batch {
@@ -72,7 +72,7 @@ func inParallel(entries []*entry, do func(*entry)) {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (len(entries)+batch-1)/batch) - 1 {
+	for range min(runtime.GOMAXPROCS(0)-1, len(entries)/worthAThread) {
 		workers.Go(work)
 	}
 	work()

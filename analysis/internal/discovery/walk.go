@@ -20,6 +20,8 @@ type walker struct {
 	wake    sync.Cond
 	pending []visit
 	busy    int
+	hired   int
+	workers sync.WaitGroup
 	result  harvest
 }
 
@@ -44,19 +46,17 @@ func (f *Finder) walk(ctx context.Context, top *folder) []Found {
 	w.wake.L = &w.mu
 	followed := map[string]bool{}
 	for len(w.pending) > 0 && ctx.Err() == nil {
-		var workers sync.WaitGroup
-		for range runtime.GOMAXPROCS(0) - 1 {
-			workers.Go(func() { w.work(ctx) })
-		}
+		w.hired = 0
 		w.work(ctx)
-		workers.Wait()
+		w.workers.Wait()
 		w.follow(followed)
 	}
 	return withoutGroups(w.result.found)
 }
 
 func (w *walker) work(ctx context.Context) {
-	const mostTaken = 32 // taking several at a time keeps the lock quiet
+	const mostTaken = 32    // taking several at a time keeps the lock quiet
+	const worthAThread = 12 // waking one costs as much as listing a few folders
 	var h harvest
 	var taken []visit
 	w.mu.Lock()
@@ -80,6 +80,10 @@ func (w *walker) work(ctx context.Context) {
 		w.busy--
 		w.pending, h.folders = append(w.pending, h.folders...), h.folders[:0]
 		w.wake.Broadcast()
+		if len(w.pending) > worthAThread && w.hired < runtime.GOMAXPROCS(0)-1 {
+			w.hired++
+			w.workers.Go(func() { w.work(ctx) })
+		}
 	}
 	w.result.found, w.result.links = append(w.result.found, h.found...), append(w.result.links, h.links...)
 	w.mu.Unlock()
