@@ -115,13 +115,13 @@ func TestWatchLintsEachSave(t *testing.T) {
 }
 
 func TestWatchFollowsLinks(t *testing.T) {
-	top := testenv.Dir(t, map[string]string{"work/.agents/skills/.keep": "", "shared/plan/SKILL.md": soundSkill})
-	if err := os.Symlink("../../../shared/plan", filepath.Join(top, "work/.agents/skills/plan")); err != nil {
+	top := testenv.Dir(t, map[string]string{"work/.agents/skills/.keep": "", "team/plan/SKILL.md": soundSkill})
+	if err := os.Symlink("../../../team/plan", filepath.Join(top, "work/.agents/skills/plan")); err != nil {
 		t.Fatal(err)
 	}
 	w := startWatch(t, filepath.Join(top, "work"))
 	w.round("Checked 1 file")
-	w.save("../shared/plan/SKILL.md", brokenSkill)
+	w.save("../team/plan/SKILL.md", brokenSkill)
 	w.round(".agents/skills/plan/SKILL.md:", "1 error")
 }
 

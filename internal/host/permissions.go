@@ -4,7 +4,7 @@ import "github.com/aglint/aglint/internal/tree"
 
 const (
 	permissionDocs     = "official, antigravity.google/docs/permissions"
-	permissionMeasured = "measured on CLI 1.1.27, in antigravity-cli's issue 548"
+	permissionMeasured = "measured on CLI 1.1.27, in report 548 to google-antigravity/antigravity-cli"
 )
 
 // PermissionTarget is what stands between the brackets of a permission rule.

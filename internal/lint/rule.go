@@ -53,6 +53,7 @@ type Pass struct {
 	setting  Severity
 	reported int      // by this rule
 	unlisted Severity // the highest among those beyond MaxFindings
+	hider    *strings.Replacer
 	lines    map[*model.File]*text.Lines
 }
 
@@ -93,12 +94,12 @@ func (p *Pass) Report(f Finding) {
 	}
 	p.checkSpans(f)
 	secrets := p.secretsNear(f.Span)
-	f.Message, f.Help = mask(f.Message, secrets), mask(f.Help, secrets)
+	f.Message, f.Help = p.mask(f.Message, secrets), p.mask(f.Help, secrets)
 	for i := range f.Details {
-		f.Details[i] = mask(f.Details[i], secrets)
+		f.Details[i] = p.mask(f.Details[i], secrets)
 	}
 	for i := range f.Fixes {
-		f.Fixes[i].Title = mask(f.Fixes[i].Title, secrets)
+		f.Fixes[i].Title = p.mask(f.Fixes[i].Title, secrets)
 	}
 	for i, r := range f.Related {
 		if r.Path == "" {
@@ -127,29 +128,40 @@ func (p *Pass) Relate(file *model.File, span text.Span, message string) Related 
 		p.lines[file] = text.NewLines(file.Text)
 	}
 	lines := p.lines[file]
-	return Related{file.Path, span, mask(message, nil), lines.Position(span.Start, text.CodePoints), lines.Position(span.End, text.CodePoints)}
+	return Related{file.Path, span, p.mask(message, nil), lines.Position(span.Start, text.CodePoints), lines.Position(span.End, text.CodePoints)}
 }
+
+// shortestSecret keeps a value such as "1" from being struck out of every message.
+const shortestSecret = 4
 
 // secretsNear returns the secrets that a finding at span might quote without the name that gives them away.
 func (p *Pass) secretsNear(span text.Span) (secrets []string) {
-	const shortest, mostKnown, nameLength, longest = 4, 50, 48, 512
+	const nameLength, longest = 48, 512
 	around := p.Text[max(span.Start-nameLength, 0):min(span.End, span.Start+longest)]
 	for _, s := range text.Secrets(around) {
-		if s.End > min(span.Start, nameLength) {
+		if s.End > min(span.Start, nameLength) && s.Len() >= shortestSecret && !text.IsPlaceholder(s.In(around)) {
 			secrets = append(secrets, s.In(around))
 		}
 	}
-	for _, s := range p.Secrets[:min(len(p.Secrets), mostKnown)] {
-		secrets = append(secrets, s.In(p.Text))
-	}
-	return slices.DeleteFunc(secrets, func(s string) bool { return len(s) < shortest || text.IsPlaceholder(s) })
+	return secrets
 }
 
-// mask is the last guard against a message that quotes a secret.
-func mask(s string, secrets []string) string {
-	for _, secret := range secrets {
-		s = strings.ReplaceAll(s, secret, "****")
+// mask is the last guard against a message that quotes a secret: one of these, or one that the parser found.
+func (p *Pass) mask(s string, near []string) string {
+	const stars, mostKnown = "****", 200
+	if p.hider == nil {
+		var pairs []string
+		for _, span := range p.Secrets[:min(len(p.Secrets), mostKnown)] {
+			if secret := span.In(p.Text); len(secret) >= shortestSecret && !text.IsPlaceholder(secret) {
+				pairs = append(pairs, secret, stars)
+			}
+		}
+		p.hider = strings.NewReplacer(pairs...)
 	}
+	for _, secret := range near {
+		s = strings.ReplaceAll(s, secret, stars)
+	}
+	s = p.hider.Replace(s)
 	return text.Hide(s, text.Tokens(s))
 }
 

@@ -41,7 +41,7 @@ func (d *decoder) refuseType(p tree.Problem) {
 	}
 	help := "make it " + p.Shape.Expected()
 	if len(p.Shape.Fields) > 0 {
-		help += fmt.Sprintf(", as in %s", exampleOf(p.Shape))
+		help += ", as in " + keyOf(p.Node) + exampleOf(p.Shape)
 	}
 	d.refuse(WrongType, name, fmt.Sprintf("gives %s as %s, not %s", what, p.Node.Kind, p.Shape.Expected()), help)
 }
@@ -217,4 +217,12 @@ func (d *decoder) readStep(field *tree.Field, value *tree.Node) {
 
 func (d *decoder) abort(key, fact, help string) {
 	d.add(Fault{AbortingStep, key, fact, tree.Effect{Harm: tree.Certain, Text: "Antigravity aborts the turn"}, help, true})
+}
+
+// keyOf returns what stands before a member's value, without which a nested example would look like the mistake.
+func keyOf(n *tree.Node) string {
+	if n.Key == nil {
+		return ""
+	}
+	return text.Quote(n.Name()) + ": "
 }
