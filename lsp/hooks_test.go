@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/testenv"
 	"github.com/aglint/aglint/internal/trust"
 )
@@ -27,9 +27,7 @@ func startWithHooks(t *testing.T, mode, choice any, more map[string]string) *edi
 	files := map[string]string{hooksFile: goodHooks, gateFile: emptyGate}
 	maps.Copy(files, more)
 	root := testenv.Dir(t, files)
-	if !sandbox.Available(t.Context(), root) {
-		testenv.Skip(t, "needs a sandbox")
-	}
+	sandboxtest.Require(t)
 	return start(t, setup{root: root, capabilities: richEditor, settings: object{"runHooks": mode}, answer: func(method string) any {
 		if method == question && choice != nil {
 			return object{"title": choice}

@@ -7,13 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/testenv"
 )
 
 // policyWorkspace copies a folder, and gives it a virtual environment that holds the stand-in for the SDK, or nothing.
 func policyWorkspace(t *testing.T, folder string, withSDK bool) string {
 	t.Helper()
-	skipWithoutSandbox(t)
+	sandboxtest.Require(t)
 	top, dir := testenv.Top(t), testenv.Dir(t, nil)
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(top, folder))); err != nil {
 		t.Fatal(err)

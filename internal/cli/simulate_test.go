@@ -3,14 +3,11 @@ package cli
 import (
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 )
 
 func runSandboxedScripts(t *testing.T, folder string) {
-	if !sandbox.Available(t.Context(), t.TempDir()) {
-		testenv.Skip(t, "this system has no sandbox")
-	}
+	sandboxtest.Require(t)
 	runScripts(t, folder, "sh")
 }
 

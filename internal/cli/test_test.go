@@ -5,24 +5,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/testenv"
 )
 
-func skipWithoutSandbox(t *testing.T) {
-	t.Helper()
-	if !sandbox.Available(t.Context(), t.TempDir()) {
-		testenv.Skip(t, "needs a sandbox")
-	}
-}
-
 func TestTestScripts(t *testing.T) {
-	skipWithoutSandbox(t)
+	sandboxtest.Require(t)
 	runScripts(t, "test", "sh")
 }
 
 func TestExamplesThatRunProgramsAreClean(t *testing.T) {
-	skipWithoutSandbox(t)
+	sandboxtest.Require(t)
 	for example, program := range map[string]string{"qa-guard": "python3", "chat-notifier": "sh", "scheduled-sidecar": "sh"} {
 		t.Run(example, func(t *testing.T) {
 			testenv.Program(t, program)

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/testenv"
 )
 
@@ -128,9 +128,7 @@ func TestWatchFollowsLinks(t *testing.T) {
 func startWatchOnHooks(t *testing.T) *watching {
 	t.Helper()
 	dir := testenv.Dir(t, map[string]string{".agents/hooks.json": twoHooks, "tools/gate.sh": soundGate})
-	if !sandbox.Available(t.Context(), dir) {
-		testenv.Skip(t, "needs a sandbox")
-	}
+	sandboxtest.Require(t)
 	w := startWatch(t, dir)
 	w.round("no findings", "!probe")
 	return w

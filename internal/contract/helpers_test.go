@@ -3,7 +3,6 @@ package contract
 import (
 	"errors"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"github.com/aglint/aglint/analysis"
@@ -54,9 +53,7 @@ func (f fixture) sources() *Sources { return SourcesOf(f.handlers[0], f.session.
 
 func (f fixture) box(t testing.TB, noSandbox bool) *sandbox.Runner {
 	t.Helper()
-	if runtime.GOOS == host.Windows {
-		t.Skip("the hooks are written for sh")
-	}
+	testenv.Shell(t)
 	box, err := sandbox.New(t.Context(), sandbox.Options{Workspace: f.root, NoSandbox: noSandbox})
 	var unavailable *sandbox.UnavailableError
 	if errors.As(err, &unavailable) {

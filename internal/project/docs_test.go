@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/aglint/aglint/internal/sandbox"
+	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/testenv"
 	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/internal/tree"
@@ -19,9 +19,7 @@ import (
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
 	top := testenv.Top(t)
-	if !sandbox.Available(t.Context(), t.TempDir()) {
-		testenv.Skip(t, "needs a sandbox")
-	}
+	sandboxtest.Require(t)
 	_, shown, _ := strings.Cut(testenv.Read(t, top, "README.md"), "$ go run ./cmd/aglint ")
 	args, shown, _ := strings.Cut(shown, "\n")
 	shown, _, _ = strings.Cut(shown, "exit status 1\n")

@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"internal/session"},
 	{"analysis", "internal/lint/linttest", "internal/report", "internal/ide"},
 	{"internal/sandbox", "internal/transcript", "internal/golden", "internal/inventory"},
-	{"internal/contract"},
+	{"internal/contract", "internal/sandbox/sandboxtest"},
 	{"internal/cases"},
 	{"internal/verify"},
 	{"internal/cli", "lsp", "internal/generate", "internal/project", "editors", "examples"},

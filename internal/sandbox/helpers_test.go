@@ -26,6 +26,7 @@ func inTiers(t *testing.T, tiers []Tier, test func(*testing.T, Tier)) {
 
 func forceTier(t testing.TB, tier Tier, opts Options, lim limits) *Runner {
 	t.Helper()
+	testenv.Shell(t)
 	r, err := newRunner(t.Context(), opts, []Tier{tier}, lim)
 	if unavailable := (*UnavailableError)(nil); errors.As(err, &unavailable) {
 		testenv.Skip(t, "%v", err)

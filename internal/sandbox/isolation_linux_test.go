@@ -113,7 +113,7 @@ func TestListenersAreOutOfReach(t *testing.T) {
 }
 
 func TestOtherProcessesAreOutOfReach(t *testing.T) {
-	bystander := exec.Command("sleep", "60")
+	bystander := exec.Command(testenv.Program(t, "sleep"), "60")
 	bystander.Env = []string{"TOKEN=secret"}
 	must(t, bystander.Start())
 	defer func() { _, _ = bystander.Process.Kill(), bystander.Wait() }()

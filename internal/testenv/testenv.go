@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -26,6 +27,17 @@ func Program(t testing.TB, name string) string {
 		Skip(t, "needs %s on PATH", name)
 	}
 	return path
+}
+
+// Shell skips a test whose scripts need a Unix shell and its everyday programs.
+func Shell(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		Skip(t, "the scripts are written for sh")
+	}
+	for _, name := range []string{"sh", "cat", "grep", "sleep"} {
+		Program(t, name)
+	}
 }
 
 // Dir returns a new folder, with no link in its path, that holds the given files.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -30,9 +29,7 @@ type workspace struct {
 }
 
 func open(t *testing.T, changed map[string]string, load ...string) workspace {
-	if runtime.GOOS == "windows" {
-		t.Skip("the hooks are written for sh")
-	}
+	testenv.Shell(t)
 	root := testenv.Dir(t, map[string]string{
 		hooksFile:                `{"start": {"SessionStart": [{"command": "sh hooks/start.sh"}]}, "stop": {"Stop": [{"command": "sh hooks/stop.sh"}]}}`,
 		".agents/hooks/start.sh": "echo hello",
