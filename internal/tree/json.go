@@ -108,6 +108,9 @@ func (p *jsonParser) literal(n *Node) {
 		n.Kind, lower = Null, "null"
 	case strings.IndexByte("-0123456789", n.Text[0]) >= 0 && json.Valid([]byte(n.Text)):
 		n.Kind, lower = Number, n.Text
+	case strings.HasPrefix(n.Text, "```"):
+		p.fail(n.Span, "a Markdown code fence is not part of JSON", nil)
+		return
 	default:
 		p.fail(n.Span, text.Quote(n.Text)+" is not a JSON value", nil)
 		return

@@ -43,6 +43,7 @@ var brokenJSON = []struct{ src, faults, repaired string }{
 	{`{"a": "x\y"}`, `\ => this backslash starts no JSON escape; write a backslash as \\`, `{"a": "x\\y"}`},
 	{"{\"a\": \"x\ty\"}", "\t => a JSON string cannot hold a raw '\\t'", `{"a": "x\ty"}`},
 	{`{"a": NaN}`, `NaN => "NaN" is not a JSON value`, ""},
+	{"```json\n{}\n```", "```json => a Markdown code fence is not part of JSON", ""},
 	{`{"a": 01}`, `01 => "01" is not a JSON value`, ""},
 	{`{"a": }`, `} => a value is missing here`, ""},
 	{`{"a" 1}`, `"a" => a colon is missing after this key`, ""},

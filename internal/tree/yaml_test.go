@@ -17,6 +17,7 @@ var brokenYAML = []struct{ src, faults, repaired string }{
 	{"d: **/*.go, *.mod\n", `**/*.go, *.mod => an unquoted YAML value cannot start with "*"`, "d: \"**/*.go, *.mod\"\n"},
 	{"d: [a] [b]\n", `[a] [b] => an unquoted YAML value cannot start with "["`, "d: \"[a] [b]\"\n"},
 	{"d: 'to 'pick' one'\n", `'to 'pick' one' => a quote ends the value of "d" early`, "d: \"to 'pick' one\"\n"},
+	{"d:\u00a0x y\n", "\u00a0 => a no-break space (U+00A0) is not white space in YAML", "d: x y\n"},
 	{"d:x y\n", `d:x y => YAML needs a space after the colon`, "d: x y\n"},
 	{"d: one\ntwo more\nand three\n", `two more => this line is not "key: value"`, "d: one\n  two more\n  and three\n"},
 	{"d: \"open\n", `d: "open => a quote on this line is never closed`, ""},

@@ -203,7 +203,21 @@ func colonIn(s string) int {
 	return -1
 }
 
+// noBreakSpace recognises the space that comes with text pasted from a page, where YAML needs a real one.
+func noBreakSpace(src string, line text.Span) (Error, bool) {
+	const space = "\u00A0"
+	before, _, found := strings.Cut(line.In(src), space)
+	if lead := strings.TrimSpace(before); !found || lead != "" && lead != "-" && !strings.HasSuffix(lead, ":") {
+		return Error{}, false
+	}
+	span := text.Span{End: len(space)}.Shift(line.Start + len(before))
+	return Error{Span: span, Message: "a no-break space (U+00A0) is not white space in YAML", Repair: repairWith("Use a plain space", true, span, " ")}, true
+}
+
 func notAPair(src string, line text.Span) Error {
+	if fault, ok := noBreakSpace(src, line); ok {
+		return fault
+	}
 	fault := Error{Span: text.Trim(src, line), Message: `this line is not "key: value"`, Help: "indent it if it continues the value above"}
 	if name, rest, found := strings.Cut(line.In(src), ":"); found && !strings.Contains(name, " ") && !strings.HasPrefix(rest, "//") {
 		after := line.Start + len(name) + 1
@@ -224,6 +238,9 @@ func yamlProblem(err error) string {
 
 // lineError says in plain words what yaml.v3 found wrong with a line.
 func lineError(src string, line text.Span, problem string) Error {
+	if fault, ok := noBreakSpace(src, line); ok {
+		return fault
+	}
 	fault := Error{Span: text.Trim(src, line), Message: "invalid YAML: " + problem}
 	switch {
 	case strings.Contains(text.Indent(src, line.Start), "\t"):

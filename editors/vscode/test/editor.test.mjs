@@ -88,6 +88,7 @@ test("saving a script that prints an empty object fails its contract", async () 
   await openAt(".agents/hooks.json", "sh hooks/gate.sh");
   await command("Show or Focus Hover");
   await visible(".monaco-hover", "aglint simulate");
+  await visible(".monaco-hover", "Quick Fix");
 });
 
 test("the server restarts and checks hooks on command", async () => {
