@@ -111,34 +111,39 @@ func (a *app) abs(path string) string {
 // choice is a flag that takes one of a few words.
 type choice struct {
 	value   *string
-	allowed []string
+	words   []string
+	metavar string
 }
 
 func (c choice) String() string { return *c.value }
 
-func (c choice) Type() string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(c.allowed), isEmpty), "|")
-}
-
-func isEmpty(s string) bool { return s == "" }
+func (c choice) Type() string { return c.metavar }
 
 func (c choice) Set(s string) error {
-	if s == "" || !slices.Contains(c.allowed, s) {
-		return errors.New("use " + text.List(strings.Split(c.Type(), "|"), "or"))
+	if !slices.Contains(c.words, s) {
+		return errors.New("use " + text.List(c.words, "or"))
 	}
 	*c.value = s
 	return nil
 }
 
 // choiceFlag adds such a flag, with shell completion. The first word is the default, and may be "" for none.
-func choiceFlag(cmd *cobra.Command, inherited bool, value *string, name, usage string, allowed ...string) {
-	flags, flag := cmd.Flags(), choice{value, allowed}
-	if *value = allowed[0]; inherited {
+func choiceFlag(cmd *cobra.Command, inherited bool, value *string, name, usage string, words ...string) {
+	const widest = 24 // a longer list would push all of --help to the right
+	if *value = words[0]; *value == "" {
+		words = words[1:]
+	}
+	flag := choice{value, words, strings.Join(words, "|")}
+	if len(flag.metavar) > widest {
+		flag.metavar, usage = "NAME", usage+"\n(one of "+strings.Join(words, ", ")+")"
+	}
+	flags := cmd.Flags()
+	if inherited {
 		flags = cmd.PersistentFlags()
 	}
 	flags.Var(flag, name, usage)
 	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(strings.Split(flag.Type(), "|"), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // formatFlag adds --format, whose default is text.

@@ -21,7 +21,7 @@ func (a *app) listCommand() *cobra.Command {
 	var flags loadFlags
 	var format string
 	cmd := &cobra.Command{
-		Use:   "list [DIR]",
+		Use:   "list [flags] [DIR]",
 		Short: "Show what Antigravity will load from here, and what it will skip",
 		Long: "Show what Antigravity will load in a session that starts in DIR, and what it will skip, with the reason.\n" +
 			"Each hook comes with its events, and each schedule in plain English with its next run.",
