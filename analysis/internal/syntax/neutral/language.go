@@ -27,6 +27,10 @@ type Language struct {
 	// nor a list: Python's path.parent. Each is an expression that finds the value in Self.
 	Properties map[string]*Node
 
+	// Command, which only a shell has, gives the meaning of a command from its words, each with a Hole for what is not known.
+	// In a shell every value is text, and a variable that was never set is looked up in the environment.
+	Command func(words []string) *Node
+
 	// IgnoresCase says that Get finds a key in any case. Lower itself folds the names of variables.
 	IgnoresCase bool
 	// EmptyIsTrue says that an empty list or object counts as true in a condition.

@@ -112,6 +112,22 @@ const (
 	Values                            // (object) a list
 	Append                            // (list, item or Spread...) changes the list
 	Merge                             // (object, other...) copies the others' members into the object, and gives it
+	Length                            // (list or text)
+	Slice                             // (list or text, start?, end?)
+	Basename                          // (path)
+)
+
+// What a shell does. The value of a command is whether it succeeded.
+const (
+	Command  Op = iota + Basename + 1 // (word or Spread...) calls the function of that name, or does what Language.Command says
+	Capture                           // (body) the text that the body prints
+	Feed                              // (text, body) runs the body with this standard input
+	Redirect                          // (stream, body?) sends the body's standard output there; with no body, that of the rest of the program
+	Subshell                          // (body) its variables, its working directory and its Exit do not reach beyond it
+	Start                             // (path, arguments) runs a script as a new program; Text is its language, or "" to tell from the file
+	Inline                            // (code, arguments, piped?) likewise for code; piped is a Bool: the code took the place of standard input
+	Include                           // (path) runs a file of the same language among the present variables
+	Eval                              // (code) runs code of the language Text among the present variables
 )
 
 // The values of Text that the comments above name.
@@ -132,6 +148,20 @@ const (
 	Trim       = "trim"
 )
 
+// The languages, as Start, Inline and Eval name them.
+const (
+	Shell      = "shell"
+	JQ         = "jq"
+	Python     = "Python"
+	JavaScript = "JavaScript" // with TypeScript
+	PowerShell = "PowerShell"
+	// PackageScript is no language: the path of such a Start is the name of a script in package.json.
+	PackageScript = "package.json"
+)
+
+// Hole stands in a known text for a part that is not known.
+const Hole = "\uFFFC"
+
 // Names with a meaning of their own.
 const (
 	// Self is the variable that holds the object on which a method was called. A language that
@@ -141,6 +171,10 @@ const (
 	Constructor = "<constructor>"
 	// Exports, if a module declares or assigns it, is what Import gives in place of the top-level variables.
 	Exports = "<exports>"
+	// Words is the list of a Command's words, in what Language.Command returns.
+	Words = "<words>"
+	// Positional is the list of a shell function's or a shell script's arguments.
+	Positional = "@"
 )
 
 // Kid returns operand i, or nil if it was left off.
