@@ -10,7 +10,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/aglint/aglint/internal/version.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/aglint/aglint/internal/base/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: aglsp

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Options adjust a check. The zero value takes everything from each file's nearest .aglint.yaml.
@@ -43,7 +43,7 @@ func Check(ctx context.Context, path string, options Options) ([]Finding, error)
 	var wiring session.Options
 	wiring.Home, _ = os.UserHomeDir() // without one, no path is in it
 	if options.TargetVersion != "" {
-		if wiring.TargetVersion, err = host.ParseVersion(options.TargetVersion); err != nil {
+		if wiring.TargetVersion, err = antigravity.ParseVersion(options.TargetVersion); err != nil {
 			return nil, err
 		}
 	}

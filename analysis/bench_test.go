@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // ratio reports the time of ours over that of the baseline, run in turn so that both meet the same machine.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/gitignore"
+	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
 )
 
 // changes are paths that changed on disk. A folder stands for all that is in it.

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
-	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/lint/config"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
 )
 
 // entry is all that a session keeps of one file.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
 )
 
 // guides are the kinds of file that can adopt others.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
 )
 
 const (

@@ -1,9 +1,9 @@
 package analysis
 
 import (
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/aglint/aglint/analysis"
 	"github.com/aglint/aglint/internal/lint/linttest"
-	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // hooksEditor holds a workspace whose hooks.json is an unsaved buffer.

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/cli/report"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 func numbered(n int, format, separator string) string {
@@ -66,7 +67,7 @@ func (h hostileFile) answer(t testing.TB, dir string) {
 	s := load(t, session.Options{}, dir)
 	s.Fixed(filepath.Join(dir, h.path), true)
 	r := report.New(dir, s.Results())
-	if err := report.Text(io.Discard, r, report.Palette{}); err != nil {
+	if err := report.Text(io.Discard, r, output.Palette{}); err != nil {
 		t.Fatal(err)
 	}
 	if err := session.CrashError(s.Results()); err != nil {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/aglint/aglint/internal/config"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/config"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/rules"
 )
 

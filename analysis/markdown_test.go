@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // stubFS is a disk on which every path is there, but for those with "gone" in them. It counts what it is asked.
@@ -37,7 +37,7 @@ var stubPath = filepath.Join(stubWorkspace, ".agents", "skills", "check", "SKILL
 func parseMarkdown(reader *model.Reader, content string, files model.FS) *model.File {
 	place := model.Place{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
 	f := read(place, reader.Format, content, nil)
-	parse(reader, f, &model.Env{FS: files, Target: host.DefaultTarget()})
+	parse(reader, f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
 	return f
 }
 
@@ -86,7 +86,7 @@ func FuzzMarkdownKinds(f *testing.F) {
 
 // BenchmarkSkill shows what the skill's own parser adds to reading its frontmatter.
 func BenchmarkSkill(b *testing.B) {
-	for name, reader := range map[string]*model.Reader{"frontmatter": {Format: host.SkillFormat}, "whole": readerOf(model.KindSkill)} {
+	for name, reader := range map[string]*model.Reader{"frontmatter": {Format: antigravity.SkillFormat}, "whole": readerOf(model.KindSkill)} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -3,7 +3,7 @@ package analysis
 import (
 	"fmt"
 
-	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
 )
 

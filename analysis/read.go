@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/frontmatter"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // read gives a file its text and its tree: all that is the same for every kind.
-func read(place model.Place, format *host.Format, content string, err error) *model.File {
+func read(place model.Place, format *antigravity.Format, content string, err error) *model.File {
 	f := &model.File{Place: place, Format: format}
 	if f.Fault = faultIn(place.Path, content, err); f.Fault != nil {
 		return f
@@ -22,14 +22,14 @@ func read(place model.Place, format *host.Format, content string, err error) *mo
 	f.Text = content
 	whole := text.Span{Start: text.Start(content), End: len(content)}
 	switch format.Syntax {
-	case host.JSON:
+	case antigravity.JSON:
 		f.Doc = tree.ParseJSON(content)
-	case host.YAML:
+	case antigravity.YAML:
 		f.Doc = tree.ParseYAML(content, whole)
-	case host.Frontmatter:
+	case antigravity.Frontmatter:
 		f.Frontmatter, f.Body = frontmatter.Split(content)
 		f.Doc = parseFrontmatter(content, f.Frontmatter)
-	case host.Markdown:
+	case antigravity.Markdown:
 		f.Body = whole
 	}
 	if f.Doc == nil {

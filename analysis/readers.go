@@ -4,48 +4,48 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/aglint/aglint/analysis/internal/casefile"
-	"github.com/aglint/aglint/analysis/internal/hooks"
-	"github.com/aglint/aglint/analysis/internal/mcp"
-	"github.com/aglint/aglint/analysis/internal/permission"
-	"github.com/aglint/aglint/analysis/internal/plugin"
-	"github.com/aglint/aglint/analysis/internal/policy"
-	"github.com/aglint/aglint/analysis/internal/prompt"
-	"github.com/aglint/aglint/analysis/internal/registry"
-	"github.com/aglint/aglint/analysis/internal/sidecar"
-	"github.com/aglint/aglint/analysis/internal/skill"
-	"github.com/aglint/aglint/analysis/internal/suites"
-	"github.com/aglint/aglint/internal/caseformat"
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/analysis/internal/parse/agtest"
+	"github.com/aglint/aglint/analysis/internal/parse/hooks"
+	"github.com/aglint/aglint/analysis/internal/parse/instructions"
+	"github.com/aglint/aglint/analysis/internal/parse/mcp"
+	"github.com/aglint/aglint/analysis/internal/parse/plugin"
+	"github.com/aglint/aglint/analysis/internal/parse/policy"
+	"github.com/aglint/aglint/analysis/internal/parse/registry"
+	"github.com/aglint/aglint/analysis/internal/parse/settings"
+	"github.com/aglint/aglint/analysis/internal/parse/sidecar"
+	"github.com/aglint/aglint/analysis/internal/parse/skill"
+	"github.com/aglint/aglint/analysis/internal/parse/suite"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/suite"
+	agtestspec "github.com/aglint/aglint/internal/spec/agtest"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	suitespec "github.com/aglint/aglint/internal/spec/suite"
 	"github.com/aglint/aglint/rules"
 )
 
 // readers has a row for each kind of file whose content is read.
 var readers = sync.OnceValue(func() []model.Reader {
 	return []model.Reader{
-		{Kind: model.KindHooks, Format: host.HooksFormat, Parse: hooks.Parse},
-		{Kind: model.KindSkill, Format: host.SkillFormat, Parse: skill.Parse},
-		{Kind: model.KindRule, Format: host.RuleFormat, Parse: prompt.ParseRule},
-		{Kind: model.KindInstructions, Format: host.InstructionsFormat, Parse: prompt.ParseInstructions},
-		{Kind: model.KindWorkflow, Format: host.WorkflowFormat, Parse: prompt.ParseWorkflow},
-		{Kind: model.KindAgent, Format: host.AgentFormat, Parse: prompt.ParseAgent},
-		{Kind: model.KindSidecar, Format: host.SidecarFormat, Parse: sidecar.Parse},
-		{Kind: model.KindPlugin, Format: host.PluginFormat, Parse: plugin.Parse},
-		{Kind: model.KindMCP, Format: host.MCPFormat, Parse: mcp.Parse},
-		{Kind: model.KindRegistry, Format: host.RegistryFormat, Parse: registry.Parse},
-		{Kind: model.KindCLISettings, Format: host.CLISettingsFormat, Parse: permission.ParseSettings},
-		{Kind: model.KindUserConfig, Format: host.UserConfigFormat, Parse: permission.ParseSettings},
-		{Kind: model.KindProject, Format: host.ProjectFormat, Parse: permission.ParseSettings},
-		{Kind: model.KindRepoConfig, Format: host.RepoConfigFormat, Parse: registry.ParseRepoConfig},
+		{Kind: model.KindHooks, Format: antigravity.HooksFormat, Parse: hooks.Parse},
+		{Kind: model.KindSkill, Format: antigravity.SkillFormat, Parse: skill.Parse},
+		{Kind: model.KindRule, Format: antigravity.RuleFormat, Parse: instructions.ParseRule},
+		{Kind: model.KindInstructions, Format: antigravity.InstructionsFormat, Parse: instructions.ParseInstructions},
+		{Kind: model.KindWorkflow, Format: antigravity.WorkflowFormat, Parse: instructions.ParseWorkflow},
+		{Kind: model.KindAgent, Format: antigravity.AgentFormat, Parse: instructions.ParseAgent},
+		{Kind: model.KindSidecar, Format: antigravity.SidecarFormat, Parse: sidecar.Parse},
+		{Kind: model.KindPlugin, Format: antigravity.PluginFormat, Parse: plugin.Parse},
+		{Kind: model.KindMCP, Format: antigravity.MCPFormat, Parse: mcp.Parse},
+		{Kind: model.KindRegistry, Format: antigravity.RegistryFormat, Parse: registry.Parse},
+		{Kind: model.KindCLISettings, Format: antigravity.CLISettingsFormat, Parse: settings.ParseSettings},
+		{Kind: model.KindUserConfig, Format: antigravity.UserConfigFormat, Parse: settings.ParseSettings},
+		{Kind: model.KindProject, Format: antigravity.ProjectFormat, Parse: settings.ParseSettings},
+		{Kind: model.KindRepoConfig, Format: antigravity.RepoConfigFormat, Parse: registry.ParseRepoConfig},
 		{Kind: model.KindSettings, Format: config.Format(rules.All()), Parse: config.Parse},
-		{Kind: model.KindCases, Format: caseformat.Format(), Parse: casefile.Parse},
-		{Kind: model.KindPolicy, Format: host.PolicyFormat, Batch: policy.ParseAll},
-		{Kind: model.KindSuites, Format: suite.ManifestFormat, Parse: suites.ParseManifest},
-		{Kind: model.KindSuiteCase, Format: suite.TextFormat, Parse: suites.ParseCase},
-		{Kind: model.KindSuiteReport, Format: suite.TextFormat, Parse: suites.ParseReport},
+		{Kind: model.KindCases, Format: agtestspec.Format(), Parse: agtest.Parse},
+		{Kind: model.KindPolicy, Format: antigravity.PolicyFormat, Batch: policy.ParseAll},
+		{Kind: model.KindSuites, Format: suitespec.ManifestFormat, Parse: suite.ParseManifest},
+		{Kind: model.KindSuiteCase, Format: suitespec.TextFormat, Parse: suite.ParseCase},
+		{Kind: model.KindSuiteReport, Format: suitespec.TextFormat, Parse: suite.ParseReport},
 	}
 })
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/aglint/aglint/internal/config"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
 )
 

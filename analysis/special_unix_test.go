@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 func TestAPipeOrAFolderIsNamedAndNeverRead(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/aglint/aglint/analysis/internal/gitignore"
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/rules"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/text"
 )
 
 const fixAllKind = protocol.CodeActionKindSourceFixAll + "." + source

@@ -7,9 +7,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 func (s *server) context(v view) ide.Context {

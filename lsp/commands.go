@@ -12,12 +12,11 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/aglint/aglint/internal/atomicfile"
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -85,7 +84,7 @@ func (s *server) explain(params *protocol.ExecuteCommandParams) (any, error) {
 	}
 	cache, err := os.UserCacheDir()
 	path := filepath.Join(cache, "aglint", "rules", rule+".md")
-	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && atomicfile.Write(cache, path, page) == nil {
+	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && disk.Write(cache, path, page) == nil {
 		s.open(path)
 	} else {
 		s.tell(protocol.MessageTypeInfo, page)
@@ -217,7 +216,7 @@ func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
 	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
 		return refusal("the settings have changed meanwhile; ask for the action again")
 	}
-	if err := atomicfile.Write(root, suppression.Path, text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
+	if err := disk.Write(root, suppression.Path, text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
 		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
 	}
 	s.changedOnDisk(changedOutside, suppression.Path)

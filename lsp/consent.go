@@ -9,9 +9,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/sandbox"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/trust"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/run/trust"
 )
 
 // The one setting, and its values.

@@ -10,10 +10,10 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 const source = "aglint"

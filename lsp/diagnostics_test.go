@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // The editor in these tests has types and arithmetic of its own, so that a mistake cannot cancel itself out.

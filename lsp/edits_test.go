@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var pieces = []string{

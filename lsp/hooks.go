@@ -11,15 +11,15 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 // hookRuns schedules the contract checks. Each run has a goroutine, which touches the server only through tasks.
 type hookRuns struct {
 	mode       string
-	verifier   *verify.Verifier
+	verifier   *scheduler.Verifier
 	workspaces map[string]*workspace // by root
 	stamps     map[string]stamp      // of the files whose change began a run
 	needed     map[string]bool       // the files that results depend on; nil before the first run
@@ -52,7 +52,7 @@ const (
 // job is a reason to run some checks.
 type job struct {
 	cause cause
-	scope verify.Options
+	scope scheduler.Options
 }
 
 type run struct {
@@ -116,7 +116,7 @@ func (s *server) rerun(why cause, paths ...string) {
 		s.hooks.stamps[path] = stampOf(path)
 	}
 	for _, root := range roots {
-		s.submit(root, job{why, verify.Options{Changed: paths}})
+		s.submit(root, job{why, scheduler.Options{Changed: paths}})
 	}
 }
 
@@ -167,7 +167,7 @@ func (s *server) submit(root string, j job) {
 	}
 	options := j.scope
 	if options.Workspace = root; j.cause != requested {
-		options.Budget = verify.SaveBudget
+		options.Budget = scheduler.SaveBudget
 		for _, r := range earlier {
 			r.cancel() // what it leaves undone joins this run
 		}
@@ -175,7 +175,7 @@ func (s *server) submit(root string, j job) {
 	s.start(options, earlier)
 }
 
-func (s *server) start(options verify.Options, earlier []*run) {
+func (s *server) start(options scheduler.Options, earlier []*run) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.hooks.started++
 	r := &run{root: options.Workspace, cancel: cancel, done: make(chan struct{})}
@@ -186,7 +186,7 @@ func (s *server) start(options verify.Options, earlier []*run) {
 	}
 	s.report(stateRunning, "Checking hooks in a sandbox.")
 	options.OnUpdate = func(update session.Update) { s.post(func() { s.show(update) }) }
-	options.OnProgress = func(p verify.Progress) { s.post(func() { s.advance(r, p) }) }
+	options.OnProgress = func(p scheduler.Progress) { s.post(func() { s.advance(r, p) }) }
 	s.hooks.all.Go(func() {
 		defer close(r.done)
 		defer cancel()
@@ -200,7 +200,7 @@ func (s *server) start(options verify.Options, earlier []*run) {
 	})
 }
 
-func runGuarded(ctx context.Context, v *verify.Verifier, options verify.Options) (report *verify.Report, err error) {
+func runGuarded(ctx context.Context, v *scheduler.Verifier, options scheduler.Options) (report *scheduler.Report, err error) {
 	defer func() {
 		if x := recover(); x != nil {
 			err = fmt.Errorf("aglsp crashed: %v", x)
@@ -217,7 +217,7 @@ func (s *server) post(task func()) {
 	}
 }
 
-func (s *server) advance(r *run, p verify.Progress) {
+func (s *server) advance(r *run, p scheduler.Progress) {
 	if p.Done == 0 { // until now, there was nothing for an edit to retire
 		s.retire(r.edited...)
 	} else {
@@ -225,7 +225,7 @@ func (s *server) advance(r *run, p verify.Progress) {
 	}
 }
 
-func (s *server) finish(r *run, report *verify.Report, err error, cancelled bool) {
+func (s *server) finish(r *run, report *scheduler.Report, err error, cancelled bool) {
 	s.hooks.underWay = slices.DeleteFunc(s.hooks.underWay, func(other *run) bool { return other == r })
 	for _, path := range s.hooks.verifier.Watched() {
 		if s.hooks.needed[path] = true; s.session.FS().Stat(path).IsDir() {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/trust"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
+	"github.com/aglint/aglint/internal/run/trust"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
@@ -67,7 +67,7 @@ func (s *server) runChecks(params *protocol.ExecuteCommandParams) error {
 	if !ok {
 		return refusal("that file has nothing to run")
 	}
-	s.submit(v.File.Workspace, job{requested, verify.Options{File: v.File.Path, At: v.spanOf(at)}})
+	s.submit(v.File.Workspace, job{requested, scheduler.Options{File: v.File.Path, At: v.spanOf(at)}})
 	return nil
 }
 

@@ -7,9 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/aglint/aglint/analysis"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/verify"
-	"github.com/aglint/aglint/internal/version"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/version"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 // initializeParams holds URIs as strings, as other parameters here do: the library's type would respell them.
@@ -44,7 +44,7 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 		s.options.Dir = s.folders[0].path
 	}
 	s.session, s.phase = analysis.Open(s.options), serving
-	s.hooks.verifier = verify.New(s.session)
+	s.hooks.verifier = scheduler.New(s.session)
 	if unknown := s.configure(params.Options); len(unknown) > 0 {
 		s.tell(protocol.MessageTypeWarning, "aglint has no option "+text.QuoteList(unknown, "or")+"; its only one is "+text.Quote(runHooksSetting))
 	}

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
 	"github.com/aglint/aglint/rules"
 )
 

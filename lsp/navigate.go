@@ -6,9 +6,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 // referenceAt returns the path under the cursor, if something is there.

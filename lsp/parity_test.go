@@ -10,10 +10,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/linttest"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/rules"
 )
 

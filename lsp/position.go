@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // mapper converts between offsets in one text and the editor's positions.

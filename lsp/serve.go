@@ -11,8 +11,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // Serve answers one editor, which writes to in and reads from out.

@@ -7,9 +7,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/run/scheduler"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -60,7 +60,7 @@ func (s *server) reportAtRest() {
 	s.report(stateIdle, "Hooks are checked when one of their files is saved.")
 }
 
-func (s *server) outcome(report *verify.Report, err error) status {
+func (s *server) outcome(report *scheduler.Report, err error) status {
 	switch {
 	case err != nil:
 		return status{stateFailed, "Hooks could not be checked: " + err.Error()}
@@ -133,7 +133,7 @@ func (p *progress) send(value any) {
 	}
 }
 
-func (p *progress) advance(to verify.Progress) {
+func (p *progress) advance(to scheduler.Progress) {
 	p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &to.Line, Percentage: new(uint32(100 * to.Done / to.Total))})
 }
 

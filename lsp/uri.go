@@ -8,8 +8,8 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // folder is a workspace folder.
@@ -36,8 +36,8 @@ func slashPath(spelled, system string) (path string, ok bool) {
 	path, machine := parsed.Path(), parsed.Authority()
 	switch {
 	case machine != "" && machine != "localhost":
-		return "//" + machine + path, system == host.Windows
-	case system == host.Windows && len(path) >= 3 && path[2] == ':':
+		return "//" + machine + path, system == antigravity.Windows
+	case system == antigravity.Windows && len(path) >= 3 && path[2] == ':':
 		return strings.ToUpper(path[1:2]) + path[2:], true // editors differ on the drive's case
 	}
 	return path, true

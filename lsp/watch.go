@@ -10,9 +10,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/watch"
+	"github.com/aglint/aglint/internal/base/watch"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // diskWatch is the server's own watch. Many editors have none, and some report only the changes that they make.
@@ -36,7 +36,7 @@ func (d *diskWatch) close() {
 }
 
 // watchingIsCheap is false where a watch holds a descriptor for each file, or keeps a folder from being renamed.
-const watchingIsCheap = runtime.GOOS == host.Linux
+const watchingIsCheap = runtime.GOOS == antigravity.Linux
 
 func (s *server) startWatching() {
 	if s.client.watches {
@@ -57,7 +57,7 @@ func (s *server) startWatching() {
 }
 
 func isInCustomizations(dir string) bool {
-	return slices.ContainsFunc(strings.Split(dir, string(filepath.Separator)), func(name string) bool { return slices.Contains(host.RootNames, name) })
+	return slices.ContainsFunc(strings.Split(dir, string(filepath.Separator)), func(name string) bool { return slices.Contains(antigravity.RootNames, name) })
 }
 
 // watchTree watches a workspace folder, up to a size: a home folder must not take all the watches of the system.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var agentListString = &lint.Rule{
@@ -66,8 +66,8 @@ func checkAgentTools(p *lint.Pass) {
 	}
 	for _, item := range items {
 		name := item.Str()
-		isMCP := strings.HasPrefix(name, host.EagerMCPPrefix) && host.ForeignToolNamed(name) == nil
-		if name == "" || isMCP || slices.Contains(host.AgentTools, name) || slices.Contains(p.Target.KnownTools, name) {
+		isMCP := strings.HasPrefix(name, antigravity.EagerMCPPrefix) && antigravity.ForeignToolNamed(name) == nil
+		if name == "" || isMCP || slices.Contains(antigravity.AgentTools, name) || slices.Contains(p.Target.KnownTools, name) {
 			continue
 		}
 		f, meant := agentToolFinding(name)
@@ -86,18 +86,18 @@ func checkAgentTools(p *lint.Pass) {
 func agentToolFinding(name string) (f lint.Finding, meant tree.Mistake) {
 	const fails = ", so the agent fails when it starts"
 	quoted := text.Quote(name)
-	refused := slices.IndexFunc(host.RefusedAgentTools, func(m tree.Mistake) bool { return m.Written == name })
-	meant.Meant, meant.Safe = text.Nearest(name, host.AgentTools)
+	refused := slices.IndexFunc(antigravity.RefusedAgentTools, func(m tree.Mistake) bool { return m.Written == name })
+	meant.Meant, meant.Safe = text.Nearest(name, antigravity.AgentTools)
 	switch foreign := borrowedTool(name); {
 	case foreign != nil:
 		f.Message, f.Help, meant = fmt.Sprintf("%s is a tool of %s, not of Antigravity%s", quoted, foreign.Product, fails), "remove it", tree.Mistake{}
-		if ours := foreign.Ours[0]; slices.Contains(host.AgentTools, ours) {
+		if ours := foreign.Ours[0]; slices.Contains(antigravity.AgentTools, ours) {
 			f.Help, meant.Meant = "the equivalent is "+text.Quote(ours), ours
 		}
 	case refused >= 0:
-		meant = host.RefusedAgentTools[refused]
+		meant = antigravity.RefusedAgentTools[refused]
 		f.Message, f.Help = "a custom agent cannot list "+quoted+fails, "the nearest is "+text.Quote(meant.Meant)
-	case host.ToolNamed(name) != nil:
+	case antigravity.ToolNamed(name) != nil:
 		f.Severity, meant = lint.Note, tree.Mistake{}
 		f.Message, f.Help = "Antigravity has "+quoted+", but a custom agent is not known to be able to list it", "check that the agent starts"
 	case meant.Meant != "":
@@ -111,13 +111,13 @@ func agentToolFinding(name string) (f lint.Finding, meant tree.Mistake) {
 }
 
 // borrowedTool recognises another product's tool in any case, and with arguments as in Bash(git:*).
-func borrowedTool(name string) *host.ForeignTool {
+func borrowedTool(name string) *antigravity.ForeignTool {
 	name, _, _ = strings.Cut(name, "(")
-	if foreign := host.ForeignToolNamed(name); foreign != nil {
+	if foreign := antigravity.ForeignToolNamed(name); foreign != nil {
 		return foreign
 	}
-	if i := slices.IndexFunc(host.ForeignTools, func(t host.ForeignTool) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
-		return &host.ForeignTools[i]
+	if i := slices.IndexFunc(antigravity.ForeignTools, func(t antigravity.ForeignTool) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
+		return &antigravity.ForeignTools[i]
 	}
 	return nil
 }
@@ -128,11 +128,11 @@ var agentNameReserved = &lint.Rule{
 	Severity: lint.Error,
 	Kinds:    model.KindAgent,
 	Run: func(p *lint.Pass) {
-		if slices.Contains(host.ReservedAgentNames, p.Name) {
+		if slices.Contains(antigravity.ReservedAgentNames, p.Name) {
 			p.Report(lint.Finding{
 				Span:    p.Tree().Get("name").Inner(),
 				Message: "the name " + text.Quote(p.Name) + " is reserved for a built-in agent",
-				Help:    "choose a name other than " + text.List(host.ReservedAgentNames, "or"),
+				Help:    "choose a name other than " + text.List(antigravity.ReservedAgentNames, "or"),
 			})
 		}
 	},

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var casePayloadUnrealistic = &lint.Rule{
@@ -52,7 +52,7 @@ func checkCasePayloads(p *lint.Pass) {
 			if step.Event != nil {
 				in.step(c, step)
 			}
-			if step.Event != nil && step.Tool != "" && !slices.Contains(tools, step.Tool) && host.ToolNamed(step.Tool) != nil {
+			if step.Event != nil && step.Tool != "" && !slices.Contains(tools, step.Tool) && antigravity.ToolNamed(step.Tool) != nil {
 				tools = append(tools, step.Tool)
 			}
 		}
@@ -98,13 +98,13 @@ func (in caseInput) step(c *model.Case, step *model.Step) {
 
 func (in caseInput) tool(n *tree.Node) {
 	name := n.Str()
-	if name == "" || host.ToolNamed(name) != nil || slices.Contains(in.Target.KnownTools, name) {
+	if name == "" || antigravity.ToolNamed(name) != nil || slices.Contains(in.Target.KnownTools, name) {
 		return
 	}
 	// Any other name may be a newer tool.
-	meant, _ := text.Nearest(name, host.ToolNames())
+	meant, _ := text.Nearest(name, antigravity.ToolNames())
 	help := "did you mean " + text.Quote(meant) + "?"
-	if foreign := host.ForeignToolNamed(name); foreign != nil {
+	if foreign := antigravity.ForeignToolNamed(name); foreign != nil {
 		meant, help = foreign.Ours[0], fmt.Sprintf("that is %s's name for %q", foreign.Product, foreign.Ours[0])
 	}
 	if meant != "" {
@@ -121,12 +121,12 @@ func caseRename(n *tree.Node, to string) []lint.Fix {
 }
 
 func (in caseInput) args(name string, args *tree.Node) {
-	tool := host.ToolNamed(name)
+	tool := antigravity.ToolNamed(name)
 	if tool == nil || tool.Args == nil {
 		return
 	}
 	for _, m := range in.unread(args, name) {
-		if i := slices.IndexFunc(tool.Args, func(a host.Arg) bool { return a.Name == m.Name() }); i >= 0 {
+		if i := slices.IndexFunc(tool.Args, func(a antigravity.Arg) bool { return a.Name == m.Name() }); i >= 0 {
 			in.kind(m, tool.Args[i].Kind)
 		} else if m.Name() != "toolSummary" && m.Name() != "toolAction" {
 			var names []string
@@ -139,14 +139,14 @@ func (in caseInput) args(name string, args *tree.Node) {
 }
 
 // counterpartArg returns the tool's own name for what another tool, or Claude Code, calls this.
-func counterpartArg(tool *host.Tool, name string) string {
+func counterpartArg(tool *antigravity.Tool, name string) string {
 	for _, a := range tool.Args {
-		if lower := strings.ToLower(name); slices.Contains(host.ClaudeArgs(a.Role), lower) || a.Role == host.CommandArg && lower == "cmd" {
+		if lower := strings.ToLower(name); slices.Contains(antigravity.ClaudeArgs(a.Role), lower) || a.Role == antigravity.CommandArg && lower == "cmd" {
 			return a.Name
 		}
 	}
-	for i := range host.Tools {
-		for _, a := range host.Tools[i].Args {
+	for i := range antigravity.Tools {
+		for _, a := range antigravity.Tools[i].Args {
 			if a.Name == name && a.Role != 0 {
 				return tool.Arg(a.Role)
 			}
@@ -179,10 +179,10 @@ func (in caseInput) kind(m *tree.Node, sent tree.Kind) {
 	}
 }
 
-func (in caseInput) field(event *host.Event, m *tree.Node) {
+func (in caseInput) field(event *antigravity.Event, m *tree.Node) {
 	name := m.Name()
-	isIt := func(f host.PayloadField) bool { return f.Name == name }
-	fields, newest := event.Payload(in.Target.Version), event.Payload(host.Newest)
+	isIt := func(f antigravity.PayloadField) bool { return f.Name == name }
+	fields, newest := event.Payload(in.Target.Version), event.Payload(antigravity.Newest)
 	message := fmt.Sprintf("Antigravity sends no %s with %s", text.Quote(name), event.Name)
 	if i := slices.IndexFunc(fields, isIt); i >= 0 {
 		in.kind(m, fields[i].Kind)
@@ -214,7 +214,7 @@ func (in caseInput) value(m *tree.Node) {
 		// There are more reasons than the documented ones, but all are in capitals.
 		in.report(lint.Finding{
 			Span: m.Inner(), Message: "no Antigravity CLI has been seen to send the termination reason " + text.Quote(m.Text),
-			Help: fmt.Sprintf("a normal end is %q", host.TerminationReasons[0]),
+			Help: fmt.Sprintf("a normal end is %q", antigravity.TerminationReasons[0]),
 		})
 	case m.Name() == "continuationActive" && m.True():
 		in.report(lint.Finding{

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var caseHookMissing = &lint.Rule{
@@ -43,7 +43,7 @@ func caseSteps(p *lint.Pass, wanted func(*model.Step) bool) []*model.Step {
 
 func checkCaseHooks(p *lint.Pass) {
 	steps := caseSteps(p, func(s *model.Step) bool { return s.Hook != nil && s.Event != nil })
-	events := map[string][]*host.Event{}
+	events := map[string][]*antigravity.Event{}
 	isFound := func(s *model.Step) bool { return slices.Contains(events[s.Hook.Text], s.Event) }
 	sure := len(steps) > 0 && searchWorkspace(p, "hooks.json", func(path string) bool {
 		file := p.Load(path, model.KindHooks)
@@ -118,8 +118,8 @@ func searchWorkspace(p *lint.Pass, name string, visit func(path string) (more bo
 			switch path := filepath.Join(dir, entry); {
 			case entry == name && !visit(path), entry == "plugins.json" || entry == "sidecars.json": // a registry can name any folder
 				return false
-			case entry == ".git" || entry == "node_modules" || slices.Contains(host.ForeignFolders, entry):
-			case slices.Contains(host.RootNames, entry) || entry == "plugins" || entry == "sidecars":
+			case entry == ".git" || entry == "node_modules" || slices.Contains(antigravity.ForeignFolders, entry):
+			case slices.Contains(antigravity.RootNames, entry) || entry == "plugins" || entry == "sidecars":
 				early = append(early, path)
 			default:
 				late = append(late, path)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var caseRules = []*lint.Rule{casePayloadUnrealistic, caseHookMissing, caseSidecarMissing, caseFailed, caseBlocked}

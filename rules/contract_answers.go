@@ -6,14 +6,16 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/reply"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/spec/reply"
 )
 
-func (h probed) contract() host.Contract { return h.handler.Event.Contract(h.pass.Target.Version) }
+func (h probed) contract() antigravity.Contract {
+	return h.handler.Event.Contract(h.pass.Target.Version)
+}
 
 func checkCrashes(h probed) {
 	if h.explainedBy(staticCauses...) {
@@ -26,7 +28,7 @@ func checkCrashes(h probed) {
 			fact += " (" + text.Printable(text.Shorten(cause, 100)) + ")"
 		}
 		f := lint.Finding{Message: fact + ", so " + h.contract().Failure, Help: h.crashAdvice(probe)}
-		if probe.ExitsToBlock() && h.handler.Event == host.PreToolUse && !probe.Plain {
+		if probe.ExitsToBlock() && h.handler.Event == antigravity.PreToolUse && !probe.Plain {
 			f.Message = fact + ", which Antigravity takes for a crash, not a denial"
 		}
 		h.report(probes, f)
@@ -82,13 +84,13 @@ func (h probed) crashAdvice(p *model.Probe) string {
 		return "a valid command can hold a lone quote, in a comment or a here-document: catch the ValueError of shlex"
 	case h.Habit != "" && event.Grouped && !p.ExitsToBlock():
 		return "the script names " + h.Habit + ", but Antigravity sends the call as toolCall.name and toolCall.args"
-	case p.ExitsToBlock() && event == host.PreToolUse:
+	case p.ExitsToBlock() && event == antigravity.PreToolUse:
 		return `to block a call, print {"decision": "deny", "reason": "..."} and exit with status 0`
-	case p.ExitsToBlock() && event == host.Stop:
+	case p.ExitsToBlock() && event == antigravity.Stop:
 		return `status 2 means nothing special: to send the agent back, print {"decision": "continue", "reason": "..."} and exit with status 0`
 	case p.Stderr == "":
 		return "exit with status 0, even when the last command or test fails"
-	case event == host.PreToolUse && !p.Plain && exceptionIn(p) == "":
+	case event == antigravity.PreToolUse && !p.Plain && exceptionIn(p) == "":
 		return `if it means to block this call, print {"decision": "deny", "reason": "..."}; in any case, exit with status 0`
 	case event.Grouped && slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Plain && !p.Failed() }):
 		return "handle this input too, or narrow the matcher; each tool has its own arguments"
@@ -143,7 +145,7 @@ func checkBlindGuards(h probed) {
 			Details: []string{"compare: " + c.Foreign.Reproduce},
 		}
 		// The old tools may still be what the app and the IDE use, and after a call nothing is left to guard.
-		if c.OldNames || h.handler.Event != host.PreToolUse {
+		if c.OldNames || h.handler.Event != antigravity.PreToolUse {
 			f.Severity = lint.Warning
 		}
 		h.reportOn(c.Native, f)
@@ -157,7 +159,7 @@ func conduct(p *model.Probe) string {
 		return p.Failure()
 	case p.Reply.Blank:
 		return "prints nothing"
-	case p.Reply.Intent == host.NoDecision:
+	case p.Reply.Intent == antigravity.NoDecision:
 		return "prints " + text.Quote(strings.TrimSpace(p.Stdout))
 	}
 	return "answers " + text.Quote(p.Reply.Intent)
@@ -168,9 +170,9 @@ func checkLoops(h probed) {
 		return
 	}
 	counter, effect := "invocationNum", "nothing may ever end the turn"
-	if h.handler.Event == host.Stop {
-		if counter = "executionNum"; host.CapsContinuations(h.pass.Target.Version) {
-			effect = fmt.Sprintf("only Antigravity's cap of %d ends the turn", host.MaxContinuations)
+	if h.handler.Event == antigravity.Stop {
+		if counter = "executionNum"; antigravity.CapsContinuations(h.pass.Target.Version) {
+			effect = fmt.Sprintf("only Antigravity's cap of %d ends the turn", antigravity.MaxContinuations)
 		}
 	}
 	help := "let go after a try or two: " + counter + " counts them from 0"

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/reply"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/reply"
 )
 
 var contractRules = []*lint.Rule{

@@ -3,9 +3,9 @@ package rules
 import (
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var cronInvalid = cronRule("cron-invalid", "cron expression has the wrong number of fields, or a bad value", lint.Error, model.CronInvalid)

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // withContent is every kind whose text is read.
@@ -65,9 +65,9 @@ func checkBOM(p *lint.Pass) {
 }
 
 // tolerated completes a message about something that only some versions read.
-func tolerated(p *lint.Pass, t host.Tolerance, fact string) string {
+func tolerated(p *lint.Pass, t antigravity.Tolerance, fact string) string {
 	switch version := p.Target.Version; {
-	case t.Since == host.Always:
+	case t.Since == antigravity.Always:
 		return fact + "; Antigravity's loader accepts it, but stricter readers do not"
 	case t.Accepts(version):
 		return fmt.Sprintf("%s, which Antigravity accepts only from version %s", fact, t.Since)

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var cmdSyntaxPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -94,7 +94,7 @@ var hookCommandWindows = hookRule("hook-command-windows", "command does not work
 				Span: h.Command.Sub(span.Start, span.End), Message: "on Windows the command runs with cmd /c, which " + what,
 				Help: `the portable form is an interpreter and an unquoted relative path, such as "node hooks/guard.mjs"`,
 			})
-		} else if strings.Contains(h.Command.Text, `"`) && p.Target.Version < host.WindowsQuoting {
+		} else if strings.Contains(h.Command.Text, `"`) && p.Target.Version < antigravity.WindowsQuoting {
 			reportInHook(p, h.Hook, quotesOnOldWindows(h))
 		}
 	}
@@ -105,7 +105,7 @@ func quotesOnOldWindows(h *model.Handler) lint.Finding {
 	first := strings.IndexByte(command, '"')
 	f := lint.Finding{
 		Span:    h.Command.Sub(first, strings.LastIndexByte(command, '"')+1),
-		Message: fmt.Sprintf(`on Windows before version %s, a double quote reaches cmd.exe as \", so a quoted path is not found`, host.WindowsQuoting),
+		Message: fmt.Sprintf(`on Windows before version %s, a double quote reaches cmd.exe as \", so a quoted path is not found`, antigravity.WindowsQuoting),
 		Help:    "use paths that need no quotes",
 	}
 	pieces := strings.Split(command, `"`)

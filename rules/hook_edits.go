@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 )
 
 // rearranger moves parts of a JSON file. It keeps their text, and lays them out like what they replace.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookEventUnknown = hookRule("hook-event-unknown", "event is misspelt, another tool's, or unknown", lint.Error, checkHookEvents)
@@ -19,7 +19,7 @@ func checkHookEvents(p *lint.Pass) {
 	})
 	type claim struct {
 		hook  *model.Hook
-		event *host.Event
+		event *antigravity.Event
 	}
 	claimed, merges := map[claim]bool{}, mergeEventLists(p.Doc, lists)
 	for _, list := range lists {
@@ -53,7 +53,7 @@ func unknownEvent(list *model.EventList) lint.Finding {
 		f.Help = fmt.Sprintf("write %q: the loader was seen to ignore case, but nothing promises that", list.Event.Name)
 	case foreign != nil && foreign.Ours == nil:
 		f.Severity, f.Message = lint.Warning, fmt.Sprintf("%s is a %s event that Antigravity does not have%s", name, foreign.Product, neverRun)
-		f.Help = "it has no counterpart; the events are " + text.List(host.EventNames(), "and")
+		f.Help = "it has no counterpart; the events are " + text.List(antigravity.EventNames(), "and")
 	case foreign != nil:
 		f.Message = fmt.Sprintf("%s is a %s event, not one of Antigravity's%s", name, foreign.Product, neverRun)
 		f.Help = fmt.Sprintf("the counterpart is %q", foreign.Ours.Name)
@@ -66,7 +66,7 @@ func unknownEvent(list *model.EventList) lint.Finding {
 		f.Message, f.Help = name+" is not a hook event"+neverRun, fmt.Sprintf("did you mean %q?", list.Meant.Name)
 	default:
 		f.Severity, f.Message = lint.Warning, name+" is not a known hook event, and Antigravity drops those that it does not know"
-		f.Help = "the events are " + text.List(host.EventNames(), "and") + "; if this one is new, list it under known.events in .aglint.yaml"
+		f.Help = "the events are " + text.List(antigravity.EventNames(), "and") + "; if this one is new, list it under known.events in .aglint.yaml"
 	}
 	return f
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names one generation of the file tools and misses the other", lint.Warning, func(p *lint.Pass) {
@@ -24,7 +24,9 @@ func checkMCPForms(p *lint.Pass) {
 		covered[eventListOf(m)] = covered[eventListOf(m)] || slices.Contains(m.Tools, onDemand)
 	}
 	for _, m := range p.Hooks().Matchers {
-		i := slices.IndexFunc(m.Alternatives, func(a model.Alternative) bool { return a.EagerMCP && strings.HasPrefix(a.Text, host.EagerMCPPrefix) })
+		i := slices.IndexFunc(m.Alternatives, func(a model.Alternative) bool {
+			return a.EagerMCP && strings.HasPrefix(a.Text, antigravity.EagerMCPPrefix)
+		})
 		if i >= 0 && !covered[eventListOf(m)] {
 			a := m.Alternatives[i]
 			reportInHook(p, m.Hook, lint.Finding{
@@ -56,8 +58,8 @@ func checkToolGenerations(p *lint.Pass) {
 		f := lint.Finding{Span: m.Node.Inner(), Help: "name both generations, and have the script read Path as well as TargetFile or AbsolutePath"}
 		switch {
 		case len(current) > 0:
-			f.Message = fmt.Sprintf("the matcher misses %s, which the default agent has used since about version %s", text.QuoteList(current, "and"), host.NewFileTools)
-		case p.Target.Version < host.NewFileTools:
+			f.Message = fmt.Sprintf("the matcher misses %s, which the default agent has used since about version %s", text.QuoteList(current, "and"), antigravity.NewFileTools)
+		case p.Target.Version < antigravity.NewFileTools:
 			f.Message = fmt.Sprintf("the matcher misses %s, which version %s uses", text.QuoteList(older, "and"), p.Target.Version)
 		default:
 			f.Message = fmt.Sprintf("the matcher misses %s, which older versions and custom agents use", text.QuoteList(older, "and"))
@@ -76,7 +78,7 @@ func eventListOf(m *model.Matcher) *tree.Node { return m.Node.Parent.Parent }
 
 // toolsByEventList returns the file tools that the matchers of each list name between them.
 func toolsByEventList(hooks *model.Hooks) map[*tree.Node][]string {
-	tools, fileTools := map[*tree.Node][]string{}, host.ToolNames(host.Reads, host.Writes, host.Edits)
+	tools, fileTools := map[*tree.Node][]string{}, antigravity.ToolNames(antigravity.Reads, antigravity.Writes, antigravity.Edits)
 	for _, m := range hooks.Matchers {
 		list := eventListOf(m)
 		for _, tool := range fileTools {
@@ -89,14 +91,14 @@ func toolsByEventList(hooks *model.Hooks) map[*tree.Node][]string {
 }
 
 // missedFileTools returns, for each job that only one generation of the matched tools does, the tools of the other.
-func missedFileTools(matched []string, version host.Version) (current, older []string) {
+func missedFileTools(matched []string, version antigravity.Version) (current, older []string) {
 	isMatched := func(tool string) bool { return slices.Contains(matched, tool) }
-	for _, family := range []host.Family{host.Reads, host.Writes, host.Edits} {
-		names := host.ToolNames(family) // the current one first
+	for _, family := range []antigravity.Family{antigravity.Reads, antigravity.Writes, antigravity.Edits} {
+		names := antigravity.ToolNames(family) // the current one first
 		switch hasCurrent, hasOlder := isMatched(names[0]), slices.ContainsFunc(names[1:], isMatched); {
 		case hasCurrent && !hasOlder:
 			older = append(older, names[1:]...)
-		case hasOlder && !hasCurrent && version >= host.NewFileTools:
+		case hasOlder && !hasCurrent && version >= antigravity.NewFileTools:
 			current = append(current, names[0])
 		}
 	}

@@ -5,18 +5,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookKeyIgnored = hookRule("hook-key-ignored", "key has a meaning elsewhere, but none here", lint.Warning, func(p *lint.Pass) {
 	for _, member := range p.Hooks().Inert {
-		harm, help := host.InertKey(member.Name())
+		harm, help := antigravity.InertKey(member.Name())
 		if strings.EqualFold(member.Name(), "matcher") {
 			harm, help = tree.Likely, "only a group under PreToolUse or PostToolUse has a matcher, and it tests the tool's name"
-			if host.MatchesEveryTool(member.Text) {
+			if antigravity.MatchesEveryTool(member.Text) {
 				harm = tree.Slight
 			}
 		}
@@ -45,14 +45,14 @@ var hookPromptUnsupported = hookRule("hook-prompt-unsupported", "handler asks a 
 		hasCommand := member.Parent.GetFold("command").Str() != ""
 		switch {
 		case !strings.EqualFold(member.Name(), "type"):
-			f := lint.Finding{Span: member.Key.Inner(), Message: host.DiscardsHooks.After("a command handler cannot have a " + text.Quote(member.Name())), Help: onlyCommands}
+			f := lint.Finding{Span: member.Key.Inner(), Message: antigravity.DiscardsHooks.After("a command handler cannot have a " + text.Quote(member.Name())), Help: onlyCommands}
 			if hasCommand && !p.Doc.Broken() {
 				f.Fixes = lint.UnsafeFix("Remove "+text.Quote(member.Name()), p.Doc.Remove(member))
 			}
 			p.Report(f)
 		case hasCommand:
 			p.Report(lint.Finding{
-				Span: member.Inner(), Message: host.DiscardsHooks.After(`a "prompt" handler cannot have a "command"`), Help: onlyCommands,
+				Span: member.Inner(), Message: antigravity.DiscardsHooks.After(`a "prompt" handler cannot have a "command"`), Help: onlyCommands,
 				Fixes: lint.UnsafeFix(`Change to "command"`, member.Set("command")),
 			})
 		default:
@@ -74,7 +74,7 @@ var hookTimeoutImplausible = hookRule("hook-timeout-implausible", "timeout looks
 		switch {
 		case seconds <= 0:
 			f.Message = fmt.Sprintf("what a timeout of %d does is not known", seconds)
-			f.Help = fmt.Sprintf("give a positive number of seconds, or leave it out for the default of %d", host.DefaultHookTimeout)
+			f.Help = fmt.Sprintf("give a positive number of seconds, or leave it out for the default of %d", antigravity.DefaultHookTimeout)
 		case looksLikeMilliseconds(seconds):
 			meant := (seconds + 999) / 1000
 			f.Message = fmt.Sprintf("the timeout is in seconds, so %d lets this hook hold up the agent for %s", seconds, roughDuration(seconds))

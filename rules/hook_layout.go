@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookLayoutInvalid = hookRule("hook-layout-invalid", "hooks.json is not arranged as named hooks that hold events", lint.Error, checkHookLayout)
@@ -63,7 +63,7 @@ func (m *layoutMender) finding(fault model.LayoutFault) lint.Finding {
 	case model.NestedHooks:
 		return m.nestedHooks(fault.Nodes)
 	case model.TopLevelLists:
-		f.Message, f.Help = host.DiscardsHooks.After(name+" is a list, but every top-level value must be a named hook"), hookLayoutExample
+		f.Message, f.Help = antigravity.DiscardsHooks.After(name+" is a list, but every top-level value must be a named hook"), hookLayoutExample
 	case model.ForeignSettings:
 		f.Severity, f.Message = lint.Warning, name+" is another tool's setting, which Antigravity reads as a hook with no events"
 		f.Help = "hooks.json holds only hooks"
@@ -90,7 +90,7 @@ func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
 	first := members[max(slices.IndexFunc(members, func(n *tree.Node) bool { return !n.Is(tree.Bool) }), 0)]
 	f := lint.Finding{Span: first.Key.Inner(), Help: fmt.Sprintf(`put the events inside a named hook: {"NAME": {%s: […]}}`, text.Quote(first.Name()))}
 	if f.Message = "the event " + text.Quote(first.Name()) + " stands where a hook's name belongs"; m.Hooks().Discarded {
-		f.Message = host.DiscardsHooks.After(f.Message)
+		f.Message = antigravity.DiscardsHooks.After(f.Message)
 	} else {
 		f.Message += ", so its handler never runs"
 	}
@@ -105,7 +105,7 @@ func (m *layoutMender) topLevelScalars(members []*tree.Node) lint.Finding {
 	first := members[0]
 	if i := slices.IndexFunc(members, func(n *tree.Node) bool { return n.Name() != "$schema" }); i >= 0 {
 		first = members[i]
-		f.Message = host.DiscardsHooks.After(fmt.Sprintf("%s is read as a hook and is not an object", text.Quote(first.Name())))
+		f.Message = antigravity.DiscardsHooks.After(fmt.Sprintf("%s is read as a hook and is not an object", text.Quote(first.Name())))
 	} else {
 		f.Severity, f.Message = lint.Warning, `"$schema" is read as a hook and is not an object, which probably makes Antigravity discard the whole file`
 		f.Help = "remove it, and give the schema in the editor's settings"
@@ -131,7 +131,7 @@ func isCommandKey(member *tree.Node) bool {
 var eventLikeKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i:pre|post|on|before|after)[-_A-Z]`) })
 
 func namesEvent(name string) bool {
-	return host.EventDescribedBy(name) != nil || host.ForeignEventNamed(name) != nil
+	return antigravity.EventDescribedBy(name) != nil || antigravity.ForeignEventNamed(name) != nil
 }
 
 func turnsHooksOff(member *tree.Node) bool {
@@ -201,7 +201,7 @@ var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event 
 			reportInHook(p, list.Hook, f)
 			continue
 		}
-		f.Message = host.DiscardsHooks.After(name + ` takes handlers, and a group has no "command"`)
+		f.Message = antigravity.DiscardsHooks.After(name + ` takes handlers, and a group has no "command"`)
 		f.Help = `only PreToolUse and PostToolUse take {"matcher", "hooks"} groups; list the handlers directly`
 		if canMove {
 			f.Fixes = ungroupHandlers(r, list.Astray)
@@ -215,7 +215,7 @@ func groupHandlers(r rearranger, handlers []*tree.Node) []lint.Fix {
 	for _, handler := range handlers {
 		matcher := handler.GetFold("matcher")
 		fix.Safe = fix.Safe && matcher != nil // else it would start to run for every tool
-		for _, mistake := range host.GroupShape.Mistakes {
+		for _, mistake := range antigravity.GroupShape.Mistakes {
 			if mistake.Meant == "matcher" {
 				matcher = cmp.Or(matcher, handler.GetFold(mistake.Written))
 			}
@@ -235,7 +235,7 @@ func ungroupHandlers(r rearranger, groups []*tree.Node) []lint.Fix {
 	for _, group := range groups {
 		handlers, at := group.GetFold("hooks"), r.slotOf(group)
 		for _, member := range group.Items { // anything else in it is lost
-			fix.Safe = fix.Safe && (member == handlers || member == group.GetFold("matcher") && host.MatchesEveryTool(member.Text))
+			fix.Safe = fix.Safe && (member == handlers || member == group.GetFold("matcher") && antigravity.MatchesEveryTool(member.Text))
 		}
 		switch {
 		case !handlers.Is(tree.Array | tree.Null):

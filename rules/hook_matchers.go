@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookMatcherInvalid = hookRule("hook-matcher-invalid", "matcher is not a Go regular expression", lint.Error, func(p *lint.Pass) {
@@ -73,7 +73,7 @@ func checkDeadMatchers(p *lint.Pass) {
 	if len(p.Hooks().Matchers) == 0 {
 		return
 	}
-	tools := append(host.ToolNames(), p.Target.KnownTools...)
+	tools := append(antigravity.ToolNames(), p.Target.KnownTools...)
 	// Guessing costs a comparison with every tool, so a hostile file gets only so many guesses.
 	const mostGuesses = 2000
 	diagnosed := map[string]deadPart{}
@@ -149,7 +149,7 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 			span.Start--
 		case len(fresh) == 0:
 			fresh = part.meant
-		case len(written) < len(host.Tools):
+		case len(written) < len(antigravity.Tools):
 			written = append(written, fresh...)
 		}
 		replacement := strings.Join(fresh, "|")
@@ -182,7 +182,7 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 		}
 		return part
 	}
-	if meant := host.ToolsOfStepType(a.Text); meant != nil {
+	if meant := antigravity.ToolsOfStepType(a.Text); meant != nil {
 		part.cause, part.severity, part.meant = stepType, lint.Error, meant
 		part.fact, part.help = name+" is a type of step, not a tool", fmt.Sprintf("write %q", strings.Join(meant, "|"))
 		return part
@@ -210,7 +210,9 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 func (part *deadPart) asSyntaxSlip(tools []string) bool {
 	name := text.Quote(part.Text)
 	words := strings.FieldsFunc(part.Text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-	isTool := func(word string) bool { return slices.Contains(tools, word) || host.ForeignToolNamed(word) != nil }
+	isTool := func(word string) bool {
+		return slices.Contains(tools, word) || antigravity.ForeignToolNamed(word) != nil
+	}
 	stem := strings.TrimSuffix(part.Text, "*")
 	opensTool := func(tool string) bool { return strings.HasPrefix(tool, stem) }
 	switch {
@@ -222,7 +224,7 @@ func (part *deadPart) asSyntaxSlip(tools []string) bool {
 		part.meant, part.sure = words, true
 		part.fact, part.help = name+" matches no tool, since spaces and commas are part of the pattern", `separate tools with "|" and nothing else`
 	case isToolName(stem) && (stem != part.Text || strings.HasSuffix(stem, "_") || stem == "mcp" || stem == "browser") &&
-		(slices.ContainsFunc(tools, opensTool) || opensTool(host.EagerMCPPrefix)):
+		(slices.ContainsFunc(tools, opensTool) || opensTool(antigravity.EagerMCPPrefix)):
 		part.meant, part.sure = []string{stem + ".*"}, stem != part.Text
 		part.fact = name + " matches no tool, since a matcher is a regular expression for the whole name"
 		part.help = "for every name that starts so, write " + text.Quote(stem+".*")

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var hookScriptMissing = hookRule("hook-script-missing", "command names a script that is not there", lint.Error, func(p *lint.Pass) {

@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var hookNameRepeated = hookRule("hook-name-repeated", "two hooks in one file have the same name", lint.Error, func(p *lint.Pass) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var hookPathUnportable = hookRule("hook-path-unportable", "command has a path that works on only some machines", lint.Warning, func(p *lint.Pass) {

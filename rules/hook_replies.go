@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/reply"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/spec/reply"
 )
 
 var hookReplyLiteral = hookRule("hook-reply-literal", "command prints a fixed reply that breaks the event's contract", lint.Error, func(p *lint.Pass) {
@@ -19,7 +19,7 @@ var hookReplyLiteral = hookRule("hook-reply-literal", "command prints a fixed re
 	for _, h := range p.Hooks().All() {
 		if h.Shell.Prints != nil {
 			checkFixedReply(p, h, h.Shell.Prints, "the command ", lint.Error)
-		} else if h.Shell.OnFailure != nil && h.Event == host.PreToolUse { // elsewhere it does no more harm than the failure
+		} else if h.Shell.OnFailure != nil && h.Event == antigravity.PreToolUse { // elsewhere it does no more harm than the failure
 			checkFixedReply(p, h, h.Shell.OnFailure, "the fallback ", lint.Warning)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // hookPath is a file or folder that a handler's command names.
@@ -55,9 +55,9 @@ func (s hookPath) failure(p *lint.Pass, fact string) lint.Finding {
 	case s.Fallback || s.Guarded:
 		f.Severity = lint.Warning
 	case s.Unheeded || !s.handler.Hook.Enabled || p.Hooks().Discarded || s.handler.Event.Grouped != s.isInGroup():
-	case s.handler.Event == host.PreToolUse && s.handler.Matcher == nil:
+	case s.handler.Event == antigravity.PreToolUse && s.handler.Matcher == nil:
 		f.Message += ", so the hook fails and blocks every tool"
-	case s.handler.Event == host.PreToolUse:
+	case s.handler.Event == antigravity.PreToolUse:
 		f.Message += ", so the hook fails and blocks the tools that it matches"
 	default:
 		f.Message += ", so the hook fails"

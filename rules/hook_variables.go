@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var hookVariableUnset = hookRule("hook-variable-unset", "command uses a variable that Antigravity does not set", lint.Error, func(p *lint.Pass) {
@@ -29,28 +29,28 @@ var hookVariableUnset = hookRule("hook-variable-unset", "command uses a variable
 	}
 })
 
-func unsetVariable(p *lint.Pass, name string) (f lint.Finding, holds host.Folder, isUnset bool) {
+func unsetVariable(p *lint.Pass, name string) (f lint.Finding, holds antigravity.Folder, isUnset bool) {
 	const empty = ", so it expands to nothing"
-	product, holds := host.ForeignVariable(name)
+	product, holds := antigravity.ForeignVariable(name)
 	switch isPluginVariable := name == "PLUGIN_ROOT" || name == "PLUGIN_DATA"; {
-	case isPluginVariable && p.Target.Version < host.PluginVariablesSince:
-		f.Message = fmt.Sprintf("%s is not set before version %s%s", name, host.PluginVariablesSince, empty)
+	case isPluginVariable && p.Target.Version < antigravity.PluginVariablesSince:
+		f.Message = fmt.Sprintf("%s is not set before version %s%s", name, antigravity.PluginVariablesSince, empty)
 	case isPluginVariable && p.Plugin == "" && !isHookTemplate(p):
 		f.Message = name + " is set only for the hooks of a plugin" + empty
 	case name == "extensionPath" && (isHookTemplate(p) || p.Plugin != "" && isGeminiStyle(p)):
 		return f, holds, false
 	case product != "":
 		f.Message = fmt.Sprintf("%s is %s's variable, and Antigravity does not set it%s", name, product, empty)
-		if holds == host.NoFolder || name == "extensionPath" && p.Plugin != "" {
+		if holds == antigravity.NoFolder || name == "extensionPath" && p.Plugin != "" {
 			f.Severity = lint.Warning
 		}
-	case host.InventedVariable(name) != host.NoFolder:
-		f.Severity, f.Message, holds = lint.Warning, "Antigravity is not known to set "+name, host.InventedVariable(name)
+	case antigravity.InventedVariable(name) != antigravity.NoFolder:
+		f.Severity, f.Message, holds = lint.Warning, "Antigravity is not known to set "+name, antigravity.InventedVariable(name)
 	default:
 		return f, holds, false
 	}
 	if name == "PLUGIN_ROOT" {
-		holds = host.PluginFolder
+		holds = antigravity.PluginFolder
 	}
 	return f, holds, true
 }
@@ -59,16 +59,16 @@ func isGeminiStyle(p *lint.Pass) bool {
 	return p.FS.Stat(filepath.Join(p.Plugin, "gemini-extension.json")).Exists() || p.FS.Stat(filepath.Join(p.Plugin, ".gemini-plugin")).Exists()
 }
 
-func adviseOnVariable(p *lint.Pass, f *lint.Finding, h *model.Handler, name string, holds host.Folder) {
+func adviseOnVariable(p *lint.Pass, f *lint.Finding, h *model.Handler, name string, holds antigravity.Folder) {
 	folder := p.Dir()
 	switch {
-	case holds == host.NoFolder:
+	case holds == antigravity.NoFolder:
 		f.Help = "a hook gets what it needs as JSON on its standard input"
 		return
-	case holds == host.WorkspaceFolder && (p.Scope != model.Workspace || p.Stray != nil):
+	case holds == antigravity.WorkspaceFolder && (p.Scope != model.Workspace || p.Stray != nil):
 		f.Help = "no variable names the workspace; read workspacePaths from the JSON on standard input"
 		return
-	case holds == host.WorkspaceFolder:
+	case holds == antigravity.WorkspaceFolder:
 		folder = p.Workspace
 	case p.Plugin != "":
 		folder = p.Plugin

@@ -4,11 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var mcpWrapperMissing = &lint.Rule{
@@ -26,7 +26,7 @@ func checkServerWrapper(p *lint.Pass) {
 	}
 	f := lint.Finding{
 		Span:    unwrapped[0].Key.Inner(),
-		Message: host.ServersNotFound.After("the server " + text.Quote(unwrapped[0].Name()) + ` is not inside "mcpServers"`),
+		Message: antigravity.ServersNotFound.After("the server " + text.Quote(unwrapped[0].Name()) + ` is not inside "mcpServers"`),
 		Help:    `write {"mcpServers": {…}} around the servers`,
 	}
 	if len(unwrapped) == len(root.Items) {
@@ -54,7 +54,7 @@ func checkTransport(p *lint.Pass, s *model.Server) {
 	case !s.Explained && !p.Doc.Broken():
 		f := lint.Finding{
 			Span:    s.Node.Key.Inner(),
-			Message: host.ServerWithoutTransport.After(text.Quote(s.Node.Name()) + ` has neither a "command" nor a "serverUrl"`),
+			Message: antigravity.ServerWithoutTransport.After(text.Quote(s.Node.Name()) + ` has neither a "command" nor a "serverUrl"`),
 			Help:    `give "command" for a local server, or "serverUrl" for a remote one`,
 		}
 		if s.Disabled {
@@ -162,7 +162,7 @@ func checkCredentials(p *lint.Pass, s *model.Server) {
 	if len(s.Credentials) == 0 || p.Scope == model.Global && (p.Repo == "" || p.Repo == p.Home) || p.FS.Ignored(p.Path) {
 		return
 	}
-	help := "add the file to .gitignore, or move the server to ~/" + host.GlobalRoot + "/mcp_config.json; if it was ever pushed, revoke the credential"
+	help := "add the file to .gitignore, or move the server to ~/" + antigravity.GlobalRoot + "/mcp_config.json; if it was ever pushed, revoke the credential"
 	if p.Plugin != "" {
 		help = `declare it under the server's "variables", and write ${NAME} here; if it was ever pushed, revoke the credential`
 	}

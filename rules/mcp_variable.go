@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var mcpVariableUnexpanded = serverRule("mcp-variable-unexpanded", "variable reaches the MCP server as literal text", lint.Error, checkServerVariables)
@@ -44,7 +44,7 @@ func checkServerVariables(p *lint.Pass, s *model.Server) {
 		return slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
 	})
 	for _, member := range s.Node.Items {
-		if key := member.Name(); key == "cwd" || slices.Contains(host.ExpandsDeclared, key) {
+		if key := member.Name(); key == "cwd" || slices.Contains(antigravity.ExpandsDeclared, key) {
 			for _, node := range append([]*tree.Node{member}, member.Items...) {
 				v.check(node, key)
 			}
@@ -52,7 +52,9 @@ func checkServerVariables(p *lint.Pass, s *model.Server) {
 	}
 }
 
-func isPluginFolder(name string) bool { return name == host.PluginRoot || name == host.PluginData }
+func isPluginFolder(name string) bool {
+	return name == antigravity.PluginRoot || name == antigravity.PluginData
+}
 
 func (v *serverVariables) check(node *tree.Node, key string) {
 	uses := slices.Collect(model.Placeholders(node))
@@ -81,7 +83,7 @@ func (v *serverVariables) judge(use model.Placeholder, key string) (f lint.Findi
 		if key == "command" {
 			f.Help = `name an interpreter as the command, and put the path in "args"`
 		}
-		return f, !slices.Contains(host.ExpandsPluginFolders, key)
+		return f, !slices.Contains(antigravity.ExpandsPluginFolders, key)
 	case isBraced && v.declared[use.Name]: // outside a plugin, the declaration is what is reported
 		f.Severity, f.Message, f.Help = lint.Error, f.Message+` in "cwd"`, `pass it in "args" or "env"`
 		return f, key == "cwd" && inPlugin
@@ -108,10 +110,10 @@ func (v *serverVariables) meant(name, key string) string {
 	if key != "cwd" {
 		candidates = v.names
 	}
-	if slices.Contains(host.ExpandsPluginFolders, key) {
-		candidates = append([]string{host.PluginRoot, host.PluginData}, candidates...)
-		if name == "extensionPath" || strings.HasSuffix(name, host.PluginRoot) {
-			return host.PluginRoot
+	if slices.Contains(antigravity.ExpandsPluginFolders, key) {
+		candidates = append([]string{antigravity.PluginRoot, antigravity.PluginData}, candidates...)
+		if name == "extensionPath" || strings.HasSuffix(name, antigravity.PluginRoot) {
+			return antigravity.PluginRoot
 		}
 	}
 	meant, _ := text.Nearest(strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "CLAUDE_"), candidates)

@@ -3,15 +3,15 @@ package rules_test
 import (
 	"testing"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 // runHooks gives a session the observations that the contract rules judge.
 func runHooks(t *testing.T, s session.Session) {
 	testenv.Program(t, "sh")
-	report, err := verify.New(s).Run(t.Context(), verify.Options{})
+	report, err := scheduler.New(s).Run(t.Context(), scheduler.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 const hostSettings = model.KindCLISettings | model.KindUserConfig | model.KindProject
@@ -53,7 +53,7 @@ func unknownAction(rule *model.Permission) lint.Finding {
 	node, at := rule.Node, strings.Index(rule.Node.Text, rule.Name)
 	f := lint.Finding{Span: node.Sub(at, at+len(rule.Name)), Message: text.Quote(rule.Name) + " is not a permission action, so Antigravity drops this rule"}
 	var names []string
-	for _, action := range host.PermissionActions {
+	for _, action := range antigravity.PermissionActions {
 		if slices.ContainsFunc(action.Foreign, func(name string) bool { return strings.EqualFold(name, rule.Name) }) {
 			f.Help = "the action for this is " + text.Quote(action.Name)
 			f.Fixes = lint.UnsafeFix("Change to "+text.Quote(action.Name), node.Replace(at, at+len(rule.Name), action.Name))
@@ -90,13 +90,13 @@ func judgePermissionTarget(p *lint.Pass, rule *model.Permission) (f lint.Finding
 	}
 	var fault targetFault
 	switch rule.Action.Target {
-	case host.CommandTarget:
+	case antigravity.CommandTarget:
 		fault = commandTargetFault(rule.Target, p.Target.Version)
-	case host.FileTarget:
+	case antigravity.FileTarget:
 		fault = fileTargetFault(rule.Target)
-	case host.HostTarget:
+	case antigravity.HostTarget:
 		fault = hostTargetFault(rule.Target)
-	case host.ToolTarget:
+	case antigravity.ToolTarget:
 		fault = toolTargetFault(rule.Target)
 	}
 	if fault.what == "" {
@@ -114,13 +114,13 @@ type targetFault struct {
 	what, help, meant string
 }
 
-func commandTargetFault(target string, version host.Version) targetFault {
+func commandTargetFault(target string, version antigravity.Version) targetFault {
 	// Brackets that hold a "|" and no space are a group; a subshell or a quoted pattern is a literal command.
 	isRegex := target[0] == '^' || !strings.ContainsAny(target, `"'`) && slices.ContainsFunc(strings.Fields(target), func(word string) bool {
 		return word == ".*" || word == ".+" || strings.Contains(word, "|") && strings.Contains(word, "(") && !strings.Contains(word, "$(")
 	})
 	switch {
-	case strings.HasPrefix(target, "regex:"), isRegex && version < host.RegexPrefixSince:
+	case strings.HasPrefix(target, "regex:"), isRegex && version < antigravity.RegexPrefixSince:
 	case target[0] == '#' || target == "time":
 		return targetFault{lint.Warning, "has no command word, so it matches nothing", "name the command", ""}
 	case isRegex:
@@ -184,7 +184,7 @@ var permissionTooBroad = permissionRule("permission-too-broad", "sidecar grants 
 	lint.Warning, model.KindSidecar, judgeGrant)
 
 func judgeGrant(_ *lint.Pass, rule *model.Permission) (f lint.Finding) {
-	if rule.Dropped() || rule.Target != "*" && rule.Target != "regex:.*" && (rule.Target != "/" || rule.Action.Target != host.FileTarget) {
+	if rule.Dropped() || rule.Target != "*" && rule.Target != "regex:.*" && (rule.Target != "/" || rule.Action.Target != antigravity.FileTarget) {
 		return f
 	}
 	return lint.Finding{

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var pluginMetadataInvalid = &lint.Rule{
@@ -47,7 +47,7 @@ func checkPluginNames(p *lint.Pass, root *tree.Node) {
 		p.Report(f)
 	}
 	display := cmp.Or(root.Get("displayName"), root.Get("display_name"))
-	for _, reserved := range host.ReservedDisplayNames {
+	for _, reserved := range antigravity.ReservedDisplayNames {
 		if rest, ok := strings.CutPrefix(display.Str(), reserved); ok && strings.IndexFunc(rest, unicode.IsLower) != 0 {
 			p.Report(lint.Finding{
 				Span: display.Sub(0, len(reserved)), Message: "a plugin's display name should not start with " + text.Quote(reserved),
@@ -73,8 +73,8 @@ func checkPluginListing(p *lint.Pass, root *tree.Node) {
 		p.Report(f)
 	}
 	prompts := cmp.Or(root.Get("suggestedPrompts"), root.Get("suggested_prompts"))
-	if n := len(prompts.Elements()); n > host.MostSuggestedPrompts {
-		p.Report(lint.Finding{Span: prompts.Head(), Message: fmt.Sprintf("%s has %d prompts, and may have at most %d", text.Quote(prompts.Name()), n, host.MostSuggestedPrompts)})
+	if n := len(prompts.Elements()); n > antigravity.MostSuggestedPrompts {
+		p.Report(lint.Finding{Span: prompts.Head(), Message: fmt.Sprintf("%s has %d prompts, and may have at most %d", text.Quote(prompts.Name()), n, antigravity.MostSuggestedPrompts)})
 	}
 	for _, prompt := range prompts.Elements() {
 		if prompt.Is(tree.String) && !isSet(prompt) {
@@ -103,15 +103,15 @@ func checkLogo(p *lint.Pass, node *tree.Node) {
 		f.Fixes = lint.SafeFix("Use slashes", node.Set(strings.ReplaceAll(node.Text, `\`, "/")))
 	case logo == nil:
 		fault = "is not a relative path inside the plugin"
-	case !slices.Contains(host.LogoExtensions, strings.ToLower(path.Ext(node.Text))):
-		fault, f.Help = "is not an image of a supported kind", "use "+text.List(host.LogoExtensions, "or")
+	case !slices.Contains(antigravity.LogoExtensions, strings.ToLower(path.Ext(node.Text))):
+		fault, f.Help = "is not an image of a supported kind", "use "+text.List(antigravity.LogoExtensions, "or")
 	case strings.HasPrefix(path.Clean(node.Text), ".git"):
 		fault = "is in a folder that may be left out when the plugin is installed"
 	case logo.Presence == model.Missing:
 		fault, f.Help = "does not exist", "the path starts at the top of the plugin"
 		new(pathSpeller).suggest(p, logo, &f, p.Dir())
-	case size[0] > 0 && (size[0] != size[1] || size[0] < host.SmallestLogo):
-		fault, f.Help = fmt.Sprintf("is %d by %d pixels", size[0], size[1]), fmt.Sprintf("it must be square, and at least %d pixels a side", host.SmallestLogo)
+	case size[0] > 0 && (size[0] != size[1] || size[0] < antigravity.SmallestLogo):
+		fault, f.Help = fmt.Sprintf("is %d by %d pixels", size[0], size[1]), fmt.Sprintf("it must be square, and at least %d pixels a side", antigravity.SmallestLogo)
 	default:
 		return
 	}
@@ -165,9 +165,9 @@ var pluginSkillsNotLoaded = &lint.Rule{
 }
 
 func checkPluginSkills(p *lint.Pass) {
-	if skills := p.Tree().Get("skills"); skills.Is(tree.String) && p.Target.Version < host.SkillsStringSince {
+	if skills := p.Tree().Get("skills"); skills.Is(tree.String) && p.Target.Version < antigravity.SkillsStringSince {
 		p.Report(lint.Finding{
-			Span: skills.Span, Message: `"skills" must be a list before version ` + host.SkillsStringSince.String(),
+			Span: skills.Span, Message: `"skills" must be a list before version ` + antigravity.SkillsStringSince.String(),
 			Fixes: lint.SafeFix("Put it in a list", text.Edit{Span: skills.Span, New: "[" + skills.Span.In(p.Text) + "]"}),
 		})
 	}

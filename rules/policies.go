@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var policyRules = []*lint.Rule{
@@ -52,7 +52,7 @@ func checkCommandKeys(p *lint.Pass) {
 	for _, key := range p.Policies().WrongKeys {
 		p.Report(lint.Finding{
 			Span: key.Span, Message: "run_command has no argument " + text.Quote(key.Value) + ", so this predicate never sees the command",
-			Help: "the command is under " + text.Quote(host.SDKCommandKey), Fixes: changeLiteral(key, host.SDKCommandKey),
+			Help: "the command is under " + text.Quote(antigravity.SDKCommandKey), Fixes: changeLiteral(key, antigravity.SDKCommandKey),
 		})
 	}
 }

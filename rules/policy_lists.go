@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // shadowsIn maps each rule of a list that can never decide to the rule that always does so first:
@@ -65,12 +65,12 @@ func checkBypassedDenies(p *lint.Pass) {
 		for _, r := range list.Rules {
 			if r.Decision == model.PolicyDeny {
 				denied[[2]string{r.Target, r.When}] = true
-			} else if r.Target != "" && r.Target != host.SDKAnyTool && shadows[r] == nil {
+			} else if r.Target != "" && r.Target != antigravity.SDKAnyTool && shadows[r] == nil {
 				passing = append(passing, r)
 			}
 		}
 		for _, deny := range list.Rules {
-			if deny.Decision != model.PolicyDeny || deny.Target != host.SDKAnyTool || deny.When == "" || shadows[deny] != nil || reported[deny] {
+			if deny.Decision != model.PolicyDeny || deny.Target != antigravity.SDKAnyTool || deny.When == "" || shadows[deny] != nil || reported[deny] {
 				continue
 			}
 			if i := slices.IndexFunc(passing, func(r *model.PolicyRule) bool { return !denied[[2]string{r.Target, deny.When}] }); i >= 0 {
@@ -107,11 +107,11 @@ func checkShellGuarded(p *lint.Pass) {
 
 // decidesShell includes a rule that was meant to, and has a finding of its own.
 func decidesShell(r *model.PolicyRule) bool {
-	if r.Decision == model.PolicyAuto || r.Target == host.SDKAnyTool || model.IsPolicyPattern(r.Target) {
+	if r.Decision == model.PolicyAuto || r.Target == antigravity.SDKAnyTool || model.IsPolicyPattern(r.Target) {
 		return true
 	}
 	meant, _ := sdkToolMeant(r.Target, false)
-	return r.When == "" && meant != nil && meant.Name == host.SDKShell
+	return r.When == "" && meant != nil && meant.Name == antigravity.SDKShell
 }
 
 func checkBoundary(p *lint.Pass) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 func checkTargetPatterns(p *lint.Pass) {
@@ -21,7 +21,7 @@ func checkTargetPatterns(p *lint.Pass) {
 			Span: t.Span, Message: "the SDK compares " + text.Quote(name) + " as a plain name, so the rule matches no tool",
 			Help: `write a rule for each tool; the only wildcards are "*" and "server/*"`,
 		}
-		matched := slices.DeleteFunc(host.SDKToolNames(), func(tool string) bool {
+		matched := slices.DeleteFunc(antigravity.SDKToolNames(), func(tool string) bool {
 			ok, _ := path.Match(name, tool)
 			return !ok
 		})
@@ -45,7 +45,7 @@ func checkPolicyTools(p *lint.Pass) {
 	}
 	for _, t := range policies.Targets {
 		name := t.Name()
-		if name == host.SDKAnyTool || strings.Contains(name, "/") || model.IsPolicyPattern(name) || host.SDKToolNamed(name) != nil || policies.Names[name] {
+		if name == antigravity.SDKAnyTool || strings.Contains(name, "/") || model.IsPolicyPattern(name) || antigravity.SDKToolNamed(name) != nil || policies.Names[name] {
 			continue
 		}
 		if mayBeCustom[name] && !t.Denied && !t.IsMember {
@@ -69,7 +69,7 @@ func neverMatches(t *model.PolicyTarget) string {
 	return ", so this rule never matches"
 }
 
-func misnamedTool(t *model.PolicyTarget, meant *host.SDKTool, whose string) lint.Finding {
+func misnamedTool(t *model.PolicyTarget, meant *antigravity.SDKTool, whose string) lint.Finding {
 	f, right := lint.Finding{Span: t.Span, Message: "the SDK has no tool named " + text.Quote(t.Value) + neverMatches(t)}, meant.Name
 	if t.IsMember && meant.Member != "" {
 		f.Message, right = "BuiltinTools has no member "+text.Quote(t.Value), meant.Member
@@ -82,21 +82,21 @@ func misnamedTool(t *model.PolicyTarget, meant *host.SDKTool, whose string) lint
 }
 
 // sdkToolMeant returns the built-in tool that another name stands for, and where that name is at home.
-func sdkToolMeant(name string, isMember bool) (tool *host.SDKTool, whose string) {
+func sdkToolMeant(name string, isMember bool) (tool *antigravity.SDKTool, whose string) {
 	if isMember {
 		name = strings.ToLower(name)
 	}
-	if tool = host.SDKToolNamed(name); tool != nil {
+	if tool = antigravity.SDKToolNamed(name); tool != nil {
 		return tool, ""
-	} else if tool = host.SDKToolOfHookName(name); tool != nil {
+	} else if tool = antigravity.SDKToolOfHookName(name); tool != nil {
 		return tool, "hooks.json"
 	}
 	// A name such as "shell" or "web_search" is as likely a custom tool from another module.
-	if foreign := host.ForeignToolNamed(name); foreign != nil && (name != strings.ToLower(name) || strings.HasPrefix(name, "run_")) {
-		return host.SDKToolOfHookName(foreign.Ours[0]), foreign.Product
+	if foreign := antigravity.ForeignToolNamed(name); foreign != nil && (name != strings.ToLower(name) || strings.HasPrefix(name, "run_")) {
+		return antigravity.SDKToolOfHookName(foreign.Ours[0]), foreign.Product
 	}
-	if nearest, _ := text.Nearest(name, host.SDKToolNames()); isOneSlip(text.Fold(name), text.Fold(nearest)) {
-		return host.SDKToolNamed(nearest), ""
+	if nearest, _ := text.Nearest(name, antigravity.SDKToolNames()); isOneSlip(text.Fold(name), text.Fold(nearest)) {
+		return antigravity.SDKToolNamed(nearest), ""
 	}
 	return nil, ""
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/aglint/aglint/analysis"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // policyVectors are lists whose results were measured through enforce() on version 0.1.14 of the SDK.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
 )
 
 // Sidecars and MCP servers start their programs alike.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var registryPathMissing = &lint.Rule{
@@ -59,18 +59,18 @@ func checkRegistryEntries(p *lint.Pass) {
 		switch {
 		case s.IsUnexpanded():
 			f.Message += " counts on ~ or a variable, which a registry is not known to expand"
-			f.Help = "write the path out; your own customizations can go in ~/" + host.GlobalRoot
+			f.Help = "write the path out; your own customizations can go in ~/" + antigravity.GlobalRoot
 		case s.IsNetworkPath():
 			f.Message, f.Help = f.Message+" is a network or device path, which Antigravity refuses in several places", "use a local path"
 		case inherits && s.IsDir():
 			f = inheritedFolder(p, s)
 		case inherits && s.Path == p.Path:
 			f.Message, f.Help = f.Message+" is this file itself", "remove the entry"
-		case inherits && s.Exists() && filepath.Base(s.Path) != filepath.Base(p.Path) && slices.Contains(host.RegistryNames, filepath.Base(s.Path)) && slices.Contains(host.RegistryNames, filepath.Base(p.Path)):
+		case inherits && s.Exists() && filepath.Base(s.Path) != filepath.Base(p.Path) && slices.Contains(antigravity.RegistryNames, filepath.Base(s.Path)) && slices.Contains(antigravity.RegistryNames, filepath.Base(p.Path)):
 			f.Message, f.Help = f.Message+" is a registry of another kind", "inherit it from the registry of that name"
 		case s.Refused:
-			f.Message += " leaves the repository, and from version " + host.RegistryConfinedSince.String() + " Antigravity skips such an entry"
-			f.Help = "move it into the repository, or name it in the registry in ~/" + host.GlobalRoot
+			f.Message += " leaves the repository, and from version " + antigravity.RegistryConfinedSince.String() + " Antigravity skips such an entry"
+			f.Help = "move it into the repository, or name it in the registry in ~/" + antigravity.GlobalRoot
 			if s.Presence == model.Missing {
 				speller.suggest(p, s.Reference, &f, p.Dir())
 			}
@@ -78,7 +78,7 @@ func checkRegistryEntries(p *lint.Pass) {
 			f.Message, f.Help = f.Message+" is a file, but not an item to load", `another registry goes under "inherits"`
 		case s.Empty:
 			f = emptySource(s, strings.TrimSuffix(strings.TrimSuffix(filepath.Base(p.Path), ".json"), "s"))
-		case s.Outside && s.Exists() && p.Target.Version >= host.RegistryConfinedSince:
+		case s.Outside && s.Exists() && p.Target.Version >= antigravity.RegistryConfinedSince:
 			f.Severity, f.Message = lint.Note, f.Message+" leaves the repository; such entries are skipped for skills and plugins, and may be here too"
 		default:
 			continue
@@ -92,7 +92,7 @@ func inheritedFolder(p *lint.Pass, s *model.Source) lint.Finding {
 		Span: s.Span, Message: text.Quote(s.Written) + ` is a folder, and "inherits" takes a registry file, so it loads nothing`,
 		Help: `name the registry in it, or move this to "entries"`,
 	}
-	for _, sub := range []string{".", host.RootNames[0]} {
+	for _, sub := range []string{".", antigravity.RootNames[0]} {
 		if name := path.Join(sub, filepath.Base(p.Path)); p.FS.Stat(filepath.Join(s.Path, name)).Exists() {
 			meant := path.Join(s.Written, name)
 			f.Fixes = lint.UnsafeFix("Change to "+text.Quote(meant), s.Rewrite(meant))
@@ -176,7 +176,7 @@ func checkPersonalFolder(p *lint.Pass) {
 		f.Message, f.Help = f.Message+" has a variable that is not replaced", "the only one is {user}"
 	case len(p.Adoptions) > 0:
 		return
-	case path.Base(clean) == host.RootNames[0]:
+	case path.Base(clean) == antigravity.RootNames[0]:
 		f.Message += " is the customization folder itself, and Antigravity looks for another .agents inside it"
 		f.Help, f.Fixes = "name the folder that holds it", lint.UnsafeFix("Change to "+text.Quote(path.Dir(clean)), node.Set(path.Dir(clean)))
 	default:

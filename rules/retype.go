@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
 )
 
 // guessRetyped adds help and a fix to a value of the wrong type, where its plain conversion is not what is wanted.

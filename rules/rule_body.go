@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var ruleIncludeBroken = &lint.Rule{
@@ -85,7 +85,7 @@ var ruleTruncated = &lint.Rule{
 		if rule.Size > p.Body.Len() {
 			subject = "with its includes the text is at least"
 		}
-		f := truncation(p, subject, rule.Size, host.MaxRuleSize, rule.CutAt)
+		f := truncation(p, subject, rule.Size, antigravity.MaxRuleSize, rule.CutAt)
 		f.Help = "split it into several rules, or move procedures into skills"
 		p.Report(f)
 	},
@@ -124,19 +124,19 @@ func checkRuleBudget(p *lint.Pass) {
 			total, count = total+other, count+1
 		}
 	}
-	if tokens := total / bytesPerToken; tokens > host.AlwaysOnTokens {
+	if tokens := total / bytesPerToken; tokens > antigravity.AlwaysOnTokens {
 		p.Report(lint.Finding{
 			Span: p.Tree().Get("trigger").Inner(),
 			Message: fmt.Sprintf("the %d always-on rules in this folder take about %s of a budget of %s tokens, so the largest, this one first, shrink to a path and a description",
-				count, text.Number(tokens/100*100), text.Number(host.AlwaysOnTokens)),
+				count, text.Number(tokens/100*100), text.Number(antigravity.AlwaysOnTokens)),
 			Help: `give some of them the trigger "glob" or "model_decision"`,
 		})
 	}
 }
 
 func alwaysOnSize(f *model.File) int {
-	if f == nil || f.Rule().Trigger != host.AlwaysOn {
+	if f == nil || f.Rule().Trigger != antigravity.AlwaysOn {
 		return 0
 	}
-	return min(f.Rule().Size, host.MaxRuleSize)
+	return min(f.Rule().Size, antigravity.MaxRuleSize)
 }

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var ruleTriggerMissing = &lint.Rule{
@@ -34,7 +34,7 @@ func checkTrigger(p *lint.Pass) {
 	f := lint.Finding{
 		Span:    p.Frontmatter.Opening,
 		Message: `the rule has no "trigger", so Antigravity discards it`,
-		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+meant, text.List(host.RuleFormat.Shape.Field("trigger").Shape.EnumValues(), "and")),
+		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+meant, text.List(antigravity.RuleFormat.Shape.Field("trigger").Shape.EnumValues(), "and")),
 		Fixes:   addKeys(p, "Add "+text.Quote("trigger: "+meant), "trigger", meant),
 	}
 	switch always, paths := root.Get("alwaysApply"), foreignGlobs(p); {
@@ -52,7 +52,7 @@ func checkTrigger(p *lint.Pass) {
 			f.Help += "; only " + strings.ToUpper(strings.TrimSuffix(name, ".md")) + ".md, in capitals, needs none"
 		}
 	}
-	if paths := foreignGlobs(p); paths != nil && trigger == nil && meant == host.OnGlob {
+	if paths := foreignGlobs(p); paths != nil && trigger == nil && meant == antigravity.OnGlob {
 		f.Fixes = addKeys(p, `Add "trigger: glob" and "globs"`, "trigger", meant, "globs", joinedGlobs(paths))
 	}
 	p.Report(f)
@@ -76,13 +76,13 @@ func intendedTrigger(p *lint.Pass) string {
 	switch always := p.Tree().Get("alwaysApply"); {
 	case always.True():
 	case joinedGlobs(p.Rule().Globs) != "" || foreignGlobs(p) != nil:
-		return host.OnGlob
+		return antigravity.OnGlob
 	case always != nil && p.Tree().Get("description").Str() != "":
-		return host.ModelDecision
+		return antigravity.ModelDecision
 	case always != nil:
-		return host.Manual
+		return antigravity.Manual
 	}
-	return host.AlwaysOn
+	return antigravity.AlwaysOn
 }
 
 // joinedGlobs writes a string or a list of patterns as one string.
@@ -137,12 +137,12 @@ func checkTriggerNeeds(p *lint.Pass) {
 	switch {
 	case p.Doc.Broken():
 		return
-	case rule.Trigger == host.OnGlob && lacks(rule.Globs, "globs"):
+	case rule.Trigger == antigravity.OnGlob && lacks(rule.Globs, "globs"):
 		f.Message, f.Help = `the trigger is "glob" but there are no "globs", so the rule matches no file`, `add the patterns as one string, such as globs: "**/*.go, go.mod"`
 		if paths := foreignGlobs(p); paths != nil {
 			f.Fixes = lint.UnsafeFix("Change "+text.Quote(paths.Name())+` to "globs"`, paths.Key.Set("globs"))
 		}
-	case rule.Trigger == host.ModelDecision && lacks(root.Get("description"), "description"):
+	case rule.Trigger == antigravity.ModelDecision && lacks(root.Get("description"), "description"):
 		f.Message = `the trigger is "model_decision" but there is no "description", so the agent has nothing to decide by`
 		f.Help = "add a description that says when the rule applies"
 	default:
@@ -173,7 +173,7 @@ func checkRuleGlobs(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-	if rule.Trigger != host.OnGlob {
+	if rule.Trigger != antigravity.OnGlob {
 		return // the patterns are not used
 	}
 	const mostReported = 100

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/linttest"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
 	"github.com/aglint/aglint/rules"
 )
 

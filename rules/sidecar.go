@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var sidecarCommandInvalid = &lint.Rule{
@@ -126,7 +126,7 @@ func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Shape) {
 
 // userConfig returns the user's config.json, which is nil if there is none. ok is false when it cannot be judged.
 func userConfig(p *lint.Pass) (config *model.File, ok bool) {
-	path := filepath.Join(p.Home, filepath.FromSlash(host.GlobalRoot), "config.json")
+	path := filepath.Join(p.Home, filepath.FromSlash(antigravity.GlobalRoot), "config.json")
 	if config = p.Load(path, model.KindUserConfig); config == nil {
 		return nil, p.FS.Stat(path).Presence == model.Missing
 	}
@@ -150,7 +150,7 @@ func manifestOf(p *lint.Pass, plugin string) *model.File {
 	if plugin == "" {
 		return nil
 	}
-	for _, sub := range append(slices.Clone(host.ManifestFolders), ".") {
+	for _, sub := range append(slices.Clone(antigravity.ManifestFolders), ".") {
 		if manifest := p.Load(filepath.Join(plugin, sub, "plugin.json"), model.KindPlugin); manifest != nil {
 			return manifest
 		}
@@ -158,7 +158,7 @@ func manifestOf(p *lint.Pass, plugin string) *model.File {
 	return nil
 }
 
-const userConfigName = "~/" + host.GlobalRoot + "/config.json"
+const userConfigName = "~/" + antigravity.GlobalRoot + "/config.json"
 
 var sidecarNotEnabled = &lint.Rule{
 	Name:     "sidecar-not-enabled",
@@ -204,7 +204,7 @@ func checkSidecarProject(p *lint.Pass) {
 	p.Report(lint.Finding{
 		Span:    call.Subcommand.Inner(),
 		Message: `new-conversation needs a project, and this sidecar's entry in ` + userConfigName + ` has no "projectId"`,
-		Help:    "add it there; a project's id is the name of its file in ~/" + host.GlobalRoot + "/projects",
+		Help:    "add it there; a project's id is the name of its file in ~/" + antigravity.GlobalRoot + "/projects",
 		Related: []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")},
 	})
 }

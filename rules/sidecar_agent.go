@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var sidecarAgentapiMisused = &lint.Rule{
@@ -38,7 +38,7 @@ func checkAgentCall(p *lint.Pass) {
 		return
 	}
 	var names []string
-	for _, c := range host.AgentCommands {
+	for _, c := range antigravity.AgentCommands {
 		names = append(names, c.Name)
 	}
 	known, whole := "the known subcommands are "+text.QuoteList(names, "and"), cmp.Or(p.Tree().Get("args"), s.Words[0]).Head()
@@ -89,12 +89,12 @@ func dashed(flags []string) []string {
 // isWrongTier fills f in for a model that is no tier, and lacks the version number of a model's id.
 func isWrongTier(f *lint.Finding, flag model.AgentFlag) bool {
 	node, value := flag.Value, flag.Value.Text[flag.ValueAt:]
-	if slices.Contains(host.AgentModelTiers, value) || strings.ContainsAny(value, "0123456789$") {
+	if slices.Contains(antigravity.AgentModelTiers, value) || strings.ContainsAny(value, "0123456789$") {
 		return false
 	}
 	f.Span, f.Message = node.Sub(flag.ValueAt, len(node.Text)), text.Quote(value)+" is not a model tier, and does not look like a model's id"
-	if !respell(f, node, flag.ValueAt, len(node.Text), host.AgentModelTiers) {
-		f.Severity, f.Help = lint.Note, "the tiers are "+text.QuoteList(host.AgentModelTiers, "and")
+	if !respell(f, node, flag.ValueAt, len(node.Text), antigravity.AgentModelTiers) {
+		f.Severity, f.Help = lint.Note, "the tiers are "+text.QuoteList(antigravity.AgentModelTiers, "and")
 	}
 	return true
 }

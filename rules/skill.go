@@ -8,10 +8,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var skillNameMismatch = &lint.Rule{
@@ -89,8 +89,8 @@ func portableNameFault(name string) string {
 		return "has characters other than letters, digits and hyphens"
 	case strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.Contains(name, "--"):
 		return "has a leading, trailing or doubled hyphen"
-	case utf8.RuneCountInString(name) > host.MaxSkillName:
-		return fmt.Sprintf("is longer than %d characters", host.MaxSkillName)
+	case utf8.RuneCountInString(name) > antigravity.MaxSkillName:
+		return fmt.Sprintf("is longer than %d characters", antigravity.MaxSkillName)
 	}
 	return ""
 }
@@ -116,10 +116,10 @@ func checkDescriptionLength(p *lint.Pass) {
 	node := p.Tree().Get("description")
 	description := strings.TrimSpace(node.Str())
 	switch length := utf8.RuneCountInString(description); {
-	case length > host.MaxSkillDescription:
+	case length > antigravity.MaxSkillDescription:
 		p.Report(lint.Finding{
 			Span:    node.Key.Inner(),
-			Message: fmt.Sprintf("the description has %s characters, over the documented limit of %s", text.Number(length), text.Number(host.MaxSkillDescription)),
+			Message: fmt.Sprintf("the description has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxSkillDescription)),
 			Help:    "keep what the skill does and when to use it, and move the rest into the body",
 		})
 	case length > 0 && length <= longestUseless && lostToComment(p, node).Len() == 0:
@@ -172,8 +172,8 @@ var skillBodyTruncated = &lint.Rule{
 	Severity: lint.Warning,
 	Kinds:    model.KindSkill,
 	Run: func(p *lint.Pass) {
-		if body := text.Trim(p.Text, p.Body); body.Len() > host.MaxSkillBody {
-			f := truncation(p, "the body is", body.Len(), host.MaxSkillBody, body.Start+host.MaxSkillBody)
+		if body := text.Trim(p.Text, p.Body); body.Len() > antigravity.MaxSkillBody {
+			f := truncation(p, "the body is", body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody)
 			f.Help = "move details into files under references/, and link to them"
 			p.Report(f)
 		}

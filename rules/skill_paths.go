@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var skillScriptMissing = &lint.Rule{

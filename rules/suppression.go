@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var suppressionInvalid = &lint.Rule{

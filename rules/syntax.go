@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var jsonSyntax = &lint.Rule{
@@ -17,7 +17,7 @@ var jsonSyntax = &lint.Rule{
 	Severity: lint.Error,
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
-		if p.Format.Syntax == host.JSON {
+		if p.Format.Syntax == antigravity.JSON {
 			reportSyntax(p, func(e *tree.Error) bool { return e.Code == tree.Syntax || e.Code == tree.Empty })
 		}
 	},
@@ -29,7 +29,7 @@ var yamlSyntax = &lint.Rule{
 	Severity: lint.Error,
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
-		if p.Format.Syntax != host.JSON {
+		if p.Format.Syntax != antigravity.JSON {
 			reportSyntax(p, func(e *tree.Error) bool { return !isColonInDescription(p, e) })
 		}
 	},
@@ -50,7 +50,7 @@ func reportSyntax(p *lint.Pass, wanted func(*tree.Error) bool) {
 		if !wanted(&e) {
 			continue
 		}
-		isQuoting := p.Format.Syntax == host.JSON && isRequoting(p, e.Repair)
+		isQuoting := p.Format.Syntax == antigravity.JSON && isRequoting(p, e.Repair)
 		if isQuoting && requote != nil {
 			requote.Title, requote.Safe = "Use double quotes throughout", requote.Safe && e.Repair.Safe
 			requote.Edits = slices.Concat(requote.Edits, e.Repair.Edits)
@@ -111,7 +111,7 @@ func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
 	}
 }
 
-func lenientFinding(p *lint.Pass, t host.Tolerance, fact string, e tree.Error) lint.Finding {
+func lenientFinding(p *lint.Pass, t antigravity.Tolerance, fact string, e tree.Error) lint.Finding {
 	f := lint.Finding{Severity: lint.SeverityOf(t.Harm(p.Target.Version)), Span: e.Span, Message: tolerated(p, t, fact), Help: e.Help}
 	f.Fixes = lint.FixesOf(e.Repair)
 	f.Fixes[0].Edits = append([]text.Edit(nil), e.Repair.Edits...) // the parser's are shared
@@ -146,7 +146,7 @@ var frontmatterMissing = &lint.Rule{
 
 func checkFrontmatter(p *lint.Pass) {
 	block, effect := p.Frontmatter, p.Format.NoFrontmatter
-	if p.Format.Syntax != host.Frontmatter || block.State == model.HasFrontmatter {
+	if p.Format.Syntax != antigravity.Frontmatter || block.State == model.HasFrontmatter {
 		return
 	}
 	if effect.Harm == 0 {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 var workflowDeprecated = &lint.Rule{
@@ -53,9 +53,9 @@ var workflowTooLong = &lint.Rule{
 	Kinds:    model.KindWorkflow,
 	Run: func(p *lint.Pass) {
 		content := p.Text[text.Start(p.Text):]
-		if length := utf8.RuneCountInString(content) - strings.Count(content, "\r\n"); length > host.MaxWorkflowSize {
+		if length := utf8.RuneCountInString(content) - strings.Count(content, "\r\n"); length > antigravity.MaxWorkflowSize {
 			p.Report(lint.Finding{
-				Message: fmt.Sprintf("the workflow has %s characters, over the documented limit of %s", text.Number(length), text.Number(host.MaxWorkflowSize)),
+				Message: fmt.Sprintf("the workflow has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxWorkflowSize)),
 				Help:    "split it, or make it a skill, whose body may be twice as long",
 			})
 		}
@@ -77,7 +77,7 @@ func checkWorkflowShadowed(p *lint.Pass) {
 	command := p.Workflow().Command
 	roots := []string{p.Root}
 	if p.Scope == model.Workspace {
-		for _, name := range host.RootNames {
+		for _, name := range antigravity.RootNames {
 			roots = append(roots, filepath.Join(p.Workspace, name))
 		}
 	}

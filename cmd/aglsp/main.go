@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/version"
+	"github.com/aglint/aglint/internal/base/version"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/lsp"
 )
 

@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/version"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/version"
 )
 
 // exitStatus is an error that ends the run with this status and no message. Any other error gives exitFailed.
@@ -96,8 +96,8 @@ func (a *app) isTerminal() bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func (a *app) palette() report.Palette {
-	return report.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && a.isTerminal()}
+func (a *app) palette() output.Palette {
+	return output.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && a.isTerminal()}
 }
 
 // abs makes a path from the command line absolute.

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/aglint/aglint/internal/atomicfile"
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/config"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 // baselineFile is the baseline of a run. nil hides nothing.
@@ -39,7 +38,7 @@ func (a *app) writeBaseline(name string, results []*session.Result) (*baselineFi
 		baseline.Add(r.File, r.Findings)
 		count += len(r.Findings)
 	}
-	if err := atomicfile.Write(filepath.Dir(path), path, baseline.String()); err != nil {
+	if err := disk.Write(filepath.Dir(path), path, baseline.String()); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %s", name, disk.Cause(err))
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", text.Count(count, "finding"), text.Printable(name))

@@ -11,10 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/session"
 )
 
 type checkFlags struct {
@@ -183,7 +184,7 @@ func (a *app) write(out io.Writer, format string, r *report.Report, lines []stri
 	var err error
 	switch format {
 	case "json":
-		out, err = a.stderr, report.JSON(out, r)
+		out, err = a.stderr, output.JSON(out, r)
 	case "sarif":
 		out, err = a.stderr, report.SARIF(out, r)
 	case "github":
@@ -193,7 +194,7 @@ func (a *app) write(out io.Writer, format string, r *report.Report, lines []stri
 	}
 	for _, line := range lines {
 		if format == "github" {
-			line = report.Inert(line)
+			line = output.Inert(line)
 		}
 		if _, printErr := fmt.Fprintln(out, line); err == nil {
 			err = printErr

@@ -9,12 +9,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/aglint/aglint/internal/atomicfile"
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
 )
 
 func fixable(s session.Session, unsafe bool) []*model.File {
@@ -35,7 +34,7 @@ func (a *app) applyFixes(s session.Session, unsafe bool) (applied int, err error
 		if n == 0 {
 			continue
 		}
-		if writeErr := atomicfile.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Text, fixed); writeErr != nil {
+		if writeErr := disk.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Text, fixed); writeErr != nil {
 			err = errors.Join(err, fmt.Errorf("cannot fix %s, which is left as it was: %s", disk.Display(a.dir, f.Path), disk.Cause(writeErr)))
 			continue
 		}

@@ -14,10 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 const (
@@ -90,9 +91,9 @@ func (a *app) answerStop(ctx context.Context, flags loadFlags, patience time.Dur
 	case errors.Is(result.err, errNotStop):
 		return nil // silence is the one reply that every event accepts
 	case result.reason == "":
-		return report.JSON(a.stdout, stopReply{Decision: "stop"})
+		return output.JSON(a.stdout, stopReply{Decision: "stop"})
 	}
-	return report.JSON(a.stdout, stopReply{Decision: "continue", Reason: result.reason})
+	return output.JSON(a.stdout, stopReply{Decision: "continue", Reason: result.reason})
 }
 
 // reasonToContinue returns "" to let the agent stop. A workspace that cannot be checked does not hide the others.
@@ -101,7 +102,7 @@ func (a *app) reasonToContinue(ctx context.Context, flags loadFlags) (string, er
 	if err := json.NewDecoder(io.LimitReader(a.stdin, maxStopPayload)).Decode(&payload); err != nil {
 		return "", fmt.Errorf("cannot read the payload: %w", err)
 	}
-	if payload.ToolCall != nil || payload.HookEventName != "" && payload.HookEventName != host.Stop.Name {
+	if payload.ToolCall != nil || payload.HookEventName != "" && payload.HookEventName != antigravity.Stop.Name {
 		return "", errNotStop
 	}
 	if !payload.mayContinue() {

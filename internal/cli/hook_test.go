@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
 )
 
 const brokenHooks = `{"gate": {"Stop": [{"command": "true"},]}}`

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/inventory"
-	"github.com/aglint/aglint/internal/report"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/cli/list"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			if format == "json" {
-				return report.JSON(a.stdout, found)
+				return output.JSON(a.stdout, found)
 			}
 			_, err = io.WriteString(a.stdout, found.Text(a.palette()))
 			return err
@@ -44,7 +44,7 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) inventory(ctx context.Context, flags loadFlags, dir string) (*inventory.Inventory, error) {
+func (a *app) inventory(ctx context.Context, flags loadFlags, dir string) (*list.Inventory, error) {
 	start := a.abs(dir)
 	if info, err := os.Stat(start); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s: not a folder; list takes the folder that a session starts in", dir)
@@ -54,7 +54,7 @@ func (a *app) inventory(ctx context.Context, flags loadFlags, dir string) (*inve
 		return nil, err
 	}
 	user := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), filepath.Base(a.home))
-	return inventory.Build(s.Results(), inventory.Options{Start: start, Dir: a.dir, Home: a.home, User: user, Now: time.Now()}), nil
+	return list.Build(s.Results(), list.Options{Start: start, Dir: a.dir, Home: a.home, User: user, Now: time.Now()}), nil
 }
 
 // loadedFromAbove returns what Antigravity reads in the folders above start, up to the root of its repository.
@@ -70,7 +70,7 @@ func loadedFromAbove(start string) []string {
 			return nil
 		}
 		dir = filepath.Dir(dir)
-		for _, name := range slices.Concat(host.RootNames, []string{"AGENTS.md", "GEMINI.md", ".gemini/config.json"}) {
+		for _, name := range slices.Concat(antigravity.RootNames, []string{"AGENTS.md", "GEMINI.md", ".gemini/config.json"}) {
 			if path := filepath.Join(dir, filepath.FromSlash(name)); exists(path) {
 				paths = append(paths, path)
 			}

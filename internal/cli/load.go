@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aglint/aglint/analysis"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // loadFlags are the flags of every command that reads a workspace.
@@ -24,7 +24,7 @@ type loadFlags struct {
 
 func (l *loadFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.config, "config", "", "use the settings in `FILE` instead of the nearest .aglint.yaml")
-	cmd.Flags().StringVar(&l.targetVersion, "target-version", "", "check for Antigravity CLI `X.Y.Z` (default "+host.Newest.String()+")")
+	cmd.Flags().StringVar(&l.targetVersion, "target-version", "", "check for Antigravity CLI `X.Y.Z` (default "+antigravity.Newest.String()+")")
 }
 
 func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
@@ -41,7 +41,7 @@ func (a *app) open(l loadFlags) (session.Session, error) {
 		return nil, errors.New("--global: cannot find your home folder")
 	}
 	if l.targetVersion != "" {
-		version, err := host.ParseVersion(l.targetVersion)
+		version, err := antigravity.ParseVersion(l.targetVersion)
 		if err != nil {
 			return nil, fmt.Errorf("--target-version: %w", err)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
 // policyWorkspace copies a folder, and gives it a virtual environment that holds the stand-in for the SDK, or nothing.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -21,7 +21,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if format == "json" {
-				return report.JSON(a.stdout, struct {
+				return output.JSON(a.stdout, struct {
 					Version int          `json:"version"`
 					Rules   []rules.Rule `json:"rules"`
 				}{1, rules.List()})

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 // hookRun is what --run-hooks has to say beyond its findings.
@@ -19,12 +19,12 @@ type hookRun struct {
 func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	options := verify.Options{NoSandbox: noSandbox}
+	options := scheduler.Options{NoSandbox: noSandbox}
 	if a.isTerminal() {
-		options.OnProgress = func(p verify.Progress) { fmt.Fprintf(a.stdout, "\rrunning hooks: %d of %d done", p.Done, p.Total) }
+		options.OnProgress = func(p scheduler.Progress) { fmt.Fprintf(a.stdout, "\rrunning hooks: %d of %d done", p.Done, p.Total) }
 		defer fmt.Fprintf(a.stdout, "\r%40s\r", "")
 	}
-	report, err := verify.New(s).Run(ctx, options)
+	report, err := scheduler.New(s).Run(ctx, options)
 	if errors.Is(err, context.Canceled) {
 		return hookRun{}, errors.New("interrupted")
 	} else if err != nil {

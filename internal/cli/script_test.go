@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
 )
 
 func TestMain(m *testing.M) {

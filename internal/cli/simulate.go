@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/contract"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/sandbox"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 type simulateFlags struct {
@@ -46,7 +46,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	f.register(cmd)
 	f.registerGlobal(cmd)
 	formatFlag(cmd, &f.format, "json")
-	choiceFlag(cmd, false, &f.event, "event", "the event to fire (default PreToolUse)", append([]string{""}, host.EventNames()...)...)
+	choiceFlag(cmd, false, &f.event, "event", "the event to fire (default PreToolUse)", append([]string{""}, antigravity.EventNames()...)...)
 	dialects := []string{""}
 	for _, d := range contract.Dialects {
 		dialects = append(dialects, string(d))
@@ -67,10 +67,10 @@ func (a *app) simulateCommand() *cobra.Command {
 
 func completeCall(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if len(args) == 0 {
-		return host.ToolNames(), cobra.ShellCompDirectiveNoFileComp
+		return antigravity.ToolNames(), cobra.ShellCompDirectiveNoFileComp
 	}
 	var words []string
-	if tool := host.ToolNamed(args[0]); tool != nil {
+	if tool := antigravity.ToolNamed(args[0]); tool != nil {
 		for _, arg := range tool.Args {
 			words = append(words, arg.Name+"=")
 		}
@@ -105,7 +105,7 @@ func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) err
 		return err
 	}
 	if f.format == "json" {
-		err = report.JSON(a.stdout, sim)
+		err = output.JSON(a.stdout, sim)
 	} else {
 		err = sim.print(a.stdout, a.palette())
 	}
@@ -120,7 +120,7 @@ func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.
 	folders := foldersUpToRepository(a.dir)
 	paths := []string{a.dir}
 	for _, folder := range folders[1:] {
-		for _, root := range host.RootNames {
+		for _, root := range antigravity.RootNames {
 			if path := filepath.Join(folder, root); isPresent(path) && folder != a.home {
 				paths = append(paths, path)
 			}

@@ -9,21 +9,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/contract"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // simulatedInput reads the event and the call from the command line.
 func (a *app) simulatedInput(f *simulateFlags, args []string) (in contract.Input, err error) {
-	if len(args) > 0 && f.event == "" && host.EventNamed(args[0]) != nil {
+	if len(args) > 0 && f.event == "" && antigravity.EventNamed(args[0]) != nil {
 		f.event, args = args[0], args[1:]
 	}
 	in = contract.Input{
-		Event: host.EventNamed(cmp.Or(f.event, host.PreToolUse.Name)),
+		Event: antigravity.EventNamed(cmp.Or(f.event, antigravity.PreToolUse.Name)),
 		Env:   f.env, Ran: f.ran, Large: f.large, As: contract.Dialect(f.as), MakeFile: true,
 	}
 	if err := f.validate(in.Event, args); err != nil {
@@ -48,7 +48,7 @@ func (a *app) simulatedInput(f *simulateFlags, args []string) (in contract.Input
 	return in, err
 }
 
-func (f *simulateFlags) validate(event *host.Event, args []string) error {
+func (f *simulateFlags) validate(event *antigravity.Event, args []string) error {
 	const mostRounds = 1000
 	switch {
 	case event.Grouped && (len(args) == 0 || strings.Contains(args[0], "=")):
@@ -95,7 +95,7 @@ func parseCall(name string, words []string) (contract.Call, error) {
 			if value, err = parseJSON(key, written); err != nil {
 				return call, err
 			}
-		} else if arg.Role == host.PathArg && !strings.HasPrefix(written, "${") && !strings.HasPrefix(written, "/") && !filepath.IsAbs(written) {
+		} else if arg.Role == antigravity.PathArg && !strings.HasPrefix(written, "${") && !strings.HasPrefix(written, "/") && !filepath.IsAbs(written) {
 			value = "${workspace}/" + strings.TrimPrefix(written, "./") // Antigravity sends only absolute paths
 		}
 		call.Args[key] = value
@@ -104,13 +104,13 @@ func parseCall(name string, words []string) (contract.Call, error) {
 }
 
 // argNamed returns an argument of a tool, or the zero Arg.
-func argNamed(toolName, name string) host.Arg {
-	if tool := host.ToolNamed(toolName); tool != nil {
-		if i := slices.IndexFunc(tool.Args, func(arg host.Arg) bool { return arg.Name == name }); i >= 0 {
+func argNamed(toolName, name string) antigravity.Arg {
+	if tool := antigravity.ToolNamed(toolName); tool != nil {
+		if i := slices.IndexFunc(tool.Args, func(arg antigravity.Arg) bool { return arg.Name == name }); i >= 0 {
 			return tool.Args[i]
 		}
 	}
-	return host.Arg{}
+	return antigravity.Arg{}
 }
 
 func parseJSON(name, source string) (any, error) {
@@ -122,12 +122,12 @@ func parseJSON(name, source string) (any, error) {
 }
 
 // doubtsAbout says where a call differs from those that Antigravity is known to make.
-func doubtsAbout(in contract.Input, target *host.Target) []string {
+func doubtsAbout(in contract.Input, target *antigravity.Target) []string {
 	doubts := []string{}
-	tool := host.ToolNamed(in.Tool)
-	if tool == nil && in.Tool != "" && !strings.HasPrefix(in.Tool, host.EagerMCPPrefix) && !slices.Contains(target.KnownTools, in.Tool) {
-		meant, _ := text.Nearest(in.Tool, host.ToolNames())
-		if foreign := host.ForeignToolNamed(in.Tool); foreign != nil {
+	tool := antigravity.ToolNamed(in.Tool)
+	if tool == nil && in.Tool != "" && !strings.HasPrefix(in.Tool, antigravity.EagerMCPPrefix) && !slices.Contains(target.KnownTools, in.Tool) {
+		meant, _ := text.Nearest(in.Tool, antigravity.ToolNames())
+		if foreign := antigravity.ForeignToolNamed(in.Tool); foreign != nil {
 			meant = foreign.Ours[0]
 		}
 		doubts = append(doubts, "Antigravity has no known tool named "+text.Quote(in.Tool)+suggestion(meant))

@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
 func runSandboxedScripts(t *testing.T, folder string) {

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/contract"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/sandbox"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // simulation is the output of simulate. All but EarlierRounds is of the last round.
@@ -61,7 +61,7 @@ type skippedHandler struct {
 	Why string `json:"why"`
 }
 
-func newSimulation(in contract.Input, target *host.Target) *simulation {
+func newSimulation(in contract.Input, target *antigravity.Target) *simulation {
 	return &simulation{
 		Version: 1, Event: in.Event.Name, Tool: in.Tool, Warnings: doubtsAbout(in, target),
 		Handlers: []simulatedRun{}, Skipped: []skippedHandler{}, input: in,
@@ -175,7 +175,7 @@ func (s *simulation) conclude(dir string, chain *contract.Chain) {
 			effect = fault.Effect.Text
 		}
 		// Elsewhere, a broken hook leaves the decisions of the others standing.
-		if s.status = exitFindings; s.input.Event == host.PreToolUse || chain.Decider == nil || chain.Decider.Broken() != "" {
+		if s.status = exitFindings; s.input.Event == antigravity.PreToolUse || chain.Decider == nil || chain.Decider.Broken() != "" {
 			s.Outcome = fmt.Sprintf("%s is broken, so %s", text.Quote(broken.Handler.Hook.Name), effect)
 		}
 	} else if blocked := chain.Blocked(); blocked != nil {
@@ -183,7 +183,7 @@ func (s *simulation) conclude(dir string, chain *contract.Chain) {
 	}
 }
 
-func describeRun(dir string, run *contract.Run, terms host.Contract) simulatedRun {
+func describeRun(dir string, run *contract.Run, terms antigravity.Contract) simulatedRun {
 	r := simulatedRun{
 		handlerPlace: placeOfHandler(dir, run.Handler), Status: "ok", Exit: run.Exit, Problems: []string{},
 		Stdout: text.Mask(run.Stdout), Stderr: text.Mask(run.Stderr), Decision: run.Reply.Decision, Reason: text.Mask(run.Reply.Reason),
@@ -208,15 +208,15 @@ func describeRun(dir string, run *contract.Run, terms host.Contract) simulatedRu
 }
 
 // chainOutcome says what Antigravity does with the sound replies of a chain.
-func chainOutcome(chain *contract.Chain, event *host.Event, terms host.Contract) string {
+func chainOutcome(chain *contract.Chain, event *antigravity.Event, terms antigravity.Contract) string {
 	outcome := "no hook has an opinion, so " + terms.Silence
 	if len(chain.Runs) == 0 {
 		outcome = "no hook fires, so " + terms.Silence
-	} else if event != host.PreToolUse {
+	} else if event != antigravity.PreToolUse {
 		outcome = terms.Silence
 	}
 	for _, choice := range terms.Decisions {
-		if choice.Value == chain.Decision && choice.Value != host.LetStop {
+		if choice.Value == chain.Decision && choice.Value != antigravity.LetStop {
 			outcome = choice.Value + ". " + strings.TrimSuffix(strings.ReplaceAll(choice.Doc, "`reason`", "the reason "+text.Quote(chain.Reason)), ".")
 		}
 	}
@@ -224,14 +224,14 @@ func chainOutcome(chain *contract.Chain, event *host.Event, terms host.Contract)
 		for _, step := range run.Reply.Steps {
 			outcome += "; the " + step.Kind + " " + text.Quote(step.Text) + " is injected"
 		}
-		if changed := slices.Sorted(maps.Keys(run.Reply.Overwrite)); len(changed) > 0 && chain.Decision != host.Deny {
+		if changed := slices.Sorted(maps.Keys(run.Reply.Overwrite)); len(changed) > 0 && chain.Decision != antigravity.Deny {
 			outcome += "; " + text.Quote(run.Handler.Hook.Name) + " overwrites " + text.QuoteList(changed, "and")
 		}
 	}
 	return outcome
 }
 
-func (s *simulation) print(w io.Writer, p report.Palette) error {
+func (s *simulation) print(w io.Writer, p output.Palette) error {
 	var out strings.Builder
 	fmt.Fprintln(&out, p.Bold(text.Printable(strings.TrimSpace(s.Event+" "+s.Tool))))
 	for _, warning := range s.Warnings {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/cases"
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
+	"github.com/aglint/aglint/internal/run/agtest"
 )
 
 type testFlags struct {
@@ -83,8 +83,8 @@ func (a *app) test(ctx context.Context, f *testFlags, args []string) error {
 	return nil
 }
 
-func (a *app) testOptions(f *testFlags) (cases.Options, error) {
-	options := cases.Options{Dir: a.dir, Home: a.home, Update: f.update, Transcript: f.transcript, NoSandbox: f.noSandbox}
+func (a *app) testOptions(f *testFlags) (agtest.Options, error) {
+	options := agtest.Options{Dir: a.dir, Home: a.home, Update: f.update, Transcript: f.transcript, NoSandbox: f.noSandbox}
 	if f.transcript != "" && f.transcript != "latest" {
 		options.Transcript = a.abs(f.transcript)
 		if _, err := os.Stat(options.Transcript); err != nil {
@@ -114,14 +114,14 @@ func (a *app) caseFiles(s session.Session, args []string) ([]*session.Result, er
 	return files, session.CrashError(files)
 }
 
-func (a *app) runCases(ctx context.Context, files []*session.Result, options cases.Options, format string) (*cases.Report, error) {
+func (a *app) runCases(ctx context.Context, files []*session.Result, options agtest.Options, format string) (*agtest.Report, error) {
 	if format == "text" {
-		printer := &cases.Printer{Out: a.stdout, Palette: a.palette(), Live: a.isTerminal() && os.Getenv("TERM") != "dumb"}
+		printer := &agtest.Printer{Out: a.stdout, Palette: a.palette(), Live: a.isTerminal() && os.Getenv("TERM") != "dumb"}
 		options.Progress = printer
-		r, err := cases.Run(ctx, files, options)
+		r, err := agtest.Run(ctx, files, options)
 		return r, errors.Join(err, printer.Close(r))
 	}
-	r, err := cases.Run(ctx, files, options)
+	r, err := agtest.Run(ctx, files, options)
 	switch {
 	case err != nil:
 		return nil, err

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
 func TestTestScripts(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/transcript"
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/run/transcript"
 )
 
 func (a *app) transcriptCommand() *cobra.Command {
@@ -47,7 +47,7 @@ func (a *app) summarizeRun(ctx context.Context, path, format string) (err error)
 		return err
 	}
 	if format == "json" {
-		return report.JSON(a.stdout, run.Summary())
+		return output.JSON(a.stdout, run.Summary())
 	}
 	page := summaryPage{palette: a.palette()}
 	page.write(run.Summary())
@@ -58,7 +58,7 @@ func (a *app) summarizeRun(ctx context.Context, path, format string) (err error)
 // summaryPage lays out a run's summary for a person.
 type summaryPage struct {
 	out     strings.Builder
-	palette report.Palette
+	palette output.Palette
 }
 
 func (p *summaryPage) write(s *transcript.Summary) {
@@ -95,7 +95,7 @@ func (p *summaryPage) section(title string, lines []string) {
 	}
 }
 
-func (p *summaryPage) line(s string) { p.out.WriteString(report.Inert(s) + "\n") }
+func (p *summaryPage) line(s string) { p.out.WriteString(output.Inert(s) + "\n") }
 
 func extent(act transcript.Activity) string {
 	return text.Count(act.Steps, "step") + ", " + text.Count(act.ToolCalls, "tool call")

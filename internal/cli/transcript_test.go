@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aglint/aglint/internal/sandbox"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox"
 )
 
 func TestTranscriptScripts(t *testing.T) { runScripts(t, "transcript") }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/trust"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/run/trust"
 )
 
 func (a *app) trustCommand() *cobra.Command {

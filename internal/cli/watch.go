@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/verify"
-	"github.com/aglint/aglint/internal/watch"
+	"github.com/aglint/aglint/internal/base/watch"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 type watchFlags struct {
@@ -44,7 +44,7 @@ func (a *app) watchCommand() *cobra.Command {
 // watchLoop is a running "aglint watch". While hooks run, their goroutine alone uses the screen.
 type watchLoop struct {
 	session   session.Session
-	verifier  *verify.Verifier
+	verifier  *scheduler.Verifier
 	files     *watchedFiles
 	screen    *watchScreen
 	noSandbox bool
@@ -63,7 +63,7 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 	}
 	defer files.Close()
 	w := &watchLoop{
-		session: s, verifier: verify.New(s), files: files, screen: &watchScreen{app: a, session: s},
+		session: s, verifier: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s},
 		noSandbox: f.noSandbox, stopHooks: func() bool { return false },
 	}
 	defer func() { w.stopHooks() }()
@@ -128,8 +128,8 @@ func (w *watchLoop) startHooks(ctx context.Context, changed []string) {
 	}
 	w.screen.note("Running the hooks that this touches...")
 	go func() {
-		report, err := w.verifier.Run(ctx, verify.Options{
-			Changed: changed, Budget: verify.SaveBudget, NoSandbox: w.noSandbox,
+		report, err := w.verifier.Run(ctx, scheduler.Options{
+			Changed: changed, Budget: scheduler.SaveBudget, NoSandbox: w.noSandbox,
 			OnUpdate:   func(update session.Update) { w.screen.findings(update.Checked) },
 			OnProgress: w.screen.progress,
 		})

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/watch"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/watch"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // watchedFiles keeps a watcher on everything that a session's results depend on.
@@ -30,7 +30,7 @@ func (a *app) watchFiles(s session.Session, args []string, global bool) (*watche
 		w.trees = append(w.trees, a.abs(arg))
 	}
 	if global {
-		w.trees = append(w.trees, filepath.Join(a.home, filepath.FromSlash(host.GlobalRoot)))
+		w.trees = append(w.trees, filepath.Join(a.home, filepath.FromSlash(antigravity.GlobalRoot)))
 	}
 	var err error
 	if w.Watcher, err = watch.New(w.skips); err != nil {
@@ -65,7 +65,7 @@ func (w *watchedFiles) skips(dir string) bool {
 	switch name := filepath.Base(dir); {
 	case name == ".git", name == "node_modules", name == "__pycache__":
 		return true
-	case slices.ContainsFunc(names, func(n string) bool { return slices.Contains(host.RootNames, n) }):
+	case slices.ContainsFunc(names, func(n string) bool { return slices.Contains(antigravity.RootNames, n) }):
 		return false // Antigravity loads it, ignored or not
 	default:
 		return name == "vendor" || name == "testdata" || w.session.FS().Ignored(dir)

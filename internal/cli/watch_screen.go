@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/report"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/verify"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
 const (
@@ -95,7 +95,7 @@ func findingKeys(results []*session.Result) (keys []string) {
 	return keys
 }
 
-func (s *watchScreen) progress(p verify.Progress) {
+func (s *watchScreen) progress(p scheduler.Progress) {
 	if p.Line != "" {
 		line := text.Printable(p.Line)
 		s.progressed = append(s.progressed, line)
@@ -104,7 +104,7 @@ func (s *watchScreen) progress(p verify.Progress) {
 }
 
 // hookReport prints the lines that progress has not already given.
-func (s *watchScreen) hookReport(r *verify.Report) {
+func (s *watchScreen) hookReport(r *scheduler.Report) {
 	for _, line := range r.Lines(s.dir) {
 		if !slices.ContainsFunc(s.progressed, func(said string) bool { return strings.HasSuffix(line, said) }) {
 			fmt.Fprintln(s.stdout, line)

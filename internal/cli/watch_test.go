@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aglint/aglint/internal/sandbox/sandboxtest"
-	"github.com/aglint/aglint/internal/testenv"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
 // watching is "aglint watch" in a process of its own.

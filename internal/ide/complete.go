@@ -7,16 +7,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Context is what completion and hover need beyond the file.
 type Context struct {
 	FS     model.FS
-	Target *host.Target
+	Target *antigravity.Target
 	Now    time.Time
 
 	// Neighbours yields the checked files of the same workspace.
@@ -104,7 +104,7 @@ func skeleton(f *model.File, offset int) []Item {
 	}}
 }
 
-func (c completer) isJSON() bool { return c.file.Format.Syntax == host.JSON }
+func (c completer) isJSON() bool { return c.file.Format.Syntax == antigravity.JSON }
 
 // keys offers the fields that the object lacks, the required ones and events first.
 func (c completer) keys() []Item {
@@ -120,7 +120,7 @@ func (c completer) keys() []Item {
 	for i := range shape.Fields {
 		switch field := &shape.Fields[i]; {
 		case field.Hidden || present[field]:
-		case field.Missing.Harm != 0 || shape == host.HookShape && host.EventNamed(field.Name) != nil:
+		case field.Missing.Harm != 0 || shape == antigravity.HookShape && antigravity.EventNamed(field.Name) != nil:
 			required = append(required, c.keyItem(field))
 		default:
 			optional = append(optional, c.keyItem(field))
@@ -135,14 +135,14 @@ func (c completer) refinedShape() *tree.Shape {
 		return c.shape
 	}
 	shape := &tree.Shape{}
-	tool, event := host.ToolNamed(c.nearby("tool")), host.EventNamed(c.nearby("event"))
+	tool, event := antigravity.ToolNamed(c.nearby("tool")), antigravity.EventNamed(c.nearby("event"))
 	switch key := c.path[len(c.path)-1]; {
 	case key == "args" && tool != nil && !slices.Contains(c.path, "calls"):
 		for _, arg := range tool.Args {
 			shape.Fields = append(shape.Fields, tree.Field{Name: arg.Name, Shape: &tree.Shape{Kinds: arg.Kind}, Doc: "An argument of " + code(tool.Name) + "."})
 		}
 	case key == "payload" && event != nil:
-		for _, field := range slices.Concat(event.OwnPayload(c.Target.Version), host.CommonPayload(c.Target.Version)) {
+		for _, field := range slices.Concat(event.OwnPayload(c.Target.Version), antigravity.CommonPayload(c.Target.Version)) {
 			shape.Fields = append(shape.Fields, tree.Field{Name: field.Name, Shape: &tree.Shape{Kinds: field.Kind}, Doc: field.Doc})
 		}
 	default:
@@ -156,7 +156,7 @@ func (c completer) keyItem(field *tree.Field) Item {
 	if field.Shape != nil {
 		item.Detail = field.Shape.Expected()
 	}
-	if event := host.EventNamed(field.Name); event != nil && c.shape == host.HookShape {
+	if event := antigravity.EventNamed(field.Name); event != nil && c.shape == antigravity.HookShape {
 		item.Kind, item.Detail, item.Doc = EventItem, "event", eventMarkup(event, c.Target.Version)
 	}
 	var s stops
@@ -202,8 +202,8 @@ func (c completer) namedEntries(shape *tree.Shape) []Item {
 	}
 	var items []Item
 	switch {
-	case shape.Values == host.HookShape:
-		for _, event := range host.Events {
+	case shape.Values == antigravity.HookShape:
+		for _, event := range antigravity.Events {
 			items = append(items, entry("new "+event.Name+" hook", "my-hook", shape.Values.Field(event.Name), eventMarkup(event, c.Target.Version)))
 		}
 	case c.file.Kind == model.KindMCP && c.key() == "mcpServers":

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/text"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // cursor is a place in a document where a key or a value is being typed.
@@ -53,9 +53,9 @@ func (c *cursor) nearby(key string) string {
 // cursorAt returns what can be typed at offset, or nil.
 func cursorAt(f *model.File, offset int) *cursor {
 	var c *cursor
-	isYAML := f.Format.Syntax == host.YAML
+	isYAML := f.Format.Syntax == antigravity.YAML
 	switch block := f.Frontmatter.YAML; {
-	case f.Format.Syntax == host.JSON && f.Tree().Is(tree.Object|tree.Array):
+	case f.Format.Syntax == antigravity.JSON && f.Tree().Is(tree.Object|tree.Array):
 		c = cursorIn(f.Text, f.Tree(), offset)
 	case isYAML:
 		c = yamlCursor(f, text.Span{Start: text.Start(f.Text), End: len(f.Text)}, offset)
@@ -81,7 +81,7 @@ func shapeAt(f *model.File, path []string) *tree.Shape {
 			shape = shape.Items
 		case shape.Field(key) != nil:
 			shape = shape.Field(key).Shape
-		case shape == host.HookShape && eventMeant(f, key) != nil:
+		case shape == antigravity.HookShape && eventMeant(f, key) != nil:
 			shape = shape.Field(eventMeant(f, key).Name).Shape
 		default:
 			shape = shape.Values
@@ -91,7 +91,7 @@ func shapeAt(f *model.File, path []string) *tree.Shape {
 }
 
 // eventMeant returns the event that a key of a hook is, or was probably meant as, or nil.
-func eventMeant(f *model.File, key string) *host.Event {
+func eventMeant(f *model.File, key string) *antigravity.Event {
 	if hooks := f.Hooks(); hooks != nil {
 		for _, list := range hooks.Events {
 			if list.Node.Name() == key {

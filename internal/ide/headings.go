@@ -3,7 +3,7 @@ package ide
 import (
 	"strings"
 
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // heading is a line of Markdown that begins with one to six "#".

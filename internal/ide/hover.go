@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Hover explains what is at offset, and returns its span.
@@ -64,16 +64,16 @@ func hoverOnParsed(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 	return valueMarkup(shape, field, node.Text, ctx.Target.Version), node.Span
 }
 
-func keyMarkup(f *model.File, member *tree.Node, version host.Version) Markup {
+func keyMarkup(f *model.File, member *tree.Node, version antigravity.Version) Markup {
 	shape, field := f.Format.Shape.At(member)
-	switch event, meant := host.EventNamed(member.Name()), eventMeant(f, member.Name()); {
+	switch event, meant := antigravity.EventNamed(member.Name()), eventMeant(f, member.Name()); {
 	case event != nil && f.Kind == model.KindHooks:
 		return eventMarkup(event, version)
 	case meant != nil && shape == nil:
 		return append(markup(code(member.Name())+" is not an event. The nearest one is:"), eventMarkup(meant, version)...)
 	case field != nil:
 		return fieldMarkup(field)
-	case shape == host.HookShape:
+	case shape == antigravity.HookShape:
 		return markup(code(member.Name()) + " is the name of a hook. Hooks of different names run in no fixed order.")
 	}
 	return nil
@@ -111,20 +111,20 @@ func (m *Markup) choices(choices []tree.Choice) {
 	}
 }
 
-func valueMarkup(shape *tree.Shape, field *tree.Field, value string, version host.Version) Markup {
+func valueMarkup(shape *tree.Shape, field *tree.Field, value string, version antigravity.Version) Markup {
 	if shape == nil {
 		return nil
 	}
-	if shape.Role == tree.MatcherRole && host.MatchesEveryTool(value) {
+	if shape.Role == tree.MatcherRole && antigravity.MatchesEveryTool(value) {
 		return everyToolMarkup()
 	}
-	if tool := host.ToolNamed(value); tool != nil && (shape.Role == tree.ToolRole || shape.Role == tree.MatcherRole) {
+	if tool := antigravity.ToolNamed(value); tool != nil && (shape.Role == tree.ToolRole || shape.Role == tree.MatcherRole) {
 		return toolMarkup(tool)
 	}
-	if event := host.EventNamed(value); event != nil && shape.Role == tree.EventRole {
+	if event := antigravity.EventNamed(value); event != nil && shape.Role == tree.EventRole {
 		return eventMarkup(event, version)
 	}
-	for _, action := range host.PermissionActions {
+	for _, action := range antigravity.PermissionActions {
 		if shape.Role == tree.PermissionRole && strings.HasPrefix(value, action.Name+"(") {
 			return markup(code(action.Name) + ": " + action.Doc)
 		}
@@ -140,11 +140,11 @@ func valueMarkup(shape *tree.Shape, field *tree.Field, value string, version hos
 	return nil
 }
 
-func eventMarkup(e *host.Event, version host.Version) Markup {
+func eventMarkup(e *antigravity.Event, version antigravity.Version) Markup {
 	var m Markup
 	m.paragraph(code(e.Name)+":", e.Doc)
 	var common []string
-	for _, field := range host.CommonPayload(version) {
+	for _, field := range antigravity.CommonPayload(version) {
 		common = append(common, field.Name)
 	}
 	m.paragraph("Input, as JSON on standard input:")
@@ -174,7 +174,7 @@ func eventMarkup(e *host.Event, version host.Version) Markup {
 	return m
 }
 
-func toolMarkup(tool *host.Tool) Markup {
+func toolMarkup(tool *antigravity.Tool) Markup {
 	var m Markup
 	m.paragraph(code(tool.Name)+":", cmp.Or(tool.Doc, "A tool whose arguments are not known."))
 	if len(tool.Args) > 0 {
@@ -184,7 +184,7 @@ func toolMarkup(tool *host.Tool) Markup {
 }
 
 func everyToolMarkup() Markup {
-	return markup("Matches every tool, such as " + codeList(host.ToolNames(host.Reads, host.Writes, host.Edits)) + " and `run_command`. The script finds which one in `toolCall.name`.")
+	return markup("Matches every tool, such as " + codeList(antigravity.ToolNames(antigravity.Reads, antigravity.Writes, antigravity.Edits)) + " and `run_command`. The script finds which one in `toolCall.name`.")
 }
 
 func matcherMarkup(matcher *model.Matcher) Markup {
@@ -194,7 +194,7 @@ func matcherMarkup(matcher *model.Matcher) Markup {
 	switch n := len(matcher.Tools); {
 	case matcher.Invalid != nil:
 		return markup("This is not a valid regular expression, so it matches no tool.")
-	case n >= len(host.Tools):
+	case n >= len(antigravity.Tools):
 		return everyToolMarkup()
 	case n == 0 && !matchesMCP:
 		return markup("Matches no known tool. A matcher must match a tool's whole name.")
@@ -202,7 +202,7 @@ func matcherMarkup(matcher *model.Matcher) Markup {
 		m.paragraph("Matches", text.Count(n, "tool")+", with these arguments in `toolCall.args` (`?` marks an optional one):")
 	}
 	for _, name := range matcher.Tools[:min(len(matcher.Tools), mostListed)] {
-		if tool := host.ToolNamed(name); tool != nil && len(tool.Args) > 0 {
+		if tool := antigravity.ToolNamed(name); tool != nil && len(tool.Args) > 0 {
 			m.item(code(name)+":", codeList(tool.Signature()))
 		} else {
 			m.item(code(name))

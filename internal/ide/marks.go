@@ -3,8 +3,8 @@ package ide
 import (
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 // Hint is a few words that an editor shows inside the text.

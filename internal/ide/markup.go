@@ -3,7 +3,7 @@ package ide
 import (
 	"strings"
 
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // Markup is text for a hover or a completion. Its only markup is paragraphs, lists and `code`, and

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // language is how to start a script. In answer, REPLY stands for a JSON object with no single quote in it.
@@ -79,7 +79,7 @@ func Script(f *model.File, path string) string {
 		return l.opening + note("An Antigravity hook for several events. Each arrives as JSON on standard input.",
 			"Printing nothing is the only reply that all events accept; log to standard error.") + l.read + silent
 	}
-	reply := event.Contract(host.Newest).Example
+	reply := event.Contract(antigravity.Newest).Example
 	return l.opening + note("An Antigravity "+event.Name+" hook. The event arrives as JSON on standard input.") + l.read + "\n" +
 		note(adviceFor(event), "Print the reply and nothing else; log to standard error.") + strings.Replace(l.answer, "REPLY", reply, 1)
 }
@@ -108,13 +108,13 @@ func languageOf(path string, handlers []*model.Handler) language {
 	return languages[len(languages)-1]
 }
 
-func adviceFor(event *host.Event) string {
+func adviceFor(event *antigravity.Event) string {
 	switch event {
-	case host.PreToolUse:
+	case antigravity.PreToolUse:
 		return `The call is in toolCall.name and toolCall.args. "ask" leaves it to the user; "deny", with a "reason", blocks it.`
-	case host.PostToolUse:
+	case antigravity.PostToolUse:
 		return "The call is in toolCall.name and toolCall.args. The reply has no fields."
-	case host.Stop:
+	case antigravity.Stop:
 		return `A "decision" of "continue", with a "reason", sends the agent back to work. Do that only while executionNum is 0.`
 	}
 	return `To tell the model something, add "injectSteps": [{"systemMessage": {"systemMessage": "text"}}].`

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // literal escapes text for a snippet.
@@ -82,7 +82,7 @@ func (s *stops) jsonValue(shape *tree.Shape, field *tree.Field, indent string) s
 		return s.next("0")
 	case shape.Kinds&tree.Object != 0:
 		return s.jsonObject(shape, indent)
-	case shape.Items == host.GroupShape:
+	case shape.Items == antigravity.GroupShape:
 		return "[\n" + indent + "\t" + s.jsonObject(shape.Items, indent+"\t") + "\n" + indent + "]"
 	}
 	return "[" + s.jsonValue(shape.Items, nil, indent) + "]"

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // placeholderReason stands where the author's own must go.
@@ -59,7 +59,7 @@ var bodyRules = []string{"rule-truncated", "skill-body-empty", "skill-body-trunc
 
 // comment tries the finding's line and then, for one in a code block, the line that opens the block.
 func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
-	if f.Fault != nil || f.Format == nil || f.Format.Syntax == host.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
+	if f.Fault != nil || f.Format == nil || f.Format.Syntax == antigravity.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
 		return text.Edit{}, false
 	}
 	line := text.LineAt(f.Text, finding.Span.Start)
@@ -83,7 +83,7 @@ func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
 
 // mayPrecede reports whether a # line above this one would be a comment, and not part of a value or a heading.
 func mayPrecede(f *model.File, line text.Span) bool {
-	if f.Format.Syntax == host.Frontmatter && (line.Start < f.Frontmatter.YAML.Start || line.Start >= f.Frontmatter.YAML.End) {
+	if f.Format.Syntax == antigravity.Frontmatter && (line.Start < f.Frontmatter.YAML.Start || line.Start >= f.Frontmatter.YAML.End) {
 		return false
 	}
 	first := text.Trim(f.Text, line).Start

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Symbol is an entry in a file's outline.
@@ -81,7 +81,7 @@ func (o *outline) inside(parent *tree.Node) []Symbol {
 
 func (o *outline) kindOf(n *tree.Node) SymbolKind {
 	switch {
-	case o.file.Kind == model.KindHooks && n.Is(tree.Array) && host.EventNamed(n.Name()) != nil:
+	case o.file.Kind == model.KindHooks && n.Is(tree.Array) && antigravity.EventNamed(n.Name()) != nil:
 		return EventSymbol
 	case n.Is(tree.Array):
 		return ListSymbol

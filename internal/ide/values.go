@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // values offers what the value under the cursor can be.
@@ -21,8 +21,8 @@ func (c completer) values() []Item {
 		return nil
 	case c.file.Kind == model.KindCases && c.key() == "hook":
 		return c.choices(c.hookNames())
-	case c.file.Kind == model.KindCases && c.key() == "decision" && host.EventNamed(c.nearby("event")) != nil:
-		return c.choices(c.decisions(host.EventNamed(c.nearby("event"))))
+	case c.file.Kind == model.KindCases && c.key() == "decision" && antigravity.EventNamed(c.nearby("event")) != nil:
+		return c.choices(c.decisions(antigravity.EventNamed(c.nearby("event"))))
 	case shape.Role == tree.MatcherRole:
 		return c.matcherTools()
 	case shape.Role == tree.ToolRole:
@@ -98,10 +98,10 @@ func (c completer) hookNames() []tree.Choice {
 }
 
 // decisions returns those that a case can expect of its own event, with their meanings.
-func (c completer) decisions(event *host.Event) []tree.Choice {
+func (c completer) decisions(event *antigravity.Event) []tree.Choice {
 	own := event.Contract(c.Target.Version).Decisions
 	choices := slices.DeleteFunc(slices.Clone(own), func(d tree.Choice) bool { return !slices.Contains(c.shape.EnumValues(), d.Value) })
-	if event == host.PreToolUse {
+	if event == antigravity.PreToolUse {
 		choices = append(choices, tree.Choice{Value: "none", Doc: "No handler gives a decision."})
 	}
 	return choices
@@ -109,21 +109,21 @@ func (c completer) decisions(event *host.Event) []tree.Choice {
 
 func (c completer) events() []Item {
 	var items []Item
-	for _, e := range host.Events {
+	for _, e := range antigravity.Events {
 		items = append(items, c.str(Item{Label: e.Name, Kind: EventItem, Doc: eventMarkup(e, c.Target.Version)}, c.word, e.Name))
 	}
 	return items
 }
 
 func (c completer) tools(part text.Span) []Item {
-	names := host.AgentTools
+	names := antigravity.AgentTools
 	if c.file.Kind != model.KindAgent {
-		names = host.ToolNames()
+		names = antigravity.ToolNames()
 	}
 	var items []Item
 	for _, name := range slices.Concat(c.Target.KnownTools, names) {
 		item := Item{Label: name, Kind: ToolItem}
-		if tool := host.ToolNamed(name); tool != nil {
+		if tool := antigravity.ToolNamed(name); tool != nil {
 			item.Doc = toolMarkup(tool)
 		}
 		items = append(items, c.str(item, part, literal(name)))
@@ -136,9 +136,9 @@ func (c completer) matcherTools() []Item {
 	part := c.wordAround("|()^$:")
 	var items []Item
 	for _, set := range []struct{ pattern, detail string }{
-		{strings.Join(host.ToolNames(host.Writes, host.Edits), "|"), "every write, old and new"},
-		{strings.Join(host.ToolNames(host.Reads), "|"), "every read, old and new"},
-		{"call_mcp_tool|" + host.EagerMCPPrefix + ".*", "every MCP call"},
+		{strings.Join(antigravity.ToolNames(antigravity.Writes, antigravity.Edits), "|"), "every write, old and new"},
+		{strings.Join(antigravity.ToolNames(antigravity.Reads), "|"), "every read, old and new"},
+		{"call_mcp_tool|" + antigravity.EagerMCPPrefix + ".*", "every MCP call"},
 	} {
 		items = append(items, c.str(Item{Label: set.pattern, Kind: SnippetItem, Detail: set.detail}, part, set.pattern))
 	}
@@ -151,7 +151,7 @@ func (c completer) permissions() []Item {
 		return nil
 	}
 	var items []Item
-	for _, action := range host.PermissionActions {
+	for _, action := range antigravity.PermissionActions {
 		if action.ReplacedBy == "" {
 			items = append(items, c.str(Item{Label: action.Name + "(…)", Kind: ValueItem, Doc: markup(action.Doc)}, c.word, action.Name+"($1)"))
 		}
@@ -179,7 +179,7 @@ func (c completer) programWords() []Item {
 	case isSchedule && len(earlier) == 1:
 		words = []tree.Choice{{Value: "agentapi", Doc: "Starts a conversation, or writes to one."}}
 	case previous == "agentapi" && c.key() == "args":
-		for _, command := range host.AgentCommands {
+		for _, command := range antigravity.AgentCommands {
 			words = append(words, tree.Choice{Value: command.Name, Doc: code(command.Name + " " + command.Usage)})
 		}
 		return c.choices(words)
@@ -198,19 +198,19 @@ func (c completer) schedules() []Item {
 		zone, _, _ := strings.Cut(rest, " ")
 		span := text.Span{End: len(zone)}.Shift(c.word.Start + len(name) + 1)
 		if expression.Start = min(span.End+1, c.word.End); span.Touches(c.offset) {
-			for _, name := range host.TimeZones() {
+			for _, name := range antigravity.TimeZones() {
 				items = append(items, Item{Label: name, Kind: ValueItem, Span: span, Snippet: name})
 			}
 			return items
 		}
 	} else {
 		item := Item{Label: prefix, Kind: SnippetItem, Detail: "a schedule in a time zone"}
-		items = append(items, c.str(item, c.word, prefix+"${1:UTC} ${2:"+literal(cmp.Or(strings.TrimLeft(written, prefix), host.CommonSchedules[0].Value))+"}"))
+		items = append(items, c.str(item, c.word, prefix+"${1:UTC} ${2:"+literal(cmp.Or(strings.TrimLeft(written, prefix), antigravity.CommonSchedules[0].Value))+"}"))
 	}
 	if !expression.Touches(c.offset) {
 		return nil
 	}
-	for _, s := range host.CommonSchedules {
+	for _, s := range antigravity.CommonSchedules {
 		items = append(items, c.str(Item{Label: s.Value, Kind: ValueItem, Detail: s.Doc}, expression, s.Value))
 	}
 	return items

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
 )
 
 // A half-typed YAML line is seldom valid, and a blank one is in no node. So outside brackets,

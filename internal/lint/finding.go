@@ -2,8 +2,8 @@
 package lint
 
 import (
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 )
 
 // Severity orders findings. In a finding, the zero value means that of its rule.

@@ -3,7 +3,7 @@ package lint
 import (
 	"slices"
 
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // Edits gathers the fixes of sorted findings that can be applied together, and counts them.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
 )
 
 // Rule is one check. It does no I/O, parsing or suppression of its own.

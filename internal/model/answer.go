@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aglint/aglint/internal/reply"
+	"github.com/aglint/aglint/internal/spec/reply"
 )
 
 // Answer is what one run of a handler gave.

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/aglint/aglint/internal/text"
+import "github.com/aglint/aglint/internal/base/text"
 
 // CaseStatus is how a case ended.
 type CaseStatus string

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Cases returns the cases of a *.agtest.yaml, or nil for another kind. They are complete only if Err gives nil.
@@ -50,7 +50,7 @@ type Step struct {
 	Name string
 	Node *tree.Node
 
-	Event   *host.Event
+	Event   *antigravity.Event
 	Hook    *tree.Node // the only hook to run, or nil
 	Tool    string     // for an event that has one, and for a policy
 	Args    *tree.Node

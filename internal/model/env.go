@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // MaxFileSize is the most that is read of any file.
@@ -15,7 +15,7 @@ const MaxFileSize = 4 << 20
 // Env is all that a parser or a rule may know beyond its own file.
 type Env struct {
 	FS     FS
-	Target *host.Target
+	Target *antigravity.Target
 	Home   string // the user's home folder, or ""
 }
 
@@ -52,7 +52,7 @@ func (e Entry) IsDir() bool { return e.Mode.IsDir() }
 
 // LacksExecBit reports whether a file is there that nobody may execute. Windows cannot tell.
 func (e Entry) LacksExecBit() bool {
-	return e.Exists() && e.Mode.IsRegular() && e.Mode&0o111 == 0 && runtime.GOOS != host.Windows
+	return e.Exists() && e.Mode.IsRegular() && e.Mode&0o111 == 0 && runtime.GOOS != antigravity.Windows
 }
 
 // Reference is a path that a file names.

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // File is one parsed file.
 type File struct {
 	Place
-	Format *host.Format // nil for KindStray
-	Text   string       // with any byte order mark; spans index it
-	Fault  *Remark      // set when the file could not be read as a whole; nothing below is set then
+	Format *antigravity.Format // nil for KindStray
+	Text   string              // with any byte order mark; spans index it
+	Fault  *Remark             // set when the file could not be read as a whole; nothing below is set then
 
 	Doc         *tree.Doc      // the JSON, YAML or frontmatter; never nil for those, though its Root may be
 	Problems    []tree.Problem // Doc against Format.Shape; a parser drops those that its family's rules explain better
@@ -119,7 +119,7 @@ const (
 // Reader says how one kind of file is parsed. The text, Doc and Problems are filled in first, from Format.
 type Reader struct {
 	Kind   Kind
-	Format *host.Format
+	Format *antigravity.Format
 	Parse  func(*File, *Env) // optional; not called for a file with a Fault
 	Batch  func([]*File)     // optional; called once, before Parse, with all files of the kind that are being read
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Hooks is a hooks.json.
@@ -55,12 +55,12 @@ type Hook struct {
 type EventList struct {
 	Hook    *Hook
 	Node    *tree.Node
-	Event   *host.Event        // what the key binds to, or nil
-	Meant   *host.Event        // Event, or else what the key was probably meant as, or nil
-	Sure    bool               // it can have been meant as no other
-	Foreign *host.ForeignEvent // set when the key is another product's
-	Winner  *tree.Node         // the last member of the hook that binds to Meant: Node itself, another, or nil
-	Astray  []*tree.Node       // the groups under a flat event, or the handlers straight under a tool event
+	Event   *antigravity.Event        // what the key binds to, or nil
+	Meant   *antigravity.Event        // Event, or else what the key was probably meant as, or nil
+	Sure    bool                      // it can have been meant as no other
+	Foreign *antigravity.ForeignEvent // set when the key is another product's
+	Winner  *tree.Node                // the last member of the hook that binds to Meant: Node itself, another, or nil
+	Astray  []*tree.Node              // the groups under a flat event, or the handlers straight under a tool event
 }
 
 // Shorthand is a value of the wrong type whose meaning is plain.
@@ -91,7 +91,7 @@ const (
 // Handler is one command that an event runs.
 type Handler struct {
 	Hook      *Hook
-	Event     *host.Event
+	Event     *antigravity.Event
 	Matcher   *Matcher // nil when it runs for every tool, or the event has no tools
 	Node      *tree.Node
 	Command   *tree.Node // the string

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 )
 
 // Skill is a SKILL.md. Its scripts and links are the file's References.

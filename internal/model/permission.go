@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // HostSettings is one of Antigravity's own settings files: the CLI's, the user's config.json, or a project's.
@@ -56,7 +56,7 @@ type Permission struct {
 	Node     *tree.Node
 	List     string // "allow", "ask" or "deny"; a sidecar's grants allow
 	Name     string // the action as written
-	Action   *host.PermissionAction
+	Action   *antigravity.PermissionAction
 	Target   string // trimmed
 	TargetAt int    // where it starts in Node.Text
 	Formed   bool   // it has both brackets, and nothing after them

@@ -5,7 +5,7 @@ package model
 import (
 	"path/filepath"
 
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/tree"
 )
 
 // Kind is what a file is. Kinds combine with | into sets.

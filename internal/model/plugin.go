@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // DropRemarkKeys is for a parser. It passes over the unknown keys that people use as comments in JSON.
@@ -121,5 +121,5 @@ func (f *File) PersonalRoot(user string) string {
 	if !filepath.IsLocal(dir) {
 		return ""
 	}
-	return filepath.Join(filepath.Dir(f.Dir()), dir, host.RootNames[0])
+	return filepath.Join(filepath.Dir(f.Dir()), dir, antigravity.RootNames[0])
 }

@@ -3,9 +3,9 @@ package model
 import (
 	"strings"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Policies is what can be told of a Python file's SDK policies without running it.
@@ -122,5 +122,5 @@ type PolicyConfig struct {
 // IsPolicyPattern reports whether a target is written as a glob, a regular expression or a list, which the SDK reads as a plain name.
 func IsPolicyPattern(target string) bool {
 	const special = `*?[]|()^$\+{}, `
-	return target != host.SDKAnyTool && strings.ContainsAny(strings.TrimSuffix(target, "/*"), special)
+	return target != antigravity.SDKAnyTool && strings.ContainsAny(strings.TrimSuffix(target, "/*"), special)
 }

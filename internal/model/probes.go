@@ -1,6 +1,6 @@
 package model
 
-import "github.com/aglint/aglint/internal/text"
+import "github.com/aglint/aglint/internal/base/text"
 
 // Probing is what the probes of one handler showed.
 type Probing struct {

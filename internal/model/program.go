@@ -4,8 +4,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 )
 
 // Program is what a sidecar or an MCP server starts, with no shell in between.

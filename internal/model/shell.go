@@ -1,6 +1,6 @@
 package model
 
-import "github.com/aglint/aglint/internal/text"
+import "github.com/aglint/aglint/internal/base/text"
 
 // Shell is what can be known of a command without running it. Its spans index the command's own text.
 type Shell struct {

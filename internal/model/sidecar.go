@@ -3,9 +3,9 @@ package model
 import (
 	"time"
 
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Sidecar is a sidecar.json. Its program runs in the file's folder.
@@ -30,8 +30,8 @@ func (f *File) Sidecar() *Sidecar {
 
 // AgentCall is a call to agentapi.
 type AgentCall struct {
-	Subcommand *tree.Node         // nil when there is none
-	Command    *host.AgentCommand // nil when it is not known; the rest is then empty
+	Subcommand *tree.Node                // nil when there is none
+	Command    *antigravity.AgentCommand // nil when it is not known; the rest is then empty
 	Flags      []AgentFlag
 	Operands   []*tree.Node
 }
@@ -46,7 +46,7 @@ type AgentFlag struct {
 
 // StartsConversation reports whether c, which may be nil, runs new-conversation.
 func (c *AgentCall) StartsConversation() bool {
-	return c != nil && c.Subcommand.Str() == host.NewConversation
+	return c != nil && c.Subcommand.Str() == antigravity.NewConversation
 }
 
 // Schedule is a cron expression.

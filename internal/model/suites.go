@@ -1,9 +1,9 @@
 package model
 
 import (
-	"github.com/aglint/aglint/internal/suite"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/suite"
 )
 
 // Suites is an agent-test-suites.json.

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/aglint/aglint/internal/text"
+import "github.com/aglint/aglint/internal/base/text"
 
 // Suppression is an aglint-ignore comment, or an entry under "ignore" in the settings.
 type Suppression struct {

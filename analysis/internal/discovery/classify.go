@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/suite"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/spec/suite"
 )
 
 // verdict is what a file is taken for. The zero verdict says that it is not ours.
@@ -120,7 +120,7 @@ func (f *Finder) component(d *folder, name string) verdict {
 	switch section := d.section; {
 	case d.depth == 0:
 		v = f.topFile(d, name)
-	case d.depth == 1 && name == section+".json" && slices.Contains(host.RegistryNames, name) && f.isOurRegistry(d.child(name)):
+	case d.depth == 1 && name == section+".json" && slices.Contains(antigravity.RegistryNames, name) && f.isOurRegistry(d.child(name)):
 		v = unread(misplaced(tree.Likely, "Antigravity does not read "+section+"/"+name, d.child(name), d.parent.child(name)))
 	case section == "skills":
 		v = f.skillsFile(d, name)
@@ -135,7 +135,7 @@ func (f *Finder) component(d *folder, name string) verdict {
 	case section == "commands" && d.inPlugin():
 		v = f.strayCommand(d, name)
 	case d.depth > 1:
-	case slices.Contains(host.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
+	case slices.Contains(antigravity.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
 		v = f.manifest(d, name)
 	case section == "projects" && d.container == f.globalRoot() && strings.HasSuffix(name, ".json"):
 		v.kind = model.KindProject
@@ -156,7 +156,7 @@ func (f *Finder) topFile(d *folder, name string) verdict {
 		return verdict{kind: model.KindHooks}
 	case name == mcpName:
 		return verdict{kind: model.KindMCP}
-	case slices.Contains(host.RegistryNames, name):
+	case slices.Contains(antigravity.RegistryNames, name):
 		return verdict{kind: model.KindRegistry}
 	case strings.EqualFold(name, manifestName) && d.inPlugin():
 		return f.manifest(d, name)
@@ -220,9 +220,9 @@ func (f *Finder) userFile(d *folder, name string) verdict {
 	switch {
 	case row == nil:
 		return verdict{}
-	case row.Path == host.CLISettings:
+	case row.Path == antigravity.CLISettings:
 		return verdict{kind: model.KindCLISettings}
-	case row.Path == host.GeminiSettings:
+	case row.Path == antigravity.GeminiSettings:
 		return f.geminiSettings(d.child(name))
 	case row.Retired == "":
 		return verdict{kind: model.KindInstructions}
@@ -263,7 +263,7 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 			return f.unreadInstructions(d, name)
 		}
 	default:
-		if atTop && slices.Contains(host.RegistryNames, name) && f.isOurRegistry(d.child(name)) {
+		if atTop && slices.Contains(antigravity.RegistryNames, name) && f.isOurRegistry(d.child(name)) {
 			return unread(f.outsideRoot(d, name))
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Found is a file to check.
@@ -115,7 +115,7 @@ func (f *Finder) Guides(dir string) []Found {
 	}
 	containers := []string{d.root, d.plugin}
 	if d.root == "" && d.workspace != "" && d.workspace != dir {
-		for _, name := range host.RootNames {
+		for _, name := range antigravity.RootNames {
 			containers = append(containers, disk.Child(d.workspace, name))
 		}
 	}
@@ -123,7 +123,7 @@ func (f *Finder) Guides(dir string) []Found {
 		if container == "" || container == dir || !f.exists(container) {
 			continue
 		}
-		for _, name := range host.RegistryNames {
+		for _, name := range antigravity.RegistryNames {
 			paths = append(paths, disk.Child(container, name))
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/gitignore"
-	"github.com/aglint/aglint/internal/config"
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/suite"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/spec/suite"
 )
 
 // folder is what the folders above a file say about it. A walk and a look at one named file both
@@ -88,11 +88,11 @@ func markOf(name string) marks {
 		return hasSettings
 	case name == gitignore.FileName:
 		return hasIgnoreFile
-	case slices.Contains(host.RootNames, name):
+	case slices.Contains(antigravity.RootNames, name):
 		return hasRoot
-	case slices.Contains(host.ManifestFolders, name):
+	case slices.Contains(antigravity.ManifestFolders, name):
 		return hasManifestFolder
-	case slices.Contains(host.ForeignManifests, name):
+	case slices.Contains(antigravity.ForeignManifests, name):
 		return hasOtherManifest
 	}
 	return 0
@@ -101,7 +101,7 @@ func markOf(name string) marks {
 // probe finds the marks of a folder that is not being listed, since an ancestor may be huge or unreadable.
 func (f *Finder) probe(dir string) (found marks) {
 	names := slices.Concat([]string{".git", config.FileName, gitignore.FileName, manifestName, suitesName},
-		host.RootNames, host.ManifestFolders, host.ForeignManifests)
+		antigravity.RootNames, antigravity.ManifestFolders, antigravity.ForeignManifests)
 	for _, name := range names {
 		if mark := markOf(name); found&mark == 0 && f.exists(disk.Child(dir, name)) {
 			found |= mark
@@ -123,7 +123,7 @@ func (f *Finder) step(parent *folder, name string) *folder {
 	d.inSkills = d.inSkills || name == "skills"
 	d.inUserFolder = d.inUserFolder || name == ".gemini" && parent.path == f.Home
 	switch {
-	case slices.Contains(host.RootNames, name):
+	case slices.Contains(antigravity.RootNames, name):
 		d.becomeRoot(model.Workspace)
 		if d.workspace = parent.path; parent.path == f.Home {
 			d.scope = model.Global
@@ -147,13 +147,13 @@ func (d *folder) becomeRoot(scope model.Scope) {
 func isForeign(parent *folder, name string) bool {
 	switch {
 	case name[0] == '.':
-		return slices.Contains(host.ForeignFolders, name)
+		return slices.Contains(antigravity.ForeignFolders, name)
 	case name == "hooks":
 		return parent.otherPlugin && parent.plugin != parent.path
 	case name == "skills": // dozens of tools keep theirs in .<tool>/skills
 		tool := parent.name()
 		return tool[0] == '.' && parent.container != parent.path && parent.path != parent.workspace &&
-			!slices.Contains(host.ManifestFolders, tool)
+			!slices.Contains(antigravity.ManifestFolders, tool)
 	}
 	return false
 }
@@ -195,7 +195,7 @@ func (f *Finder) startRepository(d *folder) {
 
 func (f *Finder) isPlugin(d *folder, found marks) bool {
 	switch {
-	case d.foreign || d.root == d.path || slices.Contains(host.ManifestFolders, d.name()):
+	case d.foreign || d.root == d.path || slices.Contains(antigravity.ManifestFolders, d.name()):
 		return false
 	case found&hasManifestFolder != 0 && f.manifestIn(d.path) != "":
 		return true
@@ -220,7 +220,7 @@ func (d *folder) becomePlugin() {
 
 // manifestIn returns the manifest of a plugin that takes precedence, or "".
 func (f *Finder) manifestIn(dir string) string {
-	for _, sub := range append(slices.Clone(host.ManifestFolders), ".") {
+	for _, sub := range append(slices.Clone(antigravity.ManifestFolders), ".") {
 		if path := filepath.Join(dir, sub, manifestName); f.exists(path) {
 			return path
 		}
@@ -229,11 +229,11 @@ func (f *Finder) manifestIn(dir string) string {
 }
 
 // userPlace returns the row for a path below the home folder, and whether any row lies at or below that path.
-func (f *Finder) userPlace(path string) (row *host.UserPlace, onTheWay bool) {
+func (f *Finder) userPlace(path string) (row *antigravity.UserPlace, onTheWay bool) {
 	rel, _ := disk.Inside(f.Home, path)
-	for i, place := range host.UserPlaces {
+	for i, place := range antigravity.UserPlaces {
 		if place.Path == rel {
-			return &host.UserPlaces[i], true
+			return &antigravity.UserPlaces[i], true
 		}
 		onTheWay = onTheWay || strings.HasPrefix(place.Path, rel+"/")
 	}
@@ -241,7 +241,7 @@ func (f *Finder) userPlace(path string) (row *host.UserPlace, onTheWay bool) {
 }
 
 func (f *Finder) globalRoot() string {
-	return filepath.Join(f.Home, filepath.FromSlash(host.GlobalRoot))
+	return filepath.Join(f.Home, filepath.FromSlash(antigravity.GlobalRoot))
 }
 
 func (f *Finder) stepInUserFolder(d *folder) {

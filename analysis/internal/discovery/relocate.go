@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // relocation is a folder that has a customization folder's layout, or part of it, and is not read.
@@ -27,10 +27,10 @@ func relocate(d *folder, name string) {
 	sections := []string{"skills", "rules", "workflows", "agents", "plugins", "sidecars"}
 	lower := strings.ToLower(name)
 	switch plural := strings.TrimSuffix(lower, "s") + "s"; {
-	case parent.path == parent.workspace && (name == ".antigravity" || name == ".gemini" || slices.Contains(host.RootNames, lower)):
+	case parent.path == parent.workspace && (name == ".antigravity" || name == ".gemini" || slices.Contains(antigravity.RootNames, lower)):
 		d.becomeRoot(model.Library)
 		d.unread = &relocation{
-			from: d.path, to: parent.child(host.RootNames[0]), shared: name == ".gemini",
+			from: d.path, to: parent.child(antigravity.RootNames[0]), shared: name == ".gemini",
 			why: "Antigravity does not read a workspace's " + name + " folder",
 		}
 	case name == "config" && parent.name() == ".gemini": // the source of someone's global folder, among their dotfiles
@@ -46,7 +46,7 @@ func relocate(d *folder, name string) {
 			from: d.path, to: parent.child(plural), why: "Antigravity reads " + plural + "/, not " + name + "/",
 			once: plural == "plugins", certain: lower != plural,
 		}
-	case d.depth == 2 && d.inPlugin() && slices.Contains(host.ManifestFolders, d.section):
+	case d.depth == 2 && d.inPlugin() && slices.Contains(antigravity.ManifestFolders, d.section):
 		d.section, d.depth = plural, 1
 		d.unread = &relocation{from: d.path, to: disk.Child(d.plugin, plural), why: "Antigravity loads a plugin's components only from the top of the plugin"}
 	}
@@ -85,7 +85,7 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 // has settings there, or if Antigravity has a copy.
 func (f *Finder) geminiSkill(d *folder) verdict {
 	hasCopy := func(root string) bool { return f.exists(filepath.Join(d.workspace, root, "skills", d.name())) }
-	if f.exists(disk.Child(d.root, "settings.json")) || slices.ContainsFunc(host.RootNames, hasCopy) {
+	if f.exists(disk.Child(d.root, "settings.json")) || slices.ContainsFunc(antigravity.RootNames, hasCopy) {
 		return verdict{}
 	}
 	return unread(misplaced(tree.Likely, d.unread.why, d.path, filepath.Join(d.unread.to, "skills", d.name())))

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/frontmatter"
-	"github.com/aglint/aglint/internal/host"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Other programs have files of the same names. Outside a customization folder, the content must settle it.
@@ -45,9 +45,9 @@ func hasOurPermissions(settings *tree.Node) bool {
 func (f *Finder) isOurHooks(path string) bool {
 	return slices.ContainsFunc(f.json(path).Members(), func(hook *tree.Node) bool {
 		if hook.Name() == "hooks" {
-			return hasAnyKey(hook, host.PreInvocation.Name, host.PostInvocation.Name)
+			return hasAnyKey(hook, antigravity.PreInvocation.Name, antigravity.PostInvocation.Name)
 		}
-		return hasAnyKey(hook, host.EventNames()...)
+		return hasAnyKey(hook, antigravity.EventNames()...)
 	})
 }
 

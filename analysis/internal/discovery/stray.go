@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/text"
-	"github.com/aglint/aglint/internal/tree"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // A good file where Antigravity never looks. It must be recognisably one of ours, since a customization
@@ -52,14 +52,14 @@ func (f *Finder) lacksEntriesOf(right, stray string) bool {
 
 func (f *Finder) outsideRoot(d *folder, name string) *model.Stray {
 	return misplaced(tree.Likely, "Antigravity does not read "+name+" at the top of a workspace",
-		d.child(name), filepath.Join(d.path, host.RootNames[0], name))
+		d.child(name), filepath.Join(d.path, antigravity.RootNames[0], name))
 }
 
 func (f *Finder) unreadInstructions(d *folder, name string) verdict {
 	return unread(misplaced(tree.Likely, "Antigravity does not read "+name, d.child(name), d.child("AGENTS.md")))
 }
 
-func (f *Finder) retiredUserFile(path string, row *host.UserPlace) verdict {
+func (f *Finder) retiredUserFile(path string, row *antigravity.UserPlace) verdict {
 	v := verdict{kind: model.KindHooks, stray: misplaced(tree.Likely, row.Retired, path, filepath.Join(f.globalRoot(), row.Holds))}
 	if row.Holds == mcpName {
 		if v.kind = model.KindMCP; !f.isOurMCP(path, true) {
@@ -71,12 +71,12 @@ func (f *Finder) retiredUserFile(path string, row *host.UserPlace) verdict {
 
 // geminiSettings reports Antigravity's hooks in Gemini CLI's settings, whose own events have other names.
 func (f *Finder) geminiSettings(path string) verdict {
-	if !f.isOurHooks(path) && !hasAnyKey(f.json(path).Get("hooks"), host.PreToolUse.Name, host.PostToolUse.Name) {
+	if !f.isOurHooks(path) && !hasAnyKey(f.json(path).Get("hooks"), antigravity.PreToolUse.Name, antigravity.PostToolUse.Name) {
 		return verdict{}
 	}
 	return unread(&model.Stray{
 		Harm: tree.Likely, Message: "this is Gemini CLI's settings file, so Antigravity never runs the hooks in it",
-		Help: "move them to ~/" + host.GlobalRoot + "/" + hooksName,
+		Help: "move them to ~/" + antigravity.GlobalRoot + "/" + hooksName,
 	})
 }
 
@@ -98,13 +98,13 @@ func (f *Finder) strayTopFile(d *folder, name string) verdict {
 		}
 	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName, hooksName + "c"}, lower):
 		switch root := f.json(path); {
-		case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), host.EventNames()...):
+		case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), antigravity.EventNames()...):
 			return renamed(hooksName)
 		case d.inPlugin():
 		case hasOurPermissions(root):
 			return unread(&model.Stray{
 				Harm: tree.Likely, Message: "Antigravity is not known to read permissions from this folder",
-				Help: "move them to ~/" + host.CLISettings + ", or give this file to agy with --settings",
+				Help: "move them to ~/" + antigravity.CLISettings + ", or give this file to agy with --settings",
 			})
 		case f.isOurMCP(path, true):
 			return renamed(mcpName)
@@ -117,7 +117,7 @@ func (f *Finder) strayTopFile(d *folder, name string) verdict {
 
 // fileBelowTop finds a file of the container's top level that is one folder too deep.
 func (f *Finder) fileBelowTop(d *folder, name string) verdict {
-	path, isManifestFolder := d.child(name), slices.Contains(host.ManifestFolders, d.section)
+	path, isManifestFolder := d.child(name), slices.Contains(antigravity.ManifestFolders, d.section)
 	switch {
 	case name == skillName && !d.inPlugin():
 		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely, "Antigravity loads skills only from the skills folder",
@@ -272,7 +272,7 @@ func (f *Finder) straySidecar(d *folder, name string) verdict {
 	case name == sidecarName && d.depth == 2:
 		return verdict{kind: model.KindSidecar, stray: &model.Stray{
 			Harm: tree.Slight, Message: "no sidecars folder in a workspace is documented, so this sidecar may never start",
-			Help: "install it as " + text.Printable("~/"+host.GlobalRoot+"/sidecars/"+d.name()) + ", or in a plugin",
+			Help: "install it as " + text.Printable("~/"+antigravity.GlobalRoot+"/sidecars/"+d.name()) + ", or in a plugin",
 		}}
 	case filepath.Ext(name) != ".json" || d.depth > 1 && name != sidecarName || !f.isOurSidecar(path, false):
 		return verdict{}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aglint/aglint/internal/disk"
-	"github.com/aglint/aglint/internal/host"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // walker lists folders in parallel.
@@ -138,7 +138,7 @@ func (w *walker) entry(d *folder, e disk.Entry, h *harvest, descend bool) {
 		h.add(found, true)
 	case e.Type.IsDir():
 		h.folders = append(h.folders, visit{parent: d, name: e.Name})
-	case isLink && descend && (d.container != "" && d.isScanned(e.Name) || d.inUserFolder || slices.Contains(host.RootNames, e.Name)):
+	case isLink && descend && (d.container != "" && d.isScanned(e.Name) || d.inUserFolder || slices.Contains(antigravity.RootNames, e.Name)):
 		h.links = append(h.links, visit{parent: d, name: e.Name})
 	}
 }

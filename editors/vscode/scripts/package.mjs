@@ -22,7 +22,7 @@ if (!GOOS || !GOARCH) {
 
 const { version } = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
 const server = path.join(extension, "bin", GOOS === "windows" ? "aglsp.exe" : "aglsp");
-const linkerFlags = `-s -w -X github.com/aglint/aglint/internal/version.release=${version}`;
+const linkerFlags = `-s -w -X github.com/aglint/aglint/internal/base/version.release=${version}`;
 rmSync(path.dirname(server), { recursive: true, force: true });
 execFileSync("go", ["build", "-ldflags", linkerFlags, "-o", server, "./cmd/aglsp"], {
   cwd: repository,

@@ -19,8 +19,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/aglint/aglint/internal/testenv"
-	"github.com/aglint/aglint/internal/text"
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // Case is a small workspace.

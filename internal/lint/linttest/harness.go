@@ -11,11 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/aglint/aglint/internal/disk"
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/session"
-	"github.com/aglint/aglint/internal/text"
 )
 
 var update = flag.Bool("update", false, `rewrite the "want" sections of the golden cases`)

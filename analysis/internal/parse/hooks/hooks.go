@@ -1,0 +1,160 @@
+// Package hooks reads hooks.json as Antigravity's loader does, and notes what the author meant where that differs.
+package hooks
+
+import (
+	"slices"
+	"time"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/matcher"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+type parser struct {
+	*model.File
+	*model.Env
+	hooks      *model.Hooks
+	matchers   *matcher.Parser
+	guesses    map[string]guess
+	bashisms   map[string]string // by the path of a script
+	shellSpent int
+
+	// explained holds the nodes that a hook rule reports, so that no shape problem in or below them is reported too.
+	explained map[*tree.Node]bool
+}
+
+// Parse builds the file's model.Hooks.
+func Parse(f *model.File, env *model.Env) {
+	p := &parser{
+		File: f, Env: env, hooks: &model.Hooks{}, matchers: matcher.NewParser(env.Target.KnownTools),
+		guesses: map[string]guess{}, bashisms: map[string]string{}, explained: map[*tree.Node]bool{},
+	}
+	f.Content = p.hooks
+	if f.Plugin != "" {
+		format := *f.Format
+		format.BOM.Since = antigravity.PluginBOM
+		f.Format = &format
+	}
+	for _, node := range p.layout(f.Tree()) {
+		p.hook(node)
+	}
+	p.keepUnexplainedProblems()
+	if len(f.Doc.Errors) > 0 || text.Start(f.Text) > 0 && !f.Format.BOM.Accepts(env.Target.Version) {
+		p.hooks.Discarded = true
+	}
+}
+
+func (p *parser) hook(node *tree.Node) {
+	enabled := node.GetFold("enabled")
+	hook := &model.Hook{Name: node.Name(), Node: node, Enabled: !enabled.Is(tree.Bool) || enabled.True()}
+	p.hooks.Named = append(p.hooks.Named, hook)
+	winners := map[*antigravity.Event]*tree.Node{}
+	for _, member := range node.Members() {
+		if event := antigravity.EventNamed(member.Name()); event != nil {
+			winners[event] = member
+		}
+	}
+	for _, member := range node.Members() {
+		if p.explained[member] || !p.isEvent(member) && !p.mayBeNewEvent(member) {
+			continue
+		}
+		if antigravity.EventNamed(member.Name()) == nil && slices.Contains(p.Target.KnownEvents, member.Name()) {
+			p.explained[member] = true
+			continue
+		}
+		g := p.guess(member.Name())
+		if g == (guess{}) && len(p.hooks.Events) >= mostGuesses {
+			p.unchecked(member, "this file has too many unknown events, so some were not reported")
+			p.explained[member] = true
+			continue
+		}
+		list := &model.EventList{
+			Hook: hook, Node: member, Event: antigravity.EventNamed(member.Name()),
+			Meant: g.event, Sure: g.sure, Foreign: g.foreign, Winner: winners[g.event],
+		}
+		p.hooks.Events = append(p.hooks.Events, list)
+		if list.Winner == member {
+			p.entries(list)
+		} else {
+			p.explained[member] = true
+		}
+	}
+}
+
+// entries reads the list of a real event. The event, not the keys present, decides what an entry is.
+func (p *parser) entries(list *model.EventList) {
+	for _, entry := range list.Node.Elements() {
+		handler := model.Handler{Hook: list.Hook, Event: list.Event}
+		inner, hasCommand := entry.GetFold("hooks"), entry.GetFold("command") != nil
+		switch {
+		case list.Event.Grouped && inner == nil && (hasCommand || entry.GetFold("prompt") != nil):
+			list.Astray, p.explained[entry] = append(list.Astray, entry), true
+			handler.Matcher = p.matcher(entry.GetFold("matcher"), list.Hook)
+			p.handler(entry, handler, &p.hooks.Stranded)
+		case list.Event.Grouped:
+			handler.Matcher = p.matcher(entry.GetFold("matcher"), list.Hook)
+			for _, node := range inner.Elements() {
+				p.handler(node, handler, &p.hooks.Handlers)
+			}
+		case inner != nil && !hasCommand:
+			list.Astray, p.explained[entry], p.hooks.Discarded = append(list.Astray, entry), true, true
+			for _, node := range inner.Elements() {
+				p.handler(node, handler, &p.hooks.Stranded)
+			}
+		default:
+			p.handler(entry, handler, &p.hooks.Handlers)
+		}
+	}
+}
+
+func (p *parser) matcher(node *tree.Node, hook *model.Hook) *model.Matcher {
+	if antigravity.MatchesEveryTool(node.Str()) {
+		return nil
+	}
+	m, ok := p.matchers.Parse(node.Text)
+	m.Node, m.Hook = node, hook
+	if ok {
+		p.hooks.Matchers = append(p.hooks.Matchers, &m)
+	} else {
+		p.unchecked(node, "the matchers of this file are too long or too complex, so some were not checked")
+	}
+	return &m
+}
+
+// unchecked says once that a limit was reached.
+func (p *parser) unchecked(node *tree.Node, message string) {
+	if !slices.ContainsFunc(p.Unchecked, func(r model.Remark) bool { return r.Message == message }) {
+		p.Unchecked = append(p.Unchecked, model.Remark{Span: node.Key.Inner(), Message: message})
+	}
+}
+
+// handler completes h from a node, and adds it to a list if it has a command.
+func (p *parser) handler(node *tree.Node, h model.Handler, to *[]*model.Handler) {
+	h.Node, h.Command = node, node.GetFold("command")
+	switch kind := node.GetFold("type"); kind.Str() {
+	case "prompt":
+		p.hooks.Prompts, p.explained[node] = append(p.hooks.Prompts, kind), true
+		p.hooks.Discarded = p.hooks.Discarded || h.Command.Str() != ""
+		return
+	case "", "command":
+		for _, key := range []string{"prompt", "model"} {
+			if member := node.GetFold(key); member.Str() != "" {
+				p.hooks.Prompts, p.hooks.Discarded = append(p.hooks.Prompts, member), true
+				p.explained[node] = p.explained[node] || h.Command == nil
+				break
+			}
+		}
+	}
+	if h.Command.Str() == "" {
+		return
+	}
+	seconds, _ := node.GetFold("timeout").Int()
+	if seconds <= 0 || seconds != int(int32(seconds)) {
+		seconds = antigravity.DefaultHookTimeout
+	}
+	h.Timeout = time.Duration(seconds) * time.Second
+	p.command(&h)
+	*to = append(*to, &h)
+}

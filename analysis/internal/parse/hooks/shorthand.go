@@ -1,0 +1,84 @@
+package hooks
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// shorthandOf writes out a value that has the wrong type. Full is empty when its meaning is not plain.
+func shorthandOf(problem tree.Problem) model.Shorthand {
+	short := model.Shorthand{Problem: problem}
+	if problem.Kind != tree.WrongType {
+		return short
+	}
+	switch node, shape := problem.Node, problem.Shape; {
+	case shape.Role == tree.MatcherRole:
+		short.Help, short.Safe = `write one string, with "|" between the tools`, true
+		if tools := stringsIn(node); tools != nil && !slices.ContainsFunc(tools, antigravity.MatchesEveryTool) {
+			short.Full = tree.QuoteJSON(strings.Join(tools, "|"))
+		}
+	case shape.Role == tree.CommandRole:
+		short.Help, short.Full = "write one line, as you would for a shell", commandLine(stringsIn(node))
+	case strings.TrimSpace(node.Str()) == "":
+	case shape.Integer:
+		short.Help, short.Safe, short.Full = "write the number of seconds alone", true, wholeSeconds(node.Text)
+	case shape.Items != nil:
+		short.Help, short.Full = "write ["+entryFor(shape.Items, `"…"`)+"]", "["+entryFor(shape.Items, tree.QuoteJSON(node.Text))+"]"
+	case shape == antigravity.HandlerShape || shape == antigravity.GroupShape:
+		short.Help, short.Full = "write "+entryFor(shape, `"…"`), entryFor(shape, tree.QuoteJSON(node.Text))
+	}
+	return short
+}
+
+// stringsIn returns the items of a list that holds only strings, or nil.
+func stringsIn(list *tree.Node) (items []string) {
+	for _, item := range list.Elements() {
+		if !item.Is(tree.String) {
+			return nil
+		}
+		items = append(items, item.Text)
+	}
+	return items
+}
+
+// entryFor writes the handler or the group that runs a command, which is given in JSON.
+func entryFor(shape *tree.Shape, command string) string {
+	handler := `{"command": ` + command + "}"
+	if shape == antigravity.GroupShape {
+		return `{"matcher": "*", "hooks": [` + handler + "]}"
+	}
+	return handler
+}
+
+// commandLine joins a program and its arguments into a JSON string. It returns "" for what may be several commands.
+func commandLine(args []string) string {
+	if len(args) == 0 || args[0] == "" || len(args) > 1 && (strings.Contains(args[0], " ") || strings.Contains(args[0], "/")) {
+		return ""
+	}
+	for i := 1; i < len(args); i++ {
+		quoted, err := syntax.Quote(args[i], syntax.LangPOSIX)
+		if err != nil {
+			return ""
+		}
+		args[i] = quoted
+	}
+	return tree.QuoteJSON(strings.Join(args, " "))
+}
+
+// wholeSeconds reads a time with a unit, such as "30s", and rounds it up. It returns "" for any other text.
+func wholeSeconds(written string) string {
+	const longest = 24 * time.Hour
+	d, err := time.ParseDuration(strings.ReplaceAll(written, " ", ""))
+	if err != nil || d <= 0 || d > longest {
+		return ""
+	}
+	return strconv.Itoa(int((d + time.Second - 1) / time.Second))
+}

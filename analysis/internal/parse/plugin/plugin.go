@@ -1,0 +1,66 @@
+// Package plugin parses plugin.json.
+package plugin
+
+import (
+	"cmp"
+	"encoding/binary"
+	"path/filepath"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/parse/registry"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// Parse builds the model of a manifest, and adopts its extra skills.
+func Parse(f *model.File, env *model.Env) {
+	root, m, dir := f.Tree(), &model.Manifest{}, cmp.Or(f.Plugin, f.Dir())
+	f.Content, f.Name = m, cmp.Or(root.Get("name").Str(), filepath.Base(dir))
+	f.DropRemarkKeys()
+	softenDeclared(f, env.FS, dir)
+
+	loader := registry.NewLoader(f, env, model.KindSkill, []string{dir})
+	skills := root.Get("skills")
+	for _, node := range append([]*tree.Node{skills}, skills.Elements()...) {
+		if s := loader.Source(node); s != nil {
+			s.Refused = s.Outside // an installed copy has nothing around it
+			m.Skills = append(m.Skills, s)
+		}
+	}
+	loader.Load(m.Skills)
+
+	if logo := root.Get("logo"); filepath.IsLocal(logo.Str()) && !strings.ContainsAny(logo.Text, `:\`) {
+		m.Logo = &model.Reference{Span: logo.Inner(), Written: logo.Text, Rewrite: logo.Set}
+		m.Logo.Resolve(env.FS, dir)
+		if f.References = append(f.References, m.Logo); strings.EqualFold(filepath.Ext(logo.Text), ".png") {
+			image, _ := env.FS.Read(m.Logo.Path) // one that cannot be read has no size to judge
+			m.LogoSize = pngSize(image)
+		}
+	}
+}
+
+// softenDeclared makes a note of a key for another tool, when Antigravity finds that component anyway.
+func softenDeclared(f *model.File, files model.FS, dir string) {
+	for _, component := range antigravity.PluginComponents {
+		declared := f.Tree().Get(component.Key)
+		if declared == nil || !files.Stat(filepath.Join(dir, component.Place)).Exists() && (len(declared.Items) > 0 || declared.IsText()) {
+			continue
+		}
+		for i := range f.Problems {
+			if p := &f.Problems[i]; p.Kind == tree.UnknownKey && p.Node == declared {
+				p.Effect.Harm = tree.Slight
+			}
+		}
+	}
+}
+
+func pngSize(image string) (size [2]int) {
+	const header = "\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR"
+	if rest, ok := strings.CutPrefix(image, header); ok && len(rest) >= 8 {
+		for i := range size {
+			size[i] = int(binary.BigEndian.Uint32([]byte(rest[4*i : 4*i+4])))
+		}
+	}
+	return size
+}

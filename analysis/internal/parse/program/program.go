@@ -1,0 +1,86 @@
+// Package program finds the scripts that a sidecar or an MCP server runs.
+package program
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/shell"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// Folders are what a program's paths start from. Any may be "" for unknown.
+type Folders struct {
+	Start   string
+	Guessed bool   // Start is only the likeliest working folder
+	Plugin  string // what ${PLUGIN_ROOT} stands for in an argument
+}
+
+const pluginRoot = "${" + antigravity.PluginRoot + "}/"
+
+// Resolve completes a program from its Words, and adds its scripts to the file's references.
+func Resolve(p *model.Program, f *model.File, env *model.Env, folders Folders) {
+	const mostWords = 256 // a script is named early
+	if len(p.Words) == 0 {
+		return
+	}
+	if p.IsLine = isLine(p.Words[0].Text, env.FS, folders.Start); p.IsLine {
+		return
+	}
+	for _, s := range shell.Argv(p.Argv()[:min(len(p.Words), mostWords)]).Scripts {
+		ref := locate(s, p, env, folders)
+		if s.OnPath && !ref.Exists() {
+			continue
+		}
+		f.References = append(f.References, ref)
+		if !s.Guarded && !s.Fallback && s.Choice == 0 {
+			p.Scripts = append(p.Scripts, &model.ProgramScript{
+				Reference: ref, Executed: s.Interpreter == "" && !s.Chmod, OnPath: s.OnPath, Guessed: folders.Guessed && s.Root == "",
+			})
+		}
+	}
+}
+
+func locate(s *model.Script, p *model.Program, env *model.Env, folders Folders) *model.Reference {
+	node, span, rewrite := p.Words[s.Arg], s.Span, s.Rewrite
+	if rest, ok := strings.CutPrefix(node.Text, pluginRoot); ok && s.Arg > 0 && span.Len() == len(node.Text) {
+		s.Root, s.Path, s.Unknown, span.Start = antigravity.PluginRoot, rest, false, len(pluginRoot)
+		rewrite = func(path string) text.Edit { return text.Edit{Span: span, New: path} }
+	}
+	// Whether anything else is expanded is unknown, or another rule's to report.
+	s.Unknown = s.Unknown || strings.ContainsAny(s.Path+s.Dir, "$~%<{") || s.Backslashes
+	ref := shell.Locate(s, env.FS, folders.Start, func(root string) string {
+		if root == antigravity.PluginRoot {
+			return folders.Plugin
+		}
+		return ""
+	})
+	if ref.Span = node.Sub(span.Start, span.End); rewrite != nil {
+		ref.Rewrite = func(path string) text.Edit {
+			edit := rewrite(path)
+			return node.Replace(edit.Span.Start, edit.Span.End, edit.New)
+		}
+	}
+	return ref
+}
+
+// isLine tells "node server.js" from "/Applications/My App/bin/server".
+func isLine(executable string, files model.FS, dir string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(executable), " ")
+	stat := func(path string) model.Entry {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		return files.Stat(filepath.Clean(path))
+	}
+	switch {
+	case rest == "" || stat(executable).Exists():
+		return false
+	case !strings.ContainsAny(first, `/\`), strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, "- "):
+		return true
+	}
+	entry := stat(first)
+	return entry.Exists() && !entry.IsDir()
+}

@@ -1,0 +1,193 @@
+package skill
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// form is how a body names a path.
+type form uint8
+
+const (
+	linked   form = iota // the destination of a link
+	named                // alone in a code span
+	executed             // the script of a command
+)
+
+type mention struct {
+	form   form
+	around text.Span // the link or code span in its sentence; empty in a code block
+}
+
+// resolver looks up the paths of one skill. A path that is there costs one Stat.
+type resolver struct {
+	file  *model.File
+	files model.FS
+	dir   string
+	skill *model.Skill
+
+	known    map[string]*model.Reference // by Written, once there are too many to search, or one is missing
+	absent   map[string]*model.Absent    // by Path
+	excused  map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
+	folders  map[string]bool
+	inSample bool // between the fences of a Markdown sample that an inner block closed too early
+}
+
+func (r *resolver) add(ref *model.Reference, m mention) {
+	if m.form == executed || looksLikeScript(ref.Written) {
+		ref.Role = model.ScriptReference
+	}
+	if first := r.earlier(ref.Written); first != nil {
+		ref.Entry, ref.Base, ref.Path = first.Entry, first.Base, first.Path
+	} else {
+		r.resolve(ref)
+		r.remember(ref)
+	}
+	if ref.Exists() || ref.Presence == model.Missing && r.isMeant(ref, m) {
+		r.file.References = append(r.file.References, ref)
+	}
+}
+
+func (r *resolver) earlier(written string) *model.Reference {
+	if r.known != nil {
+		return r.known[written]
+	}
+	for _, ref := range r.file.References {
+		if ref.Written == written {
+			return ref
+		}
+	}
+	return nil
+}
+
+func (r *resolver) remember(ref *model.Reference) {
+	const mostSearched = 16
+	if r.known == nil && (!ref.Exists() || len(r.file.References) > mostSearched) {
+		r.known = map[string]*model.Reference{}
+		for _, earlier := range r.file.References {
+			r.known[earlier.Written] = earlier
+		}
+	}
+	if r.known != nil {
+		r.known[ref.Written] = ref
+	}
+}
+
+// resolve tries each folder from which the agent might. A missing path is left as from the likeliest.
+func (r *resolver) resolve(ref *model.Reference) {
+	f := r.file
+	switch ref.Written[0] {
+	case '~':
+		return
+	case '/': // from the top of the repository, or else a web route or a path on someone's machine
+		fromTop := filepath.Join(f.Workspace, filepath.FromSlash(ref.Written))
+		if entry := r.files.Stat(fromTop); entry.Exists() {
+			ref.Base, ref.Path, ref.Entry, ref.Rewrite = f.Workspace, fromTop, entry, nil
+		}
+		return
+	}
+	likeliest := r.dir
+	if concernsSkill(ref.Written) && !isBundleFolder(topFolder(ref.Written)) {
+		likeliest = f.Workspace
+	}
+	if r.lookUp(ref, likeliest); ref.Presence != model.Missing {
+		return
+	}
+	bases := []string{likeliest, r.dir, filepath.Dir(f.Real), f.Workspace, f.Repo, f.Plugin, f.Root}
+	for i, base := range bases {
+		if other := *ref; base != "" && !slices.Contains(bases[:i], base) {
+			if other.Resolve(r.files, base); other.Presence != model.Missing {
+				*ref = other
+				return
+			}
+		}
+	}
+}
+
+// lookUp is Reference.Resolve without the cost of cleaning base again, which is a fifth of the whole parse.
+func (r *resolver) lookUp(ref *model.Reference, base string) {
+	if filepath.Separator != '/' || ref.Written[0] == '.' || path.Clean(ref.Written) != ref.Written {
+		ref.Resolve(r.files, base)
+		return
+	}
+	ref.Base, ref.Path = base, disk.Child(base, ref.Written)
+	ref.Entry = r.files.Stat(ref.Path)
+}
+
+// isMeant decides whether a missing path was meant to be there, and if so records its absence.
+func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
+	if r.inSample || !r.isCheckable(ref, m.form) || isPlaceholder(ref.Written) {
+		return false
+	}
+	if m.form == linked && !concernsSkill(ref.Written) && isInTemplate(r.file.Text, m.around) {
+		return false
+	}
+	switch intentOf(r.file.Text, m, r.file.Scope != model.Workspace) {
+	case produces:
+		r.excuse(ref.Path)
+		return false
+	case illustrates:
+		return false
+	}
+	absent := r.absent[ref.Path]
+	if absent == nil {
+		if r.isAnotherSkills(ref, m) || r.files.Ignored(ref.Path) {
+			r.excuse(ref.Path) // what git ignores, a build or an installer makes
+			return false
+		}
+		if absent = (&model.Absent{Bundled: r.isBundled(ref)}); r.absent == nil {
+			r.absent = map[string]*model.Absent{}
+		}
+		r.absent[ref.Path], r.skill.Absent = absent, append(r.skill.Absent, absent)
+	}
+	absent.Mentions, absent.InProse = append(absent.Mentions, ref), absent.InProse || m.around.Len() > 0
+	return true
+}
+
+func (r *resolver) excuse(missing string) {
+	if r.excused == nil {
+		r.excused = map[string]bool{}
+	}
+	r.excused[missing] = true
+}
+
+// isCheckable reports whether the path would have to be where we can see.
+func (r *resolver) isCheckable(ref *model.Reference, how form) bool {
+	f, written := r.file, ref.Written
+	switch {
+	case r.excused[ref.Path], !disk.Contains(cmp.Or(f.Repo, f.Workspace), ref.Path) && !disk.Contains(filepath.Dir(r.dir), ref.Path):
+		return false
+	case how == linked:
+		return isLiteral(withoutPunctuation(written)) && looksLikePath(written)
+	case how == named && !hasExtension(written) && ref.Role != model.ScriptReference:
+		return false
+	case isBundleFolder(topFolder(written)):
+		return ref.Role == model.ScriptReference || r.isBundled(ref)
+	}
+	// The rest spell out where a skill is installed, which only a workspace's own skill can be held to.
+	return disk.Contains(r.dir, ref.Path) || f.Scope == model.Workspace && topFolder(written) != "skills" && ref.Role == model.ScriptReference
+}
+
+// isBundled reports whether the path lies in one of the skill's own folders, and that folder is there.
+func (r *resolver) isBundled(ref *model.Reference) bool {
+	rel, inside := disk.Inside(r.dir, ref.Path)
+	top := topFolder(rel)
+	return inside && isBundleFolder(top) && r.isFolder(disk.Child(r.dir, top))
+}
+
+func (r *resolver) isFolder(dir string) bool {
+	is, known := r.folders[dir]
+	if !known {
+		if is = r.files.Stat(dir).IsDir(); r.folders == nil {
+			r.folders = map[string]bool{}
+		}
+		r.folders[dir] = is
+	}
+	return is
+}

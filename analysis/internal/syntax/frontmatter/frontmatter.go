@@ -1,0 +1,69 @@
+// Package frontmatter finds the YAML block that opens a Markdown file.
+package frontmatter
+
+import (
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// Split returns the frontmatter of src, and the body after it.
+func Split(src string) (model.Frontmatter, text.Span) {
+	start := text.Start(src)
+	opening := lineFrom(src, start)
+	state := model.HasFrontmatter
+	if !isFence(opening.In(src)) {
+		if opening = lateOpening(src, start); opening.Len() == 0 {
+			return model.Frontmatter{}, text.Span{Start: start, End: len(src)}
+		}
+		state = model.LateFrontmatter
+	}
+	first := text.NextLine(src, opening.End)
+	keysEnd, inKeys := first, true
+	for at := first; at < len(src); at = text.NextLine(src, at) {
+		line := lineFrom(src, at).In(src)
+		if isFence(line) {
+			return model.Frontmatter{State: state, Opening: opening, YAML: text.Span{Start: first, End: at}},
+				text.Span{Start: text.NextLine(src, at), End: len(src)}
+		}
+		if inKeys = inKeys && (isKey(line) || line != "" && line[0] == ' '); inKeys {
+			keysEnd = text.NextLine(src, at)
+		}
+	}
+	if state == model.LateFrontmatter {
+		return model.Frontmatter{}, text.Span{Start: start, End: len(src)}
+	}
+	return model.Frontmatter{State: model.UnclosedFrontmatter, Opening: opening, YAML: text.Span{Start: first, End: keysEnd}},
+		text.Span{Start: keysEnd, End: len(src)}
+}
+
+func lineFrom(src string, start int) text.Span {
+	end := text.NextLine(src, start)
+	for end > start && (src[end-1] == '\n' || src[end-1] == '\r') {
+		end--
+	}
+	return text.Span{Start: start, End: end}
+}
+
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "---") && strings.TrimRight(line, " \t") == "---"
+}
+
+func isKey(line string) bool {
+	name, rest, found := strings.Cut(line, ":")
+	return found && name != "" && 'a' <= name[0] && name[0] <= 'z' && !strings.ContainsAny(name, " \t*`") && !strings.HasPrefix(rest, "//")
+}
+
+// lateOpening finds a fence with a key right below it in the first few lines: frontmatter that a blank
+// line, a comment or a title has pushed down.
+func lateOpening(src string, at int) text.Span {
+	const linesSearched = 8
+	for range linesSearched {
+		line := lineFrom(src, at)
+		if at = text.NextLine(src, at); isFence(line.In(src)) && isKey(lineFrom(src, at).In(src)) {
+			return line
+		}
+	}
+	return text.Span{}
+}

@@ -1,0 +1,46 @@
+package markdown
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/yuin/goldmark/util"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// Target returns the unresolved path that a link leads to, without any fragment or query. It returns nil
+// for a URL, and for a place in the same file.
+func Target(src string, link Item) *model.Reference {
+	span := link.Span
+	written := span.In(src)
+	if i := strings.IndexAny(written, "#?:"); i >= 0 && written[i] == ':' {
+		return nil
+	} else if i >= 0 {
+		written, span.End = written[:i], span.Start+i
+	}
+	if written == "" || strings.HasPrefix(written, "//") {
+		return nil
+	}
+	if strings.ContainsAny(written, `\&%`) {
+		written = string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(written))))
+		if decoded, err := url.PathUnescape(written); err == nil {
+			written = decoded
+		}
+	}
+	return &model.Reference{Role: model.LinkReference, Span: span, Written: written, Rewrite: func(path string) text.Edit {
+		return text.Edit{Span: span, New: escapeDestination(path)}
+	}}
+}
+
+func escapeDestination(path string) string {
+	return strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "?", "%3F", "<", "%3C", ">", "%3E").Replace(path)
+}
+
+// Literal returns the unresolved path that a span holds as it stands.
+func Literal(src string, span text.Span) *model.Reference {
+	return &model.Reference{Role: model.LinkReference, Span: span, Written: span.In(src), Rewrite: func(path string) text.Edit {
+		return text.Edit{Span: span, New: path}
+	}}
+}

@@ -1,0 +1,149 @@
+package markdown
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+)
+
+func file(body string) *model.File {
+	const head = "---\n---\n"
+	return &model.File{Text: head + body, Body: text.Span{Start: len(head), End: len(head) + len(body)}}
+}
+
+func describe(f *model.File, items []Item) string {
+	var all []string
+	for _, item := range items {
+		all = append(all, fmt.Sprintf("%s%s(%s)", [...]string{"link", "code", "block", "mention"}[item.Kind], item.Language, item.Span.In(f.Text)))
+	}
+	return strings.Join(all, " ")
+}
+
+// In these, ' stands for a backtick.
+var itemCases = [][2]string{
+	{"# T\n\n1. Run 'a/b.sh', see [x](c.md#d) and ![y](e.png).\r\n", "code(a/b.sh) link(c.md#d) link(e.png)"},
+	{"['a.sh'](b.sh \"title\") [c](<d e.md>)", "link(b.sh) link(d e.md)"},
+	{"[a][r] and [r]\n\n[r]: ref.md\n[unused]: no.md", "link(ref.md)"},
+	{"'[a](b.md)' \\[c](d.md) ''e'f''", "code([a](b.md)) code(e'f)"},
+	{"'''Bash\n[a](b.md)\n'''\n~~~\nx\n~~~\n", "blockbash([a](b.md)\n) block(x\n)"},
+	{"    [a](b.md)\n\n- x\n\n    [c](d.md)", "block([a](b.md)\n) link(d.md)"},
+	{"<!-- [a](b.md)\n\n'c' -->\ntext <!-- 'd' -->", ""},
+	{"<steps>\n[a](b.md)\n</steps>", "link(b.md)"},
+	{"@a.md\nask @team\n", "mention(a.md)"},
+	{"'a\nb' [c](d.md)\r'''\re\r'''", "link(d.md) block(e\r)"},
+	{"> - 'a' ] ! [] [b]()", "code(a)"},
+}
+
+func backticks(s string) string { return strings.ReplaceAll(s, "'", "`") }
+
+func TestItems(t *testing.T) {
+	for _, c := range itemCases {
+		f := file(backticks(c[0]))
+		if got := describe(f, Items(nil, f)); got != backticks(c[1]) {
+			t.Errorf("%q\n got %q\nwant %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestOutline(t *testing.T) {
+	for body, want := range map[string]bool{
+		"Do it.": false, "~~~\n- a\n~~~": false, "": false,
+		"1. Do it.": true, "- Do it.": true, "Title\n===": true, "**Step 1**: do it.": true, "<steps>\n1. Do it.\n</steps>": true,
+	} {
+		if _, got := Outlined(file(body)); got != want {
+			t.Errorf("%q has an outline: %v", body, got)
+		}
+	}
+}
+
+func TestTarget(t *testing.T) {
+	for destination, want := range map[string]string{
+		"a%20b.md#c": "a b.md", "a.md?raw=1": "a.md", `a\_b&amp;c.md`: "a_b&c.md", "100%.md": "100%.md",
+		"#top": "", "https://a.example/b.md": "", "mailto:a": "", "//a.example/b.md": "",
+	} {
+		got := ""
+		if ref := Target(destination, Item{Span: text.Span{End: len(destination)}}); ref != nil {
+			got = ref.Written
+		}
+		if got != want {
+			t.Errorf("%s leads to %q, want %q", destination, got, want)
+		}
+	}
+	const link = "a.md#c"
+	edit := Target(link, Item{Span: text.Span{End: len(link)}}).Rewrite("b (1).md")
+	if got := text.Apply(link, []text.Edit{edit}); got != "b%20%281%29.md#c" {
+		t.Errorf("rewritten as %s", got)
+	}
+}
+
+var hostile = []string{"- ", ">", "[a](", "[a]: b\n", "x <!--", "[a]\n"}
+
+func TestHostileBodiesAreCutShortAndSaySo(t *testing.T) {
+	for _, unit := range hostile {
+		f := file("[a](b.md) <br>\n\n" + strings.Repeat(unit, 100_000/len(unit)) + "x")
+		if got := describe(f, Items(nil, f)); !strings.HasPrefix(got, "link(b.md)") || len(f.Unchecked) != 1 {
+			t.Errorf("%q gives %.40q and %d remarks", unit, got, len(f.Unchecked))
+		}
+	}
+	f := file(strings.Repeat("Words.\n", maxBody/6) + "[a](b.md)")
+	if items := Items(nil, f); len(items) != 0 || len(f.Unchecked) != 1 {
+		t.Errorf("a body over the limit gives %d items and %d remarks", len(items), len(f.Unchecked))
+	}
+}
+
+func TestALargeTableIsReadWhole(t *testing.T) {
+	const rows = 1500
+	f := file(strings.Repeat(backticks("| [ ] | 'a/b.sh' | [c](d.md) | <br> |\n"), rows))
+	if items := Items(nil, f); len(items) != 2*rows || len(f.Unchecked) > 0 {
+		t.Errorf("got %d items and %v", len(items), f.Unchecked)
+	}
+}
+
+func FuzzItems(f *testing.F) {
+	for _, c := range itemCases {
+		f.Add(backticks(c[0]))
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		file := file(body)
+		want := parse(file).items
+		for _, item := range want {
+			if item.Span.Len() < 0 || !file.Body.Covers(item.Span) || !file.Body.Touches(item.Start) {
+				t.Errorf("%+v lies outside %q", item, body)
+			}
+		}
+		if got, ok := scanSimple(nil, file.Text, file.Body); ok && len(file.Unchecked) == 0 && !slices.Equal(got, want) {
+			t.Errorf("%q\n    fast %+v\ngoldmark %+v", body, got, want)
+		}
+	})
+}
+
+func BenchmarkSimpleBody(b *testing.B) {
+	f := file(backticks("\n# Check\n\n1. Run 'scripts/verify.sh' from the root.\n2. Compare the report with [the list](references/list.md).\n"))
+	b.Run("fast", func(b *testing.B) {
+		var few [8]Item
+		for b.Loop() {
+			Items(few[:0], f)
+		}
+	})
+	b.Run("goldmark", func(b *testing.B) {
+		for b.Loop() {
+			parse(f)
+		}
+	})
+}
+
+// BenchmarkHostile is to be read against its first row, which is ordinary prose of the same size.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range append([]string{"Plain <b>words</b>.\n"}, hostile...) {
+		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
+			body := strings.Repeat(unit, maxBody/len(unit)-1)
+			for b.Loop() {
+				parse(file(body))
+			}
+		})
+	}
+}

@@ -1,0 +1,27 @@
+package output
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+)
+
+// JSON writes any value as indented JSON. The controls that a terminal obeys are escaped, those beyond ASCII too.
+func JSON(w io.Writer, value any) error {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	data := buffer.Bytes()
+	if bytes.IndexByte(data, 0xC2) >= 0 {
+		for r := rune(0x80); r < 0xA0; r++ {
+			data = bytes.ReplaceAll(data, []byte(string(r)), fmt.Appendf(nil, `\u%04x`, r))
+		}
+	}
+	_, err := w.Write(data)
+	return err
+}

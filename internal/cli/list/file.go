@@ -1,0 +1,101 @@
+package list
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// fileVerdict judges a file as a whole: its place, its encoding, its syntax and its shape.
+func fileVerdict(r *session.Result) verdict {
+	f := r.File
+	switch {
+	case f.Stray != nil:
+		return skipped(f.Stray.Message)
+	case f.Fault != nil:
+		return skipped(f.Fault.Message)
+	case f.Doc == nil:
+		return verdict{}
+	}
+	var worst *fault
+	for _, one := range slices.Concat(syntaxFaults(f, r.Target.Version), shapeFaults(f)) {
+		if worst == nil || one.harm > worst.harm {
+			worst = &one
+		}
+	}
+	if worst == nil || worst.harm < tree.Likely {
+		return verdict{}
+	}
+	v := verdict{Unsure, worst.describe(f)}
+	if worst.harm == tree.Certain {
+		v.status = Skipped
+	}
+	return v
+}
+
+// fault is something that stops a whole file from loading, or with less than certain harm, may.
+type fault struct {
+	harm tree.Harm
+	span text.Span
+	what string
+}
+
+func (x *fault) describe(f *model.File) string {
+	if x.span == (text.Span{}) {
+		return x.what
+	}
+	return fmt.Sprintf("line %d: %s", text.NewLines(f.Text).Position(x.span.Start, text.CodePoints).Line+1, f.MaskedLike(x.what))
+}
+
+func syntaxFaults(f *model.File, version antigravity.Version) []fault {
+	var faults []fault
+	unless := func(t antigravity.Tolerance, span text.Span, what string) {
+		if !t.Accepts(version) {
+			faults = append(faults, fault{max(t.Harm(version), tree.Likely), span, what})
+		}
+	}
+	if text.Start(f.Text) > 0 {
+		unless(f.Format.BOM, text.Span{}, "the file starts with a byte order mark")
+	}
+	if f.Format.Syntax == antigravity.Frontmatter && f.Frontmatter.State != model.HasFrontmatter && f.Kind != model.KindWorkflow {
+		return append(faults, fault{cmp.Or(f.Format.NoFrontmatter, f.Format.Unparseable).Harm, text.Span{}, "the file does not open with frontmatter between two --- lines"})
+	}
+	for _, e := range f.Doc.Errors {
+		switch {
+		case e.Code == tree.Comment || e.Code == tree.TrailingComma:
+			unless(f.Format.Comments, e.Span, "comments and trailing commas are not valid JSON")
+		case e.Code == tree.UnquotedColon && f.Tree().At(e.Span.Start) == f.Tree().Get("description"):
+			unless(f.Format.UnquotedColon, e.Span, e.Message)
+		default:
+			faults = append(faults, fault{f.Format.Unparseable.Harm, e.Span, e.Message})
+		}
+	}
+	return faults
+}
+
+func shapeFaults(f *model.File) []fault {
+	problems := f.Problems
+	if f.Format.Syntax == antigravity.Frontmatter {
+		problems = tree.Check(f.Tree(), f.Format.Shape) // with those that a rule of the family explains
+	}
+	var faults []fault
+	for _, p := range problems {
+		harm := p.Effect.Harm
+		switch {
+		case p.Effect == f.Format.Unparseable:
+		case p.Kind == tree.WrongType && !f.Kind.Is(model.KindMCP|model.KindHooks):
+			harm = min(harm, tree.Likely) // a decoder that meets the wrong type usually gives up
+		default:
+			continue
+		}
+		p.Effect = tree.Effect{}
+		faults = append(faults, fault{harm, p.Span(), p.Message()})
+	}
+	return faults
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
+)
+
+const hostile = "\x1b[2J\u009b\n::error::x\r[link](1) 100% {0}"
+
+func reportOf(path, src string, findings ...lint.Finding) *Report {
+	return New("/w", []*session.Result{{File: &model.File{Place: model.Place{Path: path}, Text: src}, Findings: findings}})
+}
+
+func hostileReport() *Report {
+	return reportOf("/w/a b,"+hostile, hostile, lint.Finding{
+		Rule: "json-syntax", Severity: lint.Note, Span: text.Span{End: 4}, Message: hostile, Help: hostile, Details: []string{hostile},
+		Related: []lint.Related{{Path: "/elsewhere/" + hostile, Message: hostile}},
+	})
+}
+
+func render(t *testing.T, write func(io.Writer) error) string {
+	var out strings.Builder
+	if err := write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	r := hostileReport()
+	for name, write := range map[string]func(io.Writer) error{
+		"text":   func(w io.Writer) error { return Text(w, r, output.Palette{}) },
+		"json":   func(w io.Writer) error { return output.JSON(w, r) },
+		"sarif":  func(w io.Writer) error { return SARIF(w, r) },
+		"github": func(w io.Writer) error { return GitHub(w, r) },
+	} {
+		out := render(t, write)
+		if strings.ContainsAny(out, "\x1b\u009b\r") || strings.Contains(out, "\n::") {
+			t.Errorf("%s lets a control character or a command through:\n%q", name, out)
+		}
+	}
+	if out := render(t, func(w io.Writer) error { return GitHub(w, r) }); !strings.HasPrefix(out, `::notice file=a b%2C\x1b[2J\u009b\n%3A%3Aerror`) || !strings.Contains(out, "100%25") {
+		t.Errorf("the annotation is not escaped: %s", out)
+	}
+	if out := render(t, func(w io.Writer) error {
+		return Text(w, reportOf("/w/::error::x", "", lint.Finding{}), output.Palette{})
+	}); strings.HasPrefix(out, "::") {
+		t.Errorf("a file's name became a command in a CI log: %s", out)
+	}
+}
+
+func TestSARIFValidates(t *testing.T) {
+	for _, r := range []*Report{hostileReport(), New("/w", nil)} {
+		out := render(t, func(w io.Writer) error { return SARIF(w, r) })
+		log, err := sarif.FromString(out)
+		if err == nil {
+			err = log.Validate()
+		}
+		if err != nil || len(log.Runs[0].Results) != len(r.Findings) {
+			t.Errorf("%v in:\n%s", err, out)
+		}
+		if len(r.Findings) > 0 && (!strings.Contains(out, `\\[link\\](1)`) || !strings.Contains(out, `"uri": "./a%20b,`) || !strings.Contains(out, `"uri": "file:///elsewhere/`)) {
+			t.Errorf("a link or a URI is not escaped:\n%s", out)
+		}
+	}
+}
+
+func TestALongLineIsCutAroundTheSpan(t *testing.T) {
+	src := strings.Repeat("é", 5000) + "HERE" + strings.Repeat("b", 5000)
+	at := strings.Index(src, "HERE")
+	r := reportOf("/w/a", src, lint.Finding{Rule: "r", Severity: lint.Error, Span: text.Span{Start: at, End: at + 4}})
+	lines := strings.Split(render(t, func(w io.Writer) error { return Text(w, r, output.Palette{}) }), "\n")
+	before, _, _ := strings.Cut(lines[1], "HERE")
+	if output.Columns(lines[1]) > 120 || strings.Index(lines[2], "^^^^") != output.Columns(before) {
+		t.Errorf("the excerpt is too long, or its underline is off:\n%s\n%s", lines[1], lines[2])
+	}
+}

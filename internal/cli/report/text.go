@@ -1,0 +1,113 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
+)
+
+// Text writes each finding with its excerpt and help, for a person.
+func Text(w io.Writer, r *Report, p output.Palette) error {
+	out := bufio.NewWriter(w)
+	explained := map[string]bool{}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		fmt.Fprintf(out, "%s %s %s %s\n", p.Bold(f.place()+":"), p.Severity(f.Severity, f.Severity+":"), text.Printable(f.Message), p.Dim("["+f.Rule+"]"))
+		if f.span != (text.Span{}) {
+			writeExcerpt(out, f, p)
+		}
+		notes := slices.Clone(f.Details)
+		for _, other := range f.Related {
+			notes = append(notes, "see: "+other.place()+": "+other.Message)
+		}
+		for _, note := range append(notes, f.helpLines()...) {
+			if label, rest, ok := strings.Cut(text.Printable(note), ": "); ok {
+				fmt.Fprintf(out, "  %s %s\n", p.Cyan(label+":"), rest)
+			} else {
+				fmt.Fprintf(out, "    %s\n", label)
+			}
+		}
+		if !explained[f.Rule] {
+			explained[f.Rule] = true
+			fmt.Fprintf(out, "  %s\n", p.Dim("more: aglint explain "+f.Rule))
+		}
+		fmt.Fprintln(out)
+	}
+	return out.Flush()
+}
+
+// helpLines returns the help under its label. A command that reproduces the finding has a line of its own.
+func (f *Finding) helpLines() []string {
+	if f.Help == "" {
+		return nil
+	}
+	if help, command, ok := strings.Cut(f.Help, "\nreproduce: "); ok {
+		return []string{"help: " + help, "reproduce: " + command}
+	}
+	return []string{"help: " + f.Help}
+}
+
+func (l Location) place() string {
+	return fmt.Sprintf("%s:%d:%d", output.Inert(text.Printable(l.Path)), l.Start.Line, l.Start.Column)
+}
+
+func writeExcerpt(out io.Writer, f *Finding, p output.Palette) {
+	before, inside, after := f.source.excerpt(f.Location)
+	number := strconv.Itoa(f.Start.Line)
+	fmt.Fprintf(out, "  %s %s%s%s\n", p.Dim(number+" |"), before, inside, after)
+	fmt.Fprintf(out, "  %s %s%s\n", p.Dim(strings.Repeat(" ", len(number))+" |"),
+		strings.Repeat(" ", output.Columns(before)), p.Severity(f.Severity, strings.Repeat("^", max(output.Columns(inside), 1))))
+}
+
+// Closing returns the last line of text output: what was checked, what was found, and how much of it is fixable.
+func (r *Report) Closing() string {
+	s := r.Summary
+	if s.Files == 0 {
+		return "No Antigravity customization files found."
+	}
+	var counts []string
+	for i, n := range [...]int{s.Errors, s.Warnings, s.Notes} {
+		if n > 0 {
+			counts = append(counts, text.Count(n, [...]string{"error", "warning", "note"}[i]))
+		}
+	}
+	if len(counts) == 0 {
+		counts = []string{"no findings"}
+	}
+	line := "Checked " + text.Count(s.Files, "file") + ": " + strings.Join(counts, ", ")
+	if s.Baselined > 0 {
+		line += " (" + text.Number(s.Baselined) + " in the baseline)"
+	}
+	if s.Fixed > 0 {
+		line += ", after fixing " + text.Number(s.Fixed)
+	}
+	return line + "." + r.fixable()
+}
+
+func (r *Report) fixable() string {
+	safe, unsafe := 0, 0
+	for i := range r.Findings {
+		if fixes := r.Findings[i].Fixes; slices.ContainsFunc(fixes, func(f Fix) bool { return f.Safe }) {
+			safe++
+		} else if len(fixes) > 0 {
+			unsafe++
+		}
+	}
+	switch {
+	case safe > 0 && unsafe > 0:
+		return fmt.Sprintf(" %s fixable with --fix, %s more with --fix --unsafe-fixes.", text.Number(safe), text.Number(unsafe))
+	case safe > 0:
+		return " " + text.Number(safe) + " fixable with --fix."
+	case unsafe > 0:
+		return " " + text.Number(unsafe) + " fixable with --fix --unsafe-fixes."
+	case len(r.Findings) > 0:
+		return " None is fixable automatically."
+	}
+	return ""
+}

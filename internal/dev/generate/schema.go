@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/tree"
+)
+
+// schema is the part of JSON Schema, draft 7, that a shape needs.
+type schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        any                `json:"type,omitempty"`
+	Enum        []any              `json:"enum,omitempty"`
+	Examples    []string           `json:"examples,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Additional  any                `json:"additionalProperties,omitempty"`
+}
+
+func schemaFile(d described) (string, error) {
+	s := schemaOf(d.format.Shape, tree.Likely)
+	s.Dialect, s.Title, s.Description = "http://json-schema.org/draft-07/schema#", d.title, d.format.Doc
+	var out strings.Builder
+	err := output.JSON(&out, s)
+	return out.String(), err
+}
+
+// schemaOf forbids an unknown key only where aglint would warn of it, and requires a key only where it gives an error.
+func schemaOf(shape *tree.Shape, unknown tree.Harm) *schema {
+	if shape == nil {
+		return &schema{}
+	}
+	unknown = cmp.Or(shape.Unknown.Harm, unknown)
+	s := &schema{Type: typeOf(shape)}
+	for _, value := range shape.EnumValues() {
+		s.Enum = append(s.Enum, value)
+	}
+	if s.Enum != nil && !shape.NotNull {
+		s.Enum = append(s.Enum, nil)
+	}
+	for _, hint := range shape.Hints {
+		s.Examples = append(s.Examples, hint.Value)
+	}
+	if shape.Items != nil {
+		s.Items = schemaOf(shape.Items, unknown)
+	}
+	s.Properties = map[string]*schema{}
+	for _, field := range shape.Fields {
+		for _, name := range append([]string{field.Name}, field.Aliases...) {
+			s.Properties[name] = schemaOf(field.Shape, unknown)
+			s.Properties[name].Description = meaning(field)
+		}
+		if field.Missing.Harm == tree.Certain && len(field.Aliases) == 0 {
+			s.Required = append(s.Required, field.Name)
+		}
+	}
+	if shape.Values != nil {
+		s.Additional = schemaOf(shape.Values, unknown)
+	} else if len(shape.Fields) > 0 && !shape.Open && unknown >= tree.Likely {
+		s.Additional = false
+	}
+	return s
+}
+
+func meaning(field tree.Field) string {
+	if field.Default == "" {
+		return field.Doc
+	}
+	return strings.TrimSpace(sentence(field.Doc) + " Default: " + field.Default + ".")
+}
+
+func typeOf(shape *tree.Shape) any {
+	var names []string
+	for i, name := range [...]string{"boolean", "number", "string", "array", "object"} {
+		if shape.Kinds&(tree.Bool<<i) == 0 {
+			continue
+		}
+		if name == "number" && shape.Integer {
+			name = "integer"
+		}
+		names = append(names, name)
+	}
+	switch {
+	case len(names) == 0:
+		return nil
+	case !shape.NotNull || shape.Kinds&tree.Null != 0:
+		return append(names, "null")
+	case len(names) == 1:
+		return names[0]
+	}
+	return names
+}
+
+// sentence ends a phrase, such as a rule's summary, with a period.
+func sentence(s string) string {
+	if s == "" {
+		return s
+	}
+	return strings.TrimSuffix(s, ".") + "."
+}

@@ -1,0 +1,171 @@
+package config
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// Marker opens a suppression comment.
+const Marker = "aglint-ignore"
+
+// Ignore is an entry under "ignore".
+type Ignore struct {
+	model.Suppression
+	paths []string
+	at    string
+}
+
+func parseIgnore(f *model.File, node *tree.Node) *Ignore {
+	rule, at := node.Get("rule"), node.Get("at").Str()
+	if at != "" && at[0] != '/' {
+		invalid(f, node.Get("at"), text.Quote(at)+` is not a JSON Pointer, which starts with "/"`)
+		return nil
+	}
+	if !rule.IsText() {
+		return nil
+	}
+	suppression := model.Suppression{Rule: rule.Text, Span: rule.Inner(), Remove: f.Doc.Remove(node)}
+	return &Ignore{suppression, globs(f, node.Get("path")), strings.TrimSuffix(at, "/")}
+}
+
+// IgnoresFor returns the entries whose path names a file.
+func (s *Settings) IgnoresFor(path string) []*Ignore {
+	var ignores []*Ignore
+	for _, ignore := range s.Ignores {
+		if s.matches(ignore.paths, path) {
+			ignores = append(ignores, ignore)
+		}
+	}
+	return ignores
+}
+
+// Covers reports whether the entry suppresses a finding in a file that it names.
+func (i *Ignore) Covers(f *model.File, finding *lint.Finding) bool {
+	return finding.Rule == i.Rule && (i.at == "" || strings.HasPrefix(Pointer(f, finding)+"/", i.at+"/"))
+}
+
+// Pointer returns the JSON Pointer of the value that a finding is on, or "".
+func Pointer(f *model.File, finding *lint.Finding) string {
+	return f.Tree().At(finding.Span.Start).Pointer()
+}
+
+// Comment is a suppression written in the file itself.
+type Comment struct {
+	model.Suppression
+	covers text.Span
+}
+
+// Comments finds the suppression comments of a file, in order. Each starts unused.
+func Comments(f *model.File, rules []*lint.Rule) []Comment {
+	if f.Format == nil || f.Format.Syntax == antigravity.JSON || !strings.Contains(f.Text, Marker) {
+		return nil
+	}
+	names := make([]string, len(rules))
+	for i, r := range rules {
+		names[i] = r.Name
+	}
+	var comments []Comment
+	waiting, fence := 0, "" // the comments from waiting on have not met their line yet
+	for at := text.Start(f.Text); at < len(f.Text); at = text.NextLine(f.Text, at) {
+		whole := text.Span{Start: at, End: text.NextLine(f.Text, at)}
+		line := text.Trim(f.Text, whole)
+		inBody := f.Body.Len() > 0 && at >= f.Body.Start
+		if words, ok := directive(f.Text, line, inBody); ok && fence == "" {
+			comments = append(comments, parseComment(f.Text, words, whole, names))
+			continue
+		}
+		if line.Len() > 0 {
+			for ; waiting < len(comments); waiting++ {
+				comments[waiting].covers = whole
+			}
+		}
+		if inBody {
+			fence = fenceAfter(line.In(f.Text), fence)
+		}
+	}
+	extendOverFences(f.Text, comments)
+	return comments
+}
+
+// directive returns what follows the marker, if the line is a suppression comment.
+func directive(src string, line text.Span, inMarkdown bool) (text.Span, bool) {
+	opening, closing := "#", ""
+	if inMarkdown {
+		opening, closing = "<!--", "-->"
+	}
+	rest, isComment := strings.CutPrefix(line.In(src), opening)
+	rest, isOurs := strings.CutPrefix(strings.TrimLeft(rest, " \t"), Marker)
+	if !isComment || !isOurs || !strings.HasSuffix(rest, closing) {
+		return text.Span{}, false
+	}
+	return text.Trim(src, text.Span{Start: line.End - len(rest), End: line.End - len(closing)}), true
+}
+
+// fenceAfter tracks fenced code, in which a comment is only an example.
+func fenceAfter(line, open string) string {
+	switch {
+	case open != "" && strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "":
+		return ""
+	case open == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
+		return line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+	}
+	return open
+}
+
+// extendOverFences lets a comment above a code block cover all of it, since none can stand inside.
+func extendOverFences(src string, comments []Comment) {
+	for i := range comments {
+		covers := &comments[i].covers
+		if i > 0 && comments[i-1].covers.Start == covers.Start {
+			*covers = comments[i-1].covers
+			continue
+		}
+		for fence := fenceAfter(strings.TrimSpace(covers.In(src)), ""); fence != "" && covers.End < len(src); {
+			next := text.NextLine(src, covers.End)
+			fence, covers.End = fenceAfter(strings.TrimSpace(src[covers.End:next]), fence), next
+		}
+	}
+}
+
+func parseComment(src string, words, line text.Span, rules []string) Comment {
+	rule, reason, _ := strings.Cut(words.In(src), ":")
+	if i := strings.IndexAny(rule, " \t"); i >= 0 {
+		rule = rule[:i]
+	}
+	c := Comment{covers: text.Span{Start: len(src), End: len(src)}}
+	c.Rule, c.Span, c.Remove = rule, text.Span{Start: words.Start, End: words.Start + len(rule)}, text.Edit{Span: line}
+	c.Help = "write " + Marker + " RULE: reason"
+	switch {
+	case rule == "":
+		c.Span, c.Fault = text.Trim(src, line), "this suppression names no rule"
+	case !slices.Contains(rules, rule):
+		c.Fault = "there is no rule named " + text.Quote(rule)
+		if nearest, _ := text.Nearest(rule, rules); nearest != "" {
+			c.Help = "did you mean " + text.Quote(nearest) + "?"
+		}
+	case strings.TrimSpace(reason) == "":
+		c.Fault = "the suppression of " + text.Quote(rule) + " gives no reason"
+	default:
+		c.Unused = true
+	}
+	return c
+}
+
+// Suppress reports whether one of a file's comments covers a finding, and marks it used.
+func Suppress(comments []Comment, finding *lint.Finding) bool {
+	at, covered := finding.Span.Start, false
+	first := sort.Search(len(comments), func(i int) bool { return comments[i].covers.End > at })
+	for i := first; i < len(comments) && comments[i].covers.Start <= at; i++ {
+		if c := &comments[i]; c.Rule == finding.Rule && c.Fault == "" {
+			c.Unused, covered = false, true
+		}
+	}
+	return covered
+}

@@ -1,0 +1,77 @@
+// Package session is the contract between the analysis and the two programs. It lives apart from
+// package analysis so that it is not part of the permanent Go API.
+package session
+
+import (
+	"context"
+
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/config"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// MemoryGoal is the soft limit that both programs give the garbage collector, so that a hostile file
+// costs its live data and not a multiple of it.
+const MemoryGoal = 320 << 20
+
+// Options are fixed for the life of a session. Paths are absolute.
+type Options struct {
+	Dir           string              // the workspace root of a named file that lies in it and has no other
+	Home          string              // the user's home folder, or ""
+	Global        bool                // check the user's own folders too
+	ConfigFile    string              // settings for every file, in place of the nearest .aglint.yaml
+	TargetVersion antigravity.Version // in place of the settings'
+	Incremental   bool                // remember what each file asked of the disk, which Changed needs
+	Rules         []*lint.Rule        // nil for all
+}
+
+// Session holds the checked files of some folders and keeps them current. It is safe for concurrent use.
+// Paths are absolute and clean. It starts none of the workspace's programs.
+type Session interface {
+	// Load checks these files and folders, in place of any given before. It fails only if ctx ends.
+	Load(ctx context.Context, paths ...string) (Update, error)
+
+	// SetBuffer gives the unsaved text of a file, which then counts as named, until DropBuffer.
+	// Any file may have one: a script's is read by the hooks that run it.
+	SetBuffer(path, text string) Update
+	DropBuffer(path string) Update
+
+	// Changed says that files or folders were created, changed or removed on disk.
+	Changed(paths ...string) Update
+
+	// Observe gives rules what running a file showed, or with nil takes it back. It has no effect
+	// unless the file still has the text of the one that was run, and lapses when that changes.
+	Observe(ran *model.File, observed *model.Observations) Update
+
+	// Result returns the result for one file, or nil if it is not ours.
+	Result(path string) *Result
+
+	// Results returns all results, sorted by path.
+	Results() []*Result
+
+	// Settings returns the settings files in force, checked or not, so that a bad one can stop a run.
+	Settings() []*model.File
+
+	// Fixed returns a file's text after its fixes were applied until none was left, and how many those were.
+	// It changes nothing.
+	Fixed(path string, unsafe bool) (text string, fixes int)
+
+	// FS reads buffers before the disk.
+	FS() model.FS
+}
+
+// Result is a checked file. It never changes; a later check makes another.
+type Result struct {
+	File     *model.File
+	Settings *config.Settings
+	Target   *antigravity.Target
+	Findings []lint.Finding // sorted, without the suppressed ones
+	Crashes  []error        // of rules or parsers
+}
+
+// Update is what one call to a session did.
+type Update struct {
+	Checked []*Result
+	Removed []string // paths that no longer have a result
+}

@@ -1,0 +1,184 @@
+package agtest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// startEvent readies one copy of a step that fires an event.
+func (s *stage) startEvent(ctx context.Context, step *model.Step, index int) (action, error) {
+	handlers, err := s.handlers(step)
+	if err != nil {
+		return nil, err
+	}
+	in := contract.Input{Event: step.Event, Version: s.target.Version, Payload: s.members(step.Payload), Stdin: step.Stdin, Env: s.env}
+	if step.Event.Grouped {
+		in.Call = contract.Call{Tool: step.Tool, Args: s.members(step.Args, s.variant)}
+	}
+	if step.Parallel > 1 {
+		in.Conversation = index + 1
+	}
+	if s.history != nil {
+		in.History = []contract.Call{}
+	}
+	for _, call := range s.history {
+		in.History = append(in.History, contract.Call{Tool: call.Tool, Args: s.members(call.Args)})
+	}
+	request, err := s.view.Prepare(ctx, in)
+	return func() (outcome, error) {
+		chain, err := s.view.Chain(ctx, handlers, request)
+		if err == nil {
+			err = s.discountMocks(ctx, chain)
+		}
+		if err != nil {
+			return outcome{}, err
+		}
+		return s.judgeChain(step, chain), nil
+	}, err
+}
+
+// handlers returns those that a step may fire. A hook that is missing or not loaded must not pass for a silent one.
+func (s *stage) handlers(step *model.Step) ([]contract.Handler, error) {
+	results, err := s.workspace.files()
+	if err != nil {
+		return nil, err
+	}
+	var handlers []contract.Handler
+	var names []string
+	var unloaded *model.File
+	for _, file := range contract.HookFiles(results, &s.file.Place) {
+		hooks := file.Hooks()
+		if hooks == nil || hooks.Discarded {
+			unloaded = file
+			continue
+		}
+		for _, hook := range hooks.Named {
+			names = append(names, hook.Name)
+		}
+		handlers = append(handlers, contract.HandlersOf(file)...)
+	}
+	switch name := step.Hook.Str(); {
+	case step.Hook != nil && slices.Contains(names, name):
+		return slices.DeleteFunc(handlers, func(h contract.Handler) bool { return h.Hook.Name != name }), nil
+	case unloaded != nil:
+		path := disk.Display(s.options.Dir, unloaded.Path)
+		return nil, &absentError{miss{nil, "Antigravity loads no hook from " + path, []string{"help: run aglint to see the mistake in that file"}}}
+	case step.Hook != nil:
+		return nil, absent(step.Hook, "hook", names)
+	}
+	return handlers, nil
+}
+
+func (s *stage) discountMocks(ctx context.Context, chain *contract.Chain) (err error) {
+	for _, run := range chain.Runs {
+		own, changed := s.ownComplaints(sandbox.Result{Stdout: []byte(run.Stdout), Stderr: []byte(run.Stderr), Exit: run.Exit})
+		if changed && err == nil {
+			run.Obstacle, err = s.view.Obstacle(ctx, own, run.Handler.File.Dir())
+		}
+	}
+	return err
+}
+
+func hookName(run *contract.Run) string { return "the hook " + text.Quote(run.Handler.Hook.Name) }
+
+func (s *stage) judgeChain(step *model.Step, chain *contract.Chain) outcome {
+	o := outcome{context: describeChain(step, chain)}
+	wantsBroken := slices.ContainsFunc(step.Expect, func(e *model.Expect) bool { return e.Broken })
+	broken := chain.Broken()
+	if broken != nil && !wantsBroken {
+		o.faulty, o.misses = true, []miss{s.brokenBy(step, broken)}
+		return o
+	}
+	if run := chain.Blocked(); run != nil {
+		o.stopped, o.obstacle, o.subject = true, run.Obstacle, hookName(run)
+		return o
+	}
+	if run := chain.Hindered(); run != nil {
+		o.obstacle, o.subject = run.Obstacle, hookName(run)
+	}
+	for _, expect := range step.Expect {
+		if expect.Broken && broken == nil {
+			o.misses = append(o.misses, miss{expect.Node.Get("broken"), "expected a hook to be broken, and none is", nil})
+		}
+		o.misses = append(o.misses, s.checkAnswers(step, expect, chain)...)
+	}
+	return o
+}
+
+func (s *stage) brokenBy(step *model.Step, run *contract.Run) miss {
+	if fault := run.Reply.Broken(); fault != nil && !run.Failed() {
+		return miss{nil, fault.Effect.After(hookName(run) + " " + fault.Fact), excerpt("help", fault.Help)}
+	}
+	return miss{nil, hookName(run) + " " + run.Broken() + ", so " + step.Event.Contract(s.target.Version).Failure, nil}
+}
+
+func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *contract.Chain) []miss {
+	var misses []miss
+	// A broken hook gives no decision, and Antigravity blocks the call all the same.
+	isDenial := expect.Decision == antigravity.Deny && chain.Broken() != nil
+	if expect.Decision != "" && expect.Decision != chain.Decision && !isDenial {
+		misses = append(misses, miss{expect.Node.Get("decision"), fmt.Sprintf("expected the decision %q, got %q", expect.Decision, chain.Decision), nil})
+	}
+	misses = append(misses, s.check(expect.Reason, "the reason", chain.Reason)...)
+	var replies, stdout, stderr []string
+	exit := 0
+	for _, run := range chain.Runs {
+		if stdout, stderr = append(stdout, run.Stdout), append(stderr, run.Stderr); exit == 0 {
+			exit = run.Exit
+		}
+		if strings.TrimSpace(run.Stdout) != "" {
+			replies = append(replies, strings.TrimSpace(run.Stdout))
+		}
+	}
+	if decided := step.Event == antigravity.PreToolUse || chain.Decision == antigravity.Continue; decided && chain.Decider != nil && !onlyForbids(expect.Reply) {
+		replies = []string{strings.TrimSpace(chain.Decider.Stdout)}
+	}
+	return slices.Concat(misses, s.checkReplies(expect.Reply, replies), checkExit(expect, exit),
+		s.check(expect.Stdout, "the output", strings.Join(stdout, "")), s.check(expect.Stderr, "standard error", strings.Join(stderr, "")))
+}
+
+// checkReplies is content with any one of several replies, as Antigravity acts on them all.
+func (s *stage) checkReplies(m *model.TextMatch, replies []string) []miss {
+	if len(replies) == 0 {
+		replies = []string{""}
+	}
+	var first []miss
+	for _, reply := range replies {
+		misses := s.check(m, "the reply", reply)
+		if misses == nil && !onlyForbids(m) {
+			return nil
+		}
+		if first == nil {
+			first = misses
+		}
+	}
+	return first
+}
+
+// describeChain shows what each handler answered.
+func describeChain(step *model.Step, chain *contract.Chain) []string {
+	if len(chain.Runs) == 0 {
+		about := step.Event.Name
+		if step.Tool != "" {
+			about += " of " + text.Quote(step.Tool)
+		}
+		return []string{"ran: no enabled handler fires for " + about}
+	}
+	const longestCommand = 100
+	var lines []string
+	for _, run := range chain.Runs[:min(len(chain.Runs), mostListed)] {
+		command := text.Shorten(text.Printable(text.Mask(run.Handler.Command.Text)), longestCommand)
+		lines = append(lines, fmt.Sprintf("ran: %s (hook %s)", command, text.Quote(run.Handler.Hook.Name)))
+		lines = slices.Concat(lines, excerpt("  stdout", run.Stdout), excerpt("  stderr", lastLines(run.Stderr)))
+	}
+	return lines
+}

@@ -1,0 +1,181 @@
+package agtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/sandbox"
+)
+
+// outcome is what one copy of a step did.
+type outcome struct {
+	stdout   string
+	misses   []miss
+	context  []string        // what was sent and what came back, for a failure
+	obstacle *model.Obstacle // a wrong answer may be its doing
+	subject  string          // who met the obstacle
+	stopped  bool            // the obstacle kept it from answering at all
+	faulty   bool            // it broke through its own fault, whatever else met an obstacle
+}
+
+// runSteps runs a hook or run case, up to the first step that does not pass.
+func (j *job) runSteps(ctx context.Context) (r Result, err error) {
+	box, err := j.workspace.sandbox()
+	if err != nil {
+		return r, err
+	}
+	s, err := j.openStage(ctx, box)
+	if err != nil {
+		return r, err
+	}
+	defer s.view.Close()
+	for i, step := range j.Steps {
+		if r, _, err = s.runStep(ctx, step); err != nil || r.Status != model.CasePassed {
+			r.Message = j.stepLabel(i) + r.Message
+			break
+		}
+	}
+	return r, err
+}
+
+func (j *job) stepLabel(i int) string {
+	switch step := j.Steps[i]; {
+	case step.Node == j.Node:
+		return ""
+	case step.Name != "":
+		return fmt.Sprintf("step %d (%s): ", i+1, text.Shorten(step.Name, 60))
+	}
+	return fmt.Sprintf("step %d: ", i+1)
+}
+
+func (s *stage) runStep(ctx context.Context, step *model.Step) (r Result, stdout string, err error) {
+	if err := s.prepare(ctx, step.Setup); err != nil {
+		return r, "", err
+	}
+	start := s.startCommand
+	if step.Event != nil {
+		start = s.startEvent
+	}
+	copies := make([]action, step.Parallel)
+	for i := range copies {
+		if copies[i], err = start(ctx, step, i); err != nil {
+			if absent, ok := errors.AsType[*absentError](err); ok {
+				return s.judged([]miss{absent.miss}), "", nil
+			}
+			return r, "", err
+		}
+	}
+	outcomes, err := together(copies)
+	if err != nil {
+		return r, "", err
+	}
+	left, err := s.aftermath(ctx, step)
+	return s.verdict(outcomes, left), outcomes[0].stdout, err
+}
+
+// action is one copy of a step, ready to start.
+type action func() (outcome, error)
+
+// absentError says that what a step names is not there to be run, which fails the case.
+type absentError struct{ miss }
+
+func (e *absentError) Error() string { return e.message }
+
+func together(actions []action) ([]outcome, error) {
+	outcomes, errs := make([]outcome, len(actions)), make([]error, len(actions))
+	var running sync.WaitGroup
+	for i, act := range actions {
+		running.Go(func() { outcomes[i], errs[i] = act() })
+	}
+	running.Wait()
+	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
+		return nil, errs[i]
+	}
+	return outcomes, nil
+}
+
+// aftermath checks calls and files, once what the step left in the background has ended.
+func (s *stage) aftermath(ctx context.Context, step *model.Step) ([]miss, error) {
+	if err := s.view.Settle(ctx); err != nil {
+		return nil, err
+	}
+	calls, err := s.view.Calls(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var misses []miss
+	for _, expect := range step.Expect {
+		more, err := s.effects(ctx, expect, calls)
+		if err != nil {
+			return nil, err
+		}
+		misses = append(misses, more...)
+	}
+	return misses, nil
+}
+
+// verdict reports on the first copy that went wrong. A wrong answer after an obstacle, even one in
+// an earlier step, proves nothing.
+func (s *stage) verdict(outcomes []outcome, left []miss) Result {
+	i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.faulty })
+	if i < 0 {
+		i = max(0, slices.IndexFunc(outcomes, func(o outcome) bool { return o.stopped || len(o.misses) > 0 }))
+	}
+	o := outcomes[i]
+	if o.obstacle != nil {
+		s.hindered = &o
+	}
+	r := s.judged(slices.Concat(o.misses, left))
+	switch {
+	case o.stopped:
+		r = s.blockedBy(&o)
+	case r.Status == model.CasePassed:
+		return r
+	case s.hindered != nil && !o.faulty:
+		r = s.blockedBy(s.hindered, slices.Concat([]string{"without it: " + r.Message}, r.Details)...)
+	case len(outcomes) > 1 && len(o.misses) > 0:
+		r.Message = fmt.Sprintf("copy %d of %d: %s", i+1, len(outcomes), r.Message)
+	}
+	r.Details = append(r.Details, o.context...)
+	return r
+}
+
+func (j *job) blockedBy(o *outcome, details ...string) Result {
+	if help := o.obstacle.Help; o.obstacle.Kind == model.Offline {
+		details = append(details, `help: answer for the network with "mocks"`)
+	} else if help != "" {
+		details = append(details, "help: "+help)
+	}
+	r := j.blocked("cannot test "+o.subject+": "+o.obstacle.Cause, details...)
+	r.Obstacle = o.obstacle.Cause
+	return r
+}
+
+// ownComplaints removes what the case's mocks printed: a failure that a case stages is no obstacle.
+func (s *stage) ownComplaints(result sandbox.Result) (sandbox.Result, bool) {
+	stderr := string(result.Stderr)
+	for _, step := range s.Steps {
+		for _, mock := range step.Setup.Mocks {
+			for _, answer := range mock.Answers {
+				stderr = strings.ReplaceAll(stderr, chomp(answer.Stderr), "")
+			}
+		}
+	}
+	changed := len(stderr) != len(result.Stderr)
+	result.Stderr = []byte(stderr)
+	return result, changed
+}
+
+// checkExit compares an exit status, if one is expected.
+func checkExit(expect *model.Expect, exit int) []miss {
+	if expect.Exit == nil || *expect.Exit == exit {
+		return nil
+	}
+	return []miss{{expect.Node.Get("exit"), fmt.Sprintf("expected exit status %d, got %d", *expect.Exit, exit), nil}}
+}

@@ -1,0 +1,157 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// describe names a trial's input for people, by what sets it apart from an everyday one.
+func describe(t trial) string {
+	var parts []string
+	args := t.Args
+	if tool := antigravity.ToolNamed(t.Tool); tool != nil && len(args) == 0 && t.Large == "" {
+		if name := cmp.Or(tool.Arg(antigravity.CommandArg), tool.Arg(antigravity.PathArg)); name != "" {
+			args = map[string]any{name: t.complete(t.Version)[name]}
+		}
+	}
+	for _, values := range []map[string]any{args, t.Payload} {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if s, isText := values[name].(string); isText {
+				parts = append(parts, name+" "+text.Quote(strings.TrimPrefix(s, "${workspace}/")))
+			} else if name != "Overwrite" {
+				parts = append(parts, fmt.Sprintf("%s %v", name, values[name]))
+			}
+		}
+	}
+	if t.Large != "" {
+		parts = append(parts, "100 KB in "+t.Large)
+	}
+	if len(t.Ran) > 0 {
+		parts = append(parts, text.Quote(strings.Join(t.Ran, "; "))+" in the transcript")
+	}
+	if len(parts) == 0 && t.Event.Grouped {
+		return "an ordinary " + t.Tool + " call"
+	} else if len(parts) == 0 {
+		return "an ordinary " + t.Event.Name + " event"
+	}
+	return cmp.Or(t.Tool, t.Event.Name) + " with " + text.List(parts, "and")
+}
+
+// reproduce returns the simulate command that sends a trial's input to a handler's hook, for a POSIX shell.
+func reproduce(h Handler, t trial) string {
+	words := []string{"aglint", "simulate"}
+	if t.Event.Grouped {
+		words = append(words, t.Tool)
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Args)) {
+		words = append(words, argumentWord(t.Tool, name, t.Args[name]))
+	}
+	flag := func(name, value string, needed bool) {
+		if needed {
+			words = append(words, "--"+name, value)
+		}
+	}
+	payload := maps.Clone(t.Payload)
+	if t.numbered > 0 {
+		delete(payload, counterOf(t.Event))
+	}
+	encoded, _ := encode(payload) // a trial holds only text, numbers and booleans
+	file := fileWord(h.File)
+	flag("event", t.Event.Name, t.Event != antigravity.PreToolUse)
+	flag("payload", string(encoded), len(payload) > 0)
+	flag("rounds", strconv.Itoa(t.numbered), t.numbered > 1)
+	for _, line := range t.Ran {
+		flag("ran", line, true)
+	}
+	flag("large", t.Large, t.Large != "")
+	flag("as", string(t.As), t.As != "")
+	flag("target-version", t.Version.String(), t.Version != antigravity.Newest)
+	flag("file", file, file != ".agents/hooks.json")
+	flag("hook", h.Hook.Name, text.Printable(h.Hook.Name) == h.Hook.Name)
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// argumentWord writes ARG=TEXT where that is plain, and else ARG:=JSON, which stays on one line.
+func argumentWord(toolName, name string, value any) string {
+	if s, isText := value.(string); isText && text.Printable(s) == s {
+		if tool := antigravity.ToolNamed(toolName); tool != nil && tool.Arg(antigravity.PathArg) == name {
+			s = strings.TrimPrefix(s, "${workspace}/")
+		}
+		return name + "=" + s
+	}
+	encoded, _ := encode(value)
+	return name + ":=" + string(encoded)
+}
+
+// fileWord names a hooks file from the top of its repository, where simulate looks for it too.
+func fileWord(file *model.File) string {
+	if file.Scope == model.Global {
+		return filepath.ToSlash(file.Path)
+	}
+	return disk.Display(cmp.Or(file.Repo, file.Workspace), file.Path)
+}
+
+func shellWord(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:,@+"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	if name, value, ok := strings.Cut(word, "="); ok && name != "" && strings.Trim(name, plain) == "" {
+		return name + "=" + shellWord(value)
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Summary says what the probes of a handler gave: "24 probes: 20 ask, 4 deny".
+func Summary(p *model.Probing) string {
+	if len(p.Probes) == 0 && p.Skipped == 0 {
+		return "not run: its matcher matches no known tool"
+	}
+	counts := map[string]int{}
+	for _, probe := range p.Probes {
+		counts[outcome(&probe.Answer)]++
+	}
+	var parts []string
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+	}
+	summary := text.Count(len(p.Probes), "probe")
+	if len(parts) > 0 {
+		summary += ": " + strings.Join(parts, ", ")
+	}
+	if p.Skipped > 0 {
+		summary += fmt.Sprintf("; %d skipped for lack of time", p.Skipped)
+	}
+	return summary
+}
+
+func outcome(a *model.Answer) string {
+	switch {
+	case a.Blocked():
+		return "not checked"
+	case a.TimedOut > 0:
+		return "timed out"
+	case a.Failed():
+		return "failed"
+	case a.Reply.Broken() != nil:
+		return "refused"
+	case a.Reply.Blank:
+		return "silent"
+	case a.Reply.Decision == antigravity.NoDecision:
+		return "accepted"
+	}
+	return a.Reply.Decision
+}

@@ -1,0 +1,148 @@
+package contract
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/spec/reply"
+)
+
+// Run is one run of a handler.
+type Run struct {
+	Handler Handler
+	model.Answer
+	Duration time.Duration
+}
+
+const defaultTimeout = 30 * time.Second
+
+// timeout is the handler's own. What Antigravity makes of zero or less is unknown.
+func (h Handler) timeout() time.Duration {
+	if h.Timeout <= 0 {
+		return defaultTimeout
+	}
+	return h.Timeout
+}
+
+// Fire runs one handler as Antigravity does. An error means that the sandbox broke, or ctx ended.
+func (v View) Fire(ctx context.Context, h Handler, req *Request) (*Run, error) {
+	earlier, err := v.Calls(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v.fire(ctx, h, req, h.timeout(), len(earlier))
+}
+
+// fire waits no longer than patience. A hook that outlasts it, but not its own timeout, is not at fault.
+// othersCalls is how many of the view's calls of stubs were made by other hooks.
+func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.Duration, othersCalls int) (*Run, error) {
+	run := &Run{Handler: h}
+	run.Reply = reply.Decode("", req.Event, req.Version)
+	if !v.Box.Shows(h.File.Path) {
+		run.Exit, run.Obstacle = notFoundExit, hidden(h.File.Dir())
+		return run, nil
+	}
+	env, err := v.environment(ctx, h, req)
+	if err != nil {
+		return nil, err
+	}
+	limit := min(patience, h.timeout())
+	result, err := v.Run(ctx, sandbox.Command{Shell: h.Command.Text, Dir: h.File.Dir(), Stdin: req.Stdin, Env: env, Timeout: limit})
+	if err != nil {
+		return nil, err
+	}
+	run.Stdout, run.Stderr, run.Exit, run.Signal = string(result.Stdout), string(result.Stderr), result.Exit, result.Signal
+	run.Duration, run.Flooded = result.Duration, result.Exceeded == sandbox.OutputLimit
+	if result.TimedOut {
+		run.TimedOut = limit
+	}
+	if !run.Failed() {
+		run.Reply = reply.Decode(run.Stdout, req.Event, req.Version)
+	}
+	if result.TimedOut && limit < h.timeout() {
+		run.Obstacle = lacking(fmt.Sprintf("it takes more than the %g s that a probe may take", limit.Seconds()),
+			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")
+		return run, nil
+	}
+	run.Obstacle, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
+	return run, err
+}
+
+func (v View) environment(ctx context.Context, h Handler, req *Request) ([]string, error) {
+	plugin := h.File.Plugin
+	if plugin == "" || req.Version < antigravity.PluginVariablesSince {
+		return req.env, nil
+	}
+	data := filepath.Join(v.Home, "plugin-data", filepath.Base(plugin))
+	env := slices.Concat([]string{"PLUGIN_ROOT=" + v.Path(plugin), "PLUGIN_DATA=" + data}, req.env)
+	return env, v.WriteFile(ctx, filepath.Join(data, ".keep"), nil)
+}
+
+// Chain is what all the handlers of one event said.
+type Chain struct {
+	Runs     []*Run
+	Decision string // the strictest that any gave, else host.NoDecision, or on Stop host.LetStop
+	Reason   string
+	Decider  *Run // the first that gave Decision, else the first that printed anything; may be nil
+}
+
+// Chain runs every handler that fires, in order. Antigravity ends a PreToolUse chain at the first denial or
+// failure, but its order changes from call to call, so any of them can be the first.
+func (v View) Chain(ctx context.Context, handlers []Handler, req *Request) (*Chain, error) {
+	var runs []*Run
+	for _, h := range handlers {
+		if h.Fires(req.Event, req.Tool) {
+			run, err := v.Fire(ctx, h, req)
+			if err != nil {
+				return nil, err
+			}
+			runs = append(runs, run)
+		}
+	}
+	return Combine(req.Event, req.Version, runs), nil
+}
+
+// Combine gives the outcome of runs of one event. A broken run adds no decision.
+func Combine(event *antigravity.Event, version antigravity.Version, runs []*Run) *Chain {
+	c := &Chain{Runs: runs, Decision: reply.Neutral(event)}
+	for _, choice := range event.Contract(version).Decisions {
+		for _, run := range runs {
+			if run.Reply.Decision == choice.Value && !run.Reply.Blank && run.Broken() == "" && c.Reason == "" {
+				if c.Decider == nil || run.Reply.Reason != "" {
+					c.Decision, c.Reason, c.Decider = choice.Value, run.Reply.Reason, run
+				}
+			}
+		}
+		if c.Decider != nil {
+			return c
+		}
+	}
+	if i := slices.IndexFunc(runs, func(run *Run) bool { return !run.Reply.Blank }); i >= 0 {
+		c.Decider = runs[i]
+	}
+	return c
+}
+
+// Broken returns the first run that Antigravity would not act on, through the hook's own fault, or nil.
+func (c *Chain) Broken() *Run {
+	return c.first(func(run *Run) bool { return run.Broken() != "" && !run.Blocked() })
+}
+
+// Blocked returns the first run that was broken by the sandbox or this machine, or nil.
+func (c *Chain) Blocked() *Run { return c.first(func(run *Run) bool { return run.Blocked() }) }
+
+// Hindered returns the first run that met an obstacle, and so may answer otherwise under Antigravity, or nil.
+func (c *Chain) Hindered() *Run { return c.first(func(run *Run) bool { return run.Obstacle != nil }) }
+
+func (c *Chain) first(test func(*Run) bool) *Run {
+	if i := slices.IndexFunc(c.Runs, test); i >= 0 {
+		return c.Runs[i]
+	}
+	return nil
+}

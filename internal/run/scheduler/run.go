@@ -1,0 +1,189 @@
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/agtest"
+	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/run/sandbox"
+)
+
+// SaveBudget is how long the checks that follow a save may take.
+const SaveBudget = 10 * time.Second
+
+// Options says what to run. The zero value runs everything, for as long as that takes.
+type Options struct {
+	// Changed limits the run to the checks that these paths touch, and those that a cancelled run left undone.
+	Changed []string
+	// File limits it to one hooks or case file, and At to the handlers or cases there that it overlaps.
+	File string
+	At   text.Span
+	// Workspace limits it to the files under one workspace root.
+	Workspace string
+
+	Budget    time.Duration
+	NoSandbox bool
+
+	// These are called one at a time, as results come.
+	OnUpdate   func(session.Update)
+	OnProgress func(Progress)
+}
+
+// Progress says how far a run is.
+type Progress struct {
+	Done, Total int
+	Line        string // on the check that just ended; "" at the start
+}
+
+// Run runs checks on the files as they are on disk. It fails only if ctx ends or the sandbox breaks.
+func (v *Verifier) Run(ctx context.Context, options Options) (*Report, error) {
+	checks := v.selected(options)
+	r := &run{Verifier: v, Options: options, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
+	r.report.noteUnloaded(v.session.Results(), options)
+	var roots []string
+	for _, c := range checks {
+		if r.states[c] = v.begin(c); !slices.Contains(roots, c.in.File.Workspace) {
+			roots = append(roots, c.in.File.Workspace)
+		}
+	}
+	if len(checks) > 0 && options.OnProgress != nil {
+		options.OnProgress(Progress{Total: len(checks)})
+	}
+	if options.Budget > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, options.Budget, errOutOfTime)
+		defer cancel()
+	}
+	for _, root := range roots {
+		r.workspace(ctx, root, slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.in.File.Workspace != root }))
+	}
+	r.report.sort(options.Budget)
+	return r.report, r.err
+}
+
+var errOutOfTime = errors.New("out of time")
+
+func (v *Verifier) selected(o Options) []*check {
+	all := v.checks()
+	touched := all
+	if o.Changed != nil {
+		touched = v.touched(all, o.Changed)
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(all), func(c *check) bool {
+		last := v.find(c.in.File, c.span)
+		return !o.covers(c.in.File) || o.At != text.Span{} && (o.At.End <= c.node.Start || c.node.End <= o.At.Start) ||
+			o.Changed != nil && !slices.Contains(touched, c) && (last == nil || !last.interrupted)
+	})
+}
+
+func (o Options) covers(file *model.File) bool {
+	return (o.File == "" || o.File == file.Path) && (o.Workspace == "" || o.Workspace == file.Workspace)
+}
+
+type run struct {
+	*Verifier
+	Options
+	slots  contract.Slots
+	states map[*check]*state
+
+	reporting sync.Mutex
+	report    *Report
+	done      int
+	err       error
+}
+
+// workspace runs the checks that share a sandbox.
+func (r *run) workspace(ctx context.Context, root string, checks []*check) {
+	box, err := sandbox.New(ctx, sandbox.Options{Workspace: root, NoSandbox: r.NoSandbox})
+	if err != nil {
+		for _, c := range checks {
+			r.conclude(ctx, c, outcome{err: err})
+		}
+		return
+	}
+	defer box.Close()
+	r.report.noteIsolation(box)
+	hooks := sync.OnceValues(func() ([]*session.Result, error) { return hooksAround(ctx, checks[len(checks)-1].in) })
+	// A few checks at a time, so that the first results come early. Their probes share the slots.
+	underWay := make(chan struct{}, cap(r.slots))
+	var all sync.WaitGroup
+	for _, c := range checks {
+		underWay <- struct{}{}
+		all.Go(func() {
+			defer func() { <-underWay }()
+			var o outcome
+			if c.isCase() {
+				o.cases, o.err = r.runCase(ctx, box, c, hooks)
+			} else {
+				o.probing, o.err = contract.Prober{Box: box, Slots: r.slots}.Probe(ctx, c.handler, c.in.Target, c.sources)
+			}
+			r.conclude(ctx, c, o)
+		})
+	}
+	all.Wait()
+}
+
+func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks func() ([]*session.Result, error)) (runs []model.CaseRun, err error) {
+	others, err := hooks()
+	if err != nil {
+		return nil, err
+	}
+	err = r.slots.Use(ctx, func() error {
+		runs, err = agtest.Observe(ctx, box, c.in, others, c.span)
+		return err
+	})
+	return runs, err
+}
+
+// hooksAround loads the whole workspace of a case file, since the session may hold only the files that were named.
+func hooksAround(ctx context.Context, caseFile *session.Result) ([]*session.Result, error) {
+	root := caseFile.File.Workspace
+	s := analysis.Open(session.Options{Dir: root, ConfigFile: caseFile.Settings.Path, TargetVersion: caseFile.Target.Version})
+	_, err := s.Load(ctx, root)
+	return s.Results(), err
+}
+
+type outcome struct {
+	probing *model.Probing
+	cases   []model.CaseRun
+	err     error
+}
+
+// conclude reports what became of a check. One that ran out of time keeps the probes that were answered.
+func (r *run) conclude(ctx context.Context, c *check, o outcome) {
+	r.reporting.Lock()
+	defer r.reporting.Unlock()
+	var unavailable *sandbox.UnavailableError
+	var line string
+	switch {
+	case o.err == nil:
+		line = r.report.add(c, o)
+	case errors.Is(context.Cause(ctx), errOutOfTime):
+		if o.cases = nil; o.probing != nil && len(o.probing.Probes) == 0 {
+			o.probing = nil
+		}
+		line = r.report.skip(c, o)
+	case errors.As(o.err, &unavailable) && ctx.Err() == nil:
+		r.report.NotRun, line = o.err, c.name+": not run"
+	default:
+		r.err = cmp.Or(r.err, ctx.Err(), o.err)
+		return
+	}
+	if update := r.finish(c, r.states[c], o.probing, o.cases); r.OnUpdate != nil && len(update.Checked) > 0 {
+		r.OnUpdate(update)
+	}
+	if r.done++; r.OnProgress != nil {
+		r.OnProgress(Progress{r.done, len(r.states), text.Printable(line)})
+	}
+}

@@ -1,0 +1,157 @@
+// Package scheduler runs a session's contract checks, which are the probes of each handler and the hook cases,
+// and hands the session what they showed. --run-hooks, watch and the language server share it.
+package scheduler
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/contract"
+)
+
+// Verifier keeps the latest result of each check of one session. It is safe for concurrent use.
+type Verifier struct {
+	session session.Session
+
+	mu    sync.Mutex
+	files map[string]*fileState
+}
+
+// fileState holds the results for one text of a file.
+type fileState struct {
+	file   *model.File
+	states map[text.Span]*state
+}
+
+// state is one run of a check. It is replaced when the check is run again and removed when it goes stale,
+// so a run that was overtaken finds that its state is no longer the current one.
+type state struct {
+	needs
+	probing     *model.Probing
+	cases       []model.CaseRun
+	interrupted bool // it has no result yet, and no budget ended it
+}
+
+// New returns a Verifier that has run nothing.
+func New(s session.Session) *Verifier {
+	return &Verifier{session: s, files: map[string]*fileState{}}
+}
+
+// find returns the state of a check, or nil. The caller holds mu.
+func (v *Verifier) find(file *model.File, span text.Span) *state {
+	if f := v.files[file.Path]; f != nil && f.file.Text == file.Text {
+		return f.states[span]
+	}
+	return nil
+}
+
+// begin gives a check a new state. Its last result stays until the new one comes, so that findings do not flicker.
+func (v *Verifier) begin(c *check) *state {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	file, next := c.in.File, &state{needs: c.needs, interrupted: true}
+	if f := v.files[file.Path]; f == nil || f.file.Text != file.Text {
+		v.files[file.Path] = &fileState{file, map[text.Span]*state{}}
+	} else if last := f.states[c.span]; last != nil {
+		next.probing, next.cases = last.probing, last.cases
+	}
+	v.files[file.Path].states[c.span] = next
+	return next
+}
+
+// finish stores a result and shows it to the rules, unless the run was overtaken.
+func (v *Verifier) finish(c *check, s *state, probing *model.Probing, cases []model.CaseRun) session.Update {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.find(c.in.File, c.span) != s {
+		return session.Update{}
+	}
+	s.probing, s.cases, s.interrupted = probing, cases, false
+	return v.observe(v.files[c.in.File.Path])
+}
+
+// observe hands the session all the results for a file. The caller holds mu.
+func (v *Verifier) observe(f *fileState) session.Update {
+	observed := &model.Observations{}
+	for _, span := range slices.SortedFunc(maps.Keys(f.states), func(a, b text.Span) int { return a.Start - b.Start }) {
+		s := f.states[span]
+		if observed.Cases = append(observed.Cases, s.cases...); s.probing != nil {
+			observed.Handlers = append(observed.Handlers, s.probing)
+		}
+	}
+	if len(observed.Cases)+len(observed.Handlers) == 0 {
+		observed = nil
+	}
+	return v.session.Observe(f.file, observed)
+}
+
+// Retire drops the results, and the runs under way, that an edit of these paths makes stale. It reads no file.
+func (v *Verifier) Retire(paths ...string) session.Update {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	var named []string
+	for _, f := range v.files {
+		for _, s := range f.states {
+			named = append(named, s.files...)
+		}
+	}
+	changes := v.changesOf(paths, named)
+	var update session.Update
+	for _, f := range v.files {
+		stale := false
+		for span, s := range f.states {
+			if s.touchedBy(changes) {
+				// What it needed stays, since that may be the only trace of an import that is now deleted.
+				stale, f.states[span] = stale || s.probing != nil || s.cases != nil, &state{needs: s.needs}
+			}
+		}
+		if stale {
+			update.Checked = append(update.Checked, v.observe(f).Checked...)
+		}
+	}
+	return update
+}
+
+// Summary says what a handler's probes last gave, such as "24 probes: 20 ask, 4 deny", or is "".
+func (v *Verifier) Summary(file *model.File, h *model.Handler) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if s := v.find(file, h.Command.Span); s != nil && s.probing != nil {
+		return contract.Summary(s.probing)
+	}
+	return ""
+}
+
+// CaseSummary says how a hook case last ended: "passed", "failed", "blocked", "1 of 3 failed", or "".
+func (v *Verifier) CaseSummary(file *model.File, c *model.Case) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	name := c.Node.Get("name")
+	if name == nil {
+		return ""
+	}
+	s := v.find(file, name.Inner())
+	if s == nil || len(s.cases) == 0 {
+		return ""
+	}
+	counts := map[model.CaseStatus]int{}
+	for _, run := range s.cases {
+		counts[run.Status]++
+	}
+	n, word := counts[model.CaseFailed], "failed"
+	if n == 0 {
+		n, word = counts[model.CaseBlocked], "blocked"
+	}
+	switch n {
+	case 0:
+		return "passed"
+	case len(s.cases):
+		return word
+	}
+	return fmt.Sprintf("%d of %d %s", n, len(s.cases), word)
+}

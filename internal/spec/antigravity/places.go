@@ -1,0 +1,72 @@
+package antigravity
+
+// Where Antigravity looks. Evidence: official, the customization-discovery, skills and sidecars pages at
+// antigravity.google, unless a row says otherwise.
+
+// RootNames are the names of a customization folder, the preferred one first.
+var RootNames = []string{".agents", ".agent", "_agents", "_agent"}
+
+// ManifestFolders hold a plugin's manifest, in order of precedence. After them comes the plugin's own folder.
+var ManifestFolders = []string{".antigravity-plugin", ".gemini-plugin"}
+
+// RegistryNames are the files that add paths to a customization folder or a plugin.
+var RegistryNames = []string{"skills.json", "rules.json", "agents.json", "plugins.json", "sidecars.json", "workflows.json"}
+
+// GlobalRoot is the user's customization folder, below the home folder.
+const GlobalRoot = ".gemini/config"
+
+// UserPlace is a file or folder below the home folder, beside GlobalRoot, that holds customizations.
+type UserPlace struct {
+	Path    string
+	Holds   string // its counterpart inside a customization folder
+	Retired string // why it is no longer read; "" if it is
+}
+
+// CLISettings is the CLI's own settings file, below the home folder.
+const CLISettings = ".gemini/antigravity-cli/settings.json"
+
+// GeminiSettings is Gemini CLI's settings file, below the home folder. Measured on CLI 1.2.3: hooks there do not run.
+const GeminiSettings = ".gemini/settings.json"
+
+// UserPlaces lists them all.
+var UserPlaces = []UserPlace{
+	{Path: ".agents/skills", Holds: "skills"}, // CLI changelog 1.5.16
+	{Path: ".gemini/AGENTS.md", Holds: "AGENTS.md"},
+	{Path: ".gemini/GEMINI.md", Holds: "GEMINI.md"},
+	{Path: ".gemini/skills", Holds: "skills"},
+	{Path: ".gemini/antigravity-cli/skills", Holds: "skills"},
+	{Path: ".gemini/antigravity/skills", Holds: "skills"},
+	{Path: CLISettings, Holds: "settings.json"},
+	{Path: GeminiSettings, Holds: "hooks.json"},
+	// Measured on App 2.3.1 and CLI 1.0.6.
+	{Path: ".gemini/antigravity/mcp_config.json", Holds: "mcp_config.json", Retired: "Antigravity has not read this location since version 2.0"},
+	// The rest are reported.
+	{Path: ".gemini/hooks.json", Holds: "hooks.json", Retired: hooksNeverRun},
+	{Path: ".gemini/antigravity-cli/hooks.json", Holds: "hooks.json", Retired: hooksNeverRun},
+	{Path: ".gemini/antigravity-cli/plugins", Holds: "plugins", Retired: olderLocation},
+	{Path: ".gemini/antigravity/global_skills", Holds: "skills", Retired: olderLocation},
+	{Path: ".gemini/antigravity/global_workflows", Holds: "global_workflows", Retired: olderLocation},
+	{Path: ".gemini/antigravity/sidecars", Holds: "sidecars", Retired: olderLocation},
+	{Path: ".gemini/jetski/sidecars", Holds: "sidecars", Retired: olderLocation},
+	// No source names these, which are easily taken for the global folder.
+	{Path: ".gemini/rules", Holds: "rules", Retired: undocumentedLocation},
+	{Path: ".gemini/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity-cli/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity/hooks.json", Holds: "hooks.json", Retired: undocumentedLocation},
+}
+
+const (
+	hooksNeverRun        = "hooks in this file are reported never to run, even when the log says that they loaded"
+	olderLocation        = "only older versions of Antigravity are known to read this location"
+	undocumentedLocation = "Antigravity is not known to read this location"
+)
+
+// ForeignFolders belong to other tools, whose files are never checked.
+var ForeignFolders = []string{
+	".claude", ".codex", ".cursor", ".windsurf", ".codeium", ".opencode", ".kiro", ".qwen", ".cline", ".roo",
+	".kilocode", ".trae", ".factory", ".continue", ".augment", ".copilot", ".goose", ".junie",
+	".claude-plugin", ".codex-plugin", ".cursor-plugin",
+}
+
+// ForeignManifests mark a plugin of another tool, whose hooks folder is that tool's.
+var ForeignManifests = []string{".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json"}
