@@ -8,13 +8,28 @@ import (
 	"sync"
 
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/rules/internal/agtest"
+	"github.com/aglint/aglint/rules/internal/common"
+	"github.com/aglint/aglint/rules/internal/contract"
+	"github.com/aglint/aglint/rules/internal/hook"
+	"github.com/aglint/aglint/rules/internal/instructions"
+	"github.com/aglint/aglint/rules/internal/mcp"
+	"github.com/aglint/aglint/rules/internal/permission"
+	"github.com/aglint/aglint/rules/internal/plugin"
+	"github.com/aglint/aglint/rules/internal/policy"
+	"github.com/aglint/aglint/rules/internal/sidecar"
+	"github.com/aglint/aglint/rules/internal/skill"
+	"github.com/aglint/aglint/rules/internal/suite"
 )
 
 //go:embed docs/*.md
 var pages embed.FS
 
 var all = sync.OnceValue(func() []*lint.Rule {
-	return slices.Concat(commonRules, hookRules, markdownRules, configRules, caseRules, policyRules, suiteRules, contractRules)
+	return slices.Concat(
+		common.Rules, hook.Rules, skill.Rules, instructions.Rules, sidecar.Rules, plugin.Rules, mcp.Rules,
+		permission.Rules, agtest.Rules, policy.Rules, suite.Rules, contract.Rules,
+	)
 })
 
 // All returns the checks themselves, which the caller must not change.

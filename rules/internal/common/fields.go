@@ -1,0 +1,35 @@
+package common
+
+import (
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+// These rules report what the walker found when it compared a file with its shape in the host table.
+
+var fieldType = shapeRule("field-type", "value has the wrong type", tree.WrongType)
+
+var fieldValue = shapeRule("field-value", "value is not one that the field accepts", tree.WrongValue)
+
+var fieldUnknown = shapeRule("field-unknown", "key is misspelt, or means nothing here", tree.UnknownKey)
+
+var fieldMissing = shapeRule("field-missing", "required key is missing or empty", tree.MissingKey)
+
+var fieldRepeated = shapeRule("field-repeated", "key appears twice in one object", tree.RepeatedKey)
+
+func shapeRule(name, summary string, kind tree.ProblemKind) *lint.Rule {
+	return &lint.Rule{Name: name, Summary: summary, Severity: lint.Error, Kinds: withContent, Run: func(p *lint.Pass) {
+		for _, problem := range p.Problems {
+			// After a syntax error, a key that seems to be missing may only have been lost.
+			if problem.Kind == kind && (kind != tree.MissingKey || !p.Doc.Broken()) {
+				p.Report(shared.ProblemFinding(p, problem))
+			}
+		}
+		if kind == tree.WrongValue {
+			for _, r := range p.Invalid {
+				p.Report(shared.Remarked(r))
+			}
+		}
+	}}
+}

@@ -1,0 +1,144 @@
+package common
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+// withContent is every kind whose text is read.
+const withContent = model.AnyKind &^ model.KindStray
+
+var fileUnreadable = &lint.Rule{
+	Name:     "file-unreadable",
+	Summary:  "file cannot be read as UTF-8 text",
+	Severity: lint.Error,
+	Kinds:    model.AnyKind,
+	Stage:    lint.OnPlace,
+	Run: func(p *lint.Pass) {
+		if p.Fault != nil {
+			p.Report(shared.Remarked(*p.Fault))
+		}
+	},
+}
+
+var fileOverLimit = &lint.Rule{
+	Name:     "file-over-limit",
+	Summary:  "part of a file is too large or too deeply nested to check",
+	Severity: lint.Warning,
+	Kinds:    withContent,
+	Run: func(p *lint.Pass) {
+		for _, r := range p.Unchecked {
+			p.Report(shared.Remarked(r))
+		}
+	},
+}
+
+var fileBOM = &lint.Rule{
+	Name:     "file-bom",
+	Summary:  "file starts with a byte order mark that the target version may not read",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run:      checkBOM,
+}
+
+func checkBOM(p *lint.Pass) {
+	if text.Start(p.Text) == 0 || p.Doc == nil {
+		return
+	}
+	p.Report(lint.Finding{
+		Severity: lint.SeverityOf(p.Format.BOM.Harm(p.Target.Version)),
+		Message:  tolerated(p, p.Format.BOM, "the file starts with a UTF-8 byte order mark (BOM)"),
+		Help:     "save it as UTF-8 without a BOM",
+		Fixes:    lint.SafeFix("Remove the BOM", text.Edit{Span: text.Span{End: len(text.BOM)}}),
+	})
+}
+
+// tolerated completes a message about something that only some versions read.
+func tolerated(p *lint.Pass, t antigravity.Tolerance, fact string) string {
+	switch version := p.Target.Version; {
+	case t.Since == antigravity.Always:
+		return fact + "; Antigravity's loader accepts it, but stricter readers do not"
+	case t.Accepts(version):
+		return fmt.Sprintf("%s, which Antigravity accepts only from version %s", fact, t.Since)
+	case t.Harm(version) != tree.Certain:
+		return fact + ", and Antigravity is not known to accept that here"
+	case t.Since != 0:
+		return p.Format.Unparseable.After(fact) + " before version " + t.Since.String()
+	}
+	return p.Format.Unparseable.After(fact)
+}
+
+var fileNotUTF8 = &lint.Rule{
+	Name:     "file-not-utf8",
+	Summary:  "file holds bytes that are not UTF-8",
+	Severity: lint.Warning,
+	Kinds:    withContent &^ model.KindPolicy, // Python may declare another encoding
+	Run:      checkUTF8,
+}
+
+func checkUTF8(p *lint.Pass) {
+	if utf8.ValidString(p.Text) || p.Doc != nil && p.Doc.Broken() {
+		return
+	}
+	for at, r := range p.Text {
+		if _, size := utf8.DecodeRuneInString(p.Text[at:]); r == utf8.RuneError && size == 1 {
+			p.Report(lint.Finding{
+				Span:    text.Span{Start: at, End: at + 1},
+				Message: fmt.Sprintf("the byte 0x%02X is not UTF-8, so this character will be garbled", p.Text[at]),
+				Help:    "the file was probably saved in a legacy encoding such as Windows-1252; save it as UTF-8",
+			})
+			return
+		}
+	}
+}
+
+var fileMisplaced = &lint.Rule{
+	Name:     "file-misplaced",
+	Summary:  "file is where Antigravity does not look",
+	Severity: lint.Error,
+	Kinds:    model.AnyKind,
+	Stage:    lint.OnPlace,
+	Run:      checkPlace,
+}
+
+func checkPlace(p *lint.Pass) {
+	stray := p.Stray
+	if stray == nil || stray.Layout {
+		return
+	}
+	f := lint.Finding{Severity: lint.SeverityOf(stray.Harm), Message: stray.Message, Help: stray.Help}
+	if stray.To != "" {
+		what := "it"
+		if stray.Move != p.Path {
+			what = "its folder"
+		}
+		if f.Help = "move " + what + " to " + shared.ShownPath(p, stray.To); p.FS.Stat(stray.To).Exists() && stray.Harm == tree.Slight {
+			f.Help = "the one that loads is " + shared.ShownPath(p, stray.To)
+		} else if p.FS.Stat(stray.To).Exists() {
+			f.Help = "merge it into " + shared.ShownPath(p, stray.To)
+		} else {
+			f.Actions = []lint.Action{{Kind: lint.Move, Path: stray.Move, To: stray.To}}
+		}
+	}
+	p.Report(f)
+}
+
+var folderIncomplete = &lint.Rule{
+	Name:     "folder-incomplete",
+	Summary:  "plugin folder has no manifest, or skill folder has no SKILL.md",
+	Severity: lint.Error,
+	Kinds:    model.KindStray,
+	Stage:    lint.OnPlace,
+	Run: func(p *lint.Pass) {
+		if p.Stray != nil && p.Stray.Layout {
+			p.Report(lint.Finding{Severity: lint.SeverityOf(p.Stray.Harm), Message: p.Stray.Message, Help: p.Stray.Help})
+		}
+	},
+}

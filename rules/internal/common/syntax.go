@@ -1,0 +1,197 @@
+package common
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+var jsonSyntax = &lint.Rule{
+	Name:     "json-syntax",
+	Summary:  "file is not valid JSON",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run: func(p *lint.Pass) {
+		if p.Format.Syntax == antigravity.JSON {
+			reportSyntax(p, func(e *tree.Error) bool { return e.Code == tree.Syntax || e.Code == tree.Empty })
+		}
+	},
+}
+
+var yamlSyntax = &lint.Rule{
+	Name:     "yaml-syntax",
+	Summary:  "frontmatter or file is not valid YAML",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run: func(p *lint.Pass) {
+		if p.Format.Syntax != antigravity.JSON {
+			reportSyntax(p, func(e *tree.Error) bool { return !isColonInDescription(p, e) })
+		}
+	},
+}
+
+func syntaxErrors(p *lint.Pass) []tree.Error {
+	if p.Doc == nil {
+		return nil
+	}
+	return p.Doc.Errors
+}
+
+// reportSyntax gives one finding for all the wrong quotes of a JSON file, which come from one habit or one paste.
+func reportSyntax(p *lint.Pass, wanted func(*tree.Error) bool) {
+	var findings []lint.Finding
+	var requote *lint.Fix
+	for _, e := range syntaxErrors(p) {
+		if !wanted(&e) {
+			continue
+		}
+		isQuoting := p.Format.Syntax == antigravity.JSON && isRequoting(p, e.Repair)
+		if isQuoting && requote != nil {
+			requote.Title, requote.Safe = "Use double quotes throughout", requote.Safe && e.Repair.Safe
+			requote.Edits = slices.Concat(requote.Edits, e.Repair.Edits)
+			continue
+		}
+		effect := p.Format.Unparseable
+		f := lint.Finding{Severity: lint.SeverityOf(effect.Harm), Span: e.Span, Message: effect.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair)}
+		if findings = append(findings, f); isQuoting {
+			requote = &f.Fixes[0]
+		}
+	}
+	for _, f := range findings {
+		p.Report(f)
+	}
+}
+
+// isRequoting reports whether a repair puts a double quote where a key or a string starts without one.
+func isRequoting(p *lint.Pass, repair *tree.Repair) bool {
+	return repair != nil && strings.HasPrefix(repair.Edits[0].New, `"`) && !strings.HasPrefix(p.Text[repair.Edits[0].Span.Start:], `"`)
+}
+
+var jsonComment = &lint.Rule{
+	Name:     "json-comment",
+	Summary:  "comment in a JSON file that allows none",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run:      func(p *lint.Pass) { reportLenient(p, tree.Comment, "a comment is not valid JSON") },
+}
+
+var jsonTrailingComma = &lint.Rule{
+	Name:     "json-trailing-comma",
+	Summary:  "trailing comma in a JSON file that allows none",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run:      func(p *lint.Pass) { reportLenient(p, tree.TrailingComma, "a trailing comma is not valid JSON") },
+}
+
+// reportLenient gives one finding for each run of comment lines, which is one remark to its author.
+func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
+	var findings []lint.Finding
+	end := 0
+	for _, e := range syntaxErrors(p) {
+		if e.Code != code {
+			continue
+		}
+		if n := len(findings); n > 0 && strings.TrimSpace(p.Text[end:e.Span.Start]) == "" {
+			fix := &findings[n-1].Fixes[0]
+			edit := e.Repair.Edits[0]
+			edit.Span.Start = max(edit.Span.Start, fix.Edits[len(fix.Edits)-1].Span.End)
+			fix.Edits = append(fix.Edits, edit)
+		} else {
+			findings = append(findings, lenientFinding(p, p.Format.Comments, fact, e))
+		}
+		end = e.Span.End
+	}
+	for _, f := range findings {
+		p.Report(f)
+	}
+}
+
+func lenientFinding(p *lint.Pass, t antigravity.Tolerance, fact string, e tree.Error) lint.Finding {
+	f := lint.Finding{Severity: lint.SeverityOf(t.Harm(p.Target.Version)), Span: e.Span, Message: tolerated(p, t, fact), Help: e.Help}
+	f.Fixes = lint.FixesOf(e.Repair)
+	f.Fixes[0].Edits = append([]text.Edit(nil), e.Repair.Edits...) // the parser's are shared
+	return f
+}
+
+var yamlUnquotedColon = &lint.Rule{
+	Name:     "yaml-unquoted-colon",
+	Summary:  "description holds an unquoted colon, which is invalid YAML",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run: func(p *lint.Pass) {
+		for _, e := range syntaxErrors(p) {
+			if isColonInDescription(p, &e) {
+				p.Report(lenientFinding(p, p.Format.UnquotedColon, "an unquoted colon makes the description invalid YAML", e))
+			}
+		}
+	},
+}
+
+func isColonInDescription(p *lint.Pass, e *tree.Error) bool {
+	return e.Code == tree.UnquotedColon && p.Format.UnquotedColon.Since != 0 && p.Tree().At(e.Span.Start) == p.Tree().Get("description")
+}
+
+var frontmatterMissing = &lint.Rule{
+	Name:     "frontmatter-missing",
+	Summary:  "frontmatter is absent, unclosed or not at the top of the file",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Run:      checkFrontmatter,
+}
+
+func checkFrontmatter(p *lint.Pass) {
+	block, effect := p.Frontmatter, p.Format.NoFrontmatter
+	if p.Format.Syntax != antigravity.Frontmatter || block.State == model.HasFrontmatter {
+		return
+	}
+	if effect.Harm == 0 {
+		if effect = p.Format.Unparseable; block.State == model.NoFrontmatter {
+			return
+		}
+	}
+	f := lint.Finding{Severity: lint.SeverityOf(effect.Harm), Span: block.Opening}
+	switch {
+	case block.State == model.UnclosedFrontmatter:
+		f.Message, f.Help = "the frontmatter is never closed by a --- line", "add a line of three dashes after the last key"
+		if block.YAML.Len() > 0 && p.Text[block.YAML.End-1] == '\n' {
+			f.Fixes = lint.UnsafeFix("Close the frontmatter", text.Insert(block.YAML.End, "---"+text.Newline(p.Text)))
+		}
+	case block.State == model.LateFrontmatter:
+		f.Message, f.Help, f.Fixes = "the frontmatter does not start on the first line", "move what is above it into the body", hoistFrontmatter(p)
+	case strings.TrimSpace(p.Body.In(p.Text)) == "":
+		f.Message, f.Help = "the file is empty, with no frontmatter", frontmatterAdvice(p.Format.Shape)
+	default:
+		f.Message, f.Help = "the file has no frontmatter", frontmatterAdvice(p.Format.Shape)
+	}
+	f.Message = effect.After(f.Message)
+	p.Report(f)
+}
+
+func hoistFrontmatter(p *lint.Pass) []lint.Fix {
+	above := text.Span{Start: text.Start(p.Text), End: p.Frontmatter.Opening.Start}
+	switch {
+	case strings.TrimSpace(above.In(p.Text)) == "":
+		return lint.SafeFix("Remove the blank lines above it", text.Edit{Span: above})
+	case p.Text[p.Body.Start-1] == '\n':
+		return lint.UnsafeFix("Move the frontmatter to the top", text.Edit{Span: above}, text.Insert(p.Body.Start, above.In(p.Text)))
+	}
+	return nil
+}
+
+func frontmatterAdvice(shape *tree.Shape) string {
+	var required []string
+	for _, field := range shape.Fields {
+		if field.Missing.Harm != 0 {
+			required = append(required, field.Name)
+		}
+	}
+	if len(required) == 0 {
+		return "start the file with its keys between two --- lines"
+	}
+	return "start the file with " + text.QuoteList(required, "and") + " between two --- lines"
+}

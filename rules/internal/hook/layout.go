@@ -1,0 +1,251 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+var hookLayoutInvalid = hookRule("hook-layout-invalid", "hooks.json is not arranged as named hooks that hold events", lint.Error, checkHookLayout)
+
+const hookLayoutExample = `write {"NAME": {"PreToolUse": [{"matcher": "TOOL", "hooks": [{"command": "…"}]}], "Stop": [{"command": "…"}]}}`
+
+// layoutMender writes the findings and fixes for one file's layout.
+type layoutMender struct {
+	*lint.Pass
+	rearranger
+	canMove bool
+	names   takenNames
+}
+
+func checkHookLayout(p *lint.Pass) {
+	if len(p.Hooks().Layout) == 0 {
+		return
+	}
+	m := layoutMender{Pass: p, names: topLevelNames(p)}
+	m.rearranger, m.canMove = rearrangerFor(p.Doc)
+	for _, fault := range p.Hooks().Layout {
+		// After a syntax error, a lost bracket may be all that is wrong with the layout.
+		if p.Doc.Broken() && fault.Kind != model.TopLevelScalars {
+			continue
+		}
+		f := m.finding(fault)
+		const mostRelated = 8
+		for _, other := range fault.Nodes[:min(len(fault.Nodes), mostRelated)] {
+			if span := other.Key.Inner(); span != f.Span {
+				f.Related = append(f.Related, lint.Related{Span: span, Message: "the same goes for " + text.Quote(other.Name())})
+			}
+		}
+		if !m.canMove {
+			f.Fixes = nil
+		}
+		p.Report(f)
+	}
+}
+
+func (m *layoutMender) finding(fault model.LayoutFault) lint.Finding {
+	first := fault.Nodes[0]
+	f := lint.Finding{Span: first.Key.Inner()}
+	switch name := text.Quote(first.Name()); fault.Kind {
+	case model.TopLevelEvents:
+		return m.topLevelEvents(fault.Nodes)
+	case model.TopLevelScalars:
+		return m.topLevelScalars(fault.Nodes)
+	case model.NestedHooks:
+		return m.nestedHooks(fault.Nodes)
+	case model.TopLevelLists:
+		f.Message, f.Help = antigravity.DiscardsHooks.After(name+" is a list, but every top-level value must be a named hook"), hookLayoutExample
+	case model.ForeignSettings:
+		f.Severity, f.Message = lint.Warning, name+" is another tool's setting, which Antigravity reads as a hook with no events"
+		f.Help = "hooks.json holds only hooks"
+		f.Fixes = lint.UnsafeFix("Remove "+namesOf(fault.Nodes), removeItems(fault.Nodes)...)
+	case model.EventlessHooks:
+		f.Message, f.Help, f.Fixes = "the hook "+name+" has no event as a key, so it never runs", hookLayoutExample, m.putUnderEvents(fault.Nodes)
+	}
+	return f
+}
+
+func namesOf(members []*tree.Node) string {
+	const most = 4
+	var names []string
+	for _, m := range members[:min(len(members), most)] {
+		names = append(names, text.Quote(m.Name()))
+	}
+	if len(members) > most {
+		names = append(names, text.Count(len(members)-most, "other key"))
+	}
+	return text.List(names, "and")
+}
+
+func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
+	first := members[max(slices.IndexFunc(members, func(n *tree.Node) bool { return !n.Is(tree.Bool) }), 0)]
+	f := lint.Finding{Span: first.Key.Inner(), Help: fmt.Sprintf(`put the events inside a named hook: {"NAME": {%s: […]}}`, text.Quote(first.Name()))}
+	if f.Message = "the event " + text.Quote(first.Name()) + " stands where a hook's name belongs"; m.Hooks().Discarded {
+		f.Message = antigravity.DiscardsHooks.After(f.Message)
+	} else {
+		f.Message += ", so its handler never runs"
+	}
+	name, at := m.names.free("main"), m.slotOf(members[0])
+	wrapped := at.enclose(tree.QuoteJSON(name)+": {", "}", m.moved(at.deeper(), members...)...)
+	f.Fixes = lint.UnsafeFix("Put the events in a hook named "+text.Quote(name), append(removeItems(members[1:]), text.Edit{Span: members[0].Whole(), New: wrapped})...)
+	return f
+}
+
+func (m *layoutMender) topLevelScalars(members []*tree.Node) lint.Finding {
+	f := lint.Finding{Help: "every top-level key is a hook's name; none is reserved for a description, a version or a schema"}
+	first := members[0]
+	if i := slices.IndexFunc(members, func(n *tree.Node) bool { return n.Name() != "$schema" }); i >= 0 {
+		first = members[i]
+		f.Message = antigravity.DiscardsHooks.After(fmt.Sprintf("%s is read as a hook and is not an object", text.Quote(first.Name())))
+	} else {
+		f.Severity, f.Message = lint.Warning, `"$schema" is read as a hook and is not an object, which probably makes Antigravity discard the whole file`
+		f.Help = "remove it, and give the schema in the editor's settings"
+	}
+	f.Span = first.Key.Inner()
+	switch {
+	case slices.ContainsFunc(members, isCommandKey):
+		f.Help = hookLayoutExample
+	case slices.ContainsFunc(members, turnsHooksOff):
+		f.Help = `to turn hooks off, put "enabled": false inside each of them`
+	default:
+		f.Fixes = lint.UnsafeFix("Remove "+namesOf(members), removeItems(members)...)
+	}
+	return f
+}
+
+// isCommandKey reports whether a member may hold a handler's command, which no fix should delete.
+func isCommandKey(member *tree.Node) bool {
+	key := strings.ToLower(member.Name())
+	return member.Is(tree.String) && (slices.Contains([]string{"command", "script", "cmd", "run"}, key) || namesEvent(key) || eventLikeKey().MatchString(member.Name()))
+}
+
+var eventLikeKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i:pre|post|on|before|after)[-_A-Z]`) })
+
+func namesEvent(name string) bool {
+	return antigravity.EventDescribedBy(name) != nil || antigravity.ForeignEventNamed(name) != nil
+}
+
+func turnsHooksOff(member *tree.Node) bool {
+	return member.Name() == "enabled" && !member.True() || member.Name() == "disableAllHooks" && member.True()
+}
+
+func (m *layoutMender) nestedHooks(members []*tree.Node) lint.Finding {
+	first, outer := members[0], members[0].Parent
+	f := lint.Finding{
+		Span:    first.Key.Inner(),
+		Message: fmt.Sprintf("%s is read as an unknown event of the hook %s, so nothing in it runs", text.Quote(first.Name()), text.Quote(outer.Name())),
+	}
+	if first.Name() == "hooks" || first.Name() == "events" {
+		f.Help = "events go straight inside the named hook"
+		at := m.slotOf(first)
+		f.Fixes = lint.UnsafeFix("Move the events up one level", text.Edit{Span: first.Whole(), New: at.join(m.moved(at, first.Items...))})
+		return f
+	}
+	f.Help = "named hooks go at the top level, with no wrapper around them"
+	at := m.slotOf(outer)
+	if len(members) == len(outer.Items) && at.lead == "" {
+		at = m.slotOf(first)
+	}
+	lifted := m.moved(at, members...)
+	for i, member := range members {
+		if name := m.names.free(member.Name()); name != member.Name() {
+			lifted[i] = tree.QuoteJSON(name) + lifted[i][member.Key.Span.Len():]
+		}
+	}
+	edits := []text.Edit{{Span: outer.Whole(), New: at.join(lifted)}}
+	if len(members) < len(outer.Items) {
+		edits = append(removeItems(members), text.Insert(outer.Span.End, at.join(slices.Insert(lifted, 0, ""))))
+	}
+	f.Fixes = lint.UnsafeFix("Move "+namesOf(members)+" to the top level", edits...)
+	return f
+}
+
+// putUnderEvents mends hooks of the form {"event": "Stop", "command": "…"}.
+func (m *layoutMender) putUnderEvents(hooks []*tree.Node) []lint.Fix {
+	var edits []text.Edit
+	for _, hook := range hooks {
+		if event := hook.GetFold("event"); namesEvent(event.Str()) && hook.GetFold("enabled") == nil {
+			at := m.slotOf(hook)
+			list := at.deeper().enclose(tree.QuoteJSON(event.Text)+": [", "]", m.without(hook, event, at.deeper().deeper()))
+			edits = append(edits, text.Edit{Span: hook.Span, New: at.enclose("{", "}", list)})
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	return lint.UnsafeFix("Make the event a key", edits...)
+}
+
+var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event that takes handlers, or the reverse", lint.Error, func(p *lint.Pass) {
+	r, canMove := rearrangerFor(p.Doc)
+	for _, list := range p.Hooks().Events {
+		if len(list.Astray) == 0 {
+			continue
+		}
+		f, name := lint.Finding{Span: list.Node.Key.Inner()}, text.Quote(list.Node.Name())
+		if list.Event.Grouped {
+			f.Message = name + " takes groups, so a handler straight in its list never runs"
+			f.Help = `write {"matcher": "TOOL", "hooks": [HANDLER]}`
+			if canMove {
+				f.Fixes = groupHandlers(r, list.Astray)
+			}
+			reportInHook(p, list.Hook, f)
+			continue
+		}
+		f.Message = antigravity.DiscardsHooks.After(name + ` takes handlers, and a group has no "command"`)
+		f.Help = `only PreToolUse and PostToolUse take {"matcher", "hooks"} groups; list the handlers directly`
+		if canMove {
+			f.Fixes = ungroupHandlers(r, list.Astray)
+		}
+		p.Report(f)
+	}
+})
+
+func groupHandlers(r rearranger, handlers []*tree.Node) []lint.Fix {
+	fix := lint.Fix{Title: "Put each handler in a group", Safe: true}
+	for _, handler := range handlers {
+		matcher := handler.GetFold("matcher")
+		fix.Safe = fix.Safe && matcher != nil // else it would start to run for every tool
+		for _, mistake := range antigravity.GroupShape.Mistakes {
+			if mistake.Meant == "matcher" {
+				matcher = cmp.Or(matcher, handler.GetFold(mistake.Written))
+			}
+		}
+		pattern := `"*"`
+		if matcher != nil {
+			pattern = matcher.Span.In(r.src)
+		}
+		fix.Edits = append(fix.Edits, text.Edit{Span: handler.Span, New: r.grouped(handler, matcher, pattern, r.slotOf(handler))})
+	}
+	return []lint.Fix{fix}
+}
+
+func ungroupHandlers(r rearranger, groups []*tree.Node) []lint.Fix {
+	fix := lint.Fix{Title: "Replace each group with its handlers", Safe: true}
+	var empty []*tree.Node
+	for _, group := range groups {
+		handlers, at := group.GetFold("hooks"), r.slotOf(group)
+		for _, member := range group.Items { // anything else in it is lost
+			fix.Safe = fix.Safe && (member == handlers || member == group.GetFold("matcher") && antigravity.MatchesEveryTool(member.Text))
+		}
+		switch {
+		case !handlers.Is(tree.Array | tree.Null):
+			fix.Edits = append(fix.Edits, text.Edit{Span: group.Span, New: handlers.Span.In(r.src)})
+		case len(handlers.Items) == 0:
+			empty = append(empty, group)
+		default:
+			fix.Edits = append(fix.Edits, text.Edit{Span: group.Span, New: at.join(r.moved(at, handlers.Items...))})
+		}
+	}
+	fix.Edits = append(fix.Edits, removeItems(empty)...)
+	return []lint.Fix{fix}
+}

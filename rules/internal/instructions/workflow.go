@@ -1,0 +1,96 @@
+package instructions
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+var workflowDeprecated = &lint.Rule{
+	Name:     "workflow-deprecated",
+	Summary:  "folder holds workflows, which are deprecated in favour of skills",
+	Severity: lint.Note,
+	Kinds:    model.KindWorkflow,
+	Run: func(p *lint.Pass) {
+		// The namesakes of a workflow are the others of its folder, in order.
+		if p.Stray == nil && (len(p.Namesakes) == 0 || p.Path < p.Namesakes[0].Path) {
+			p.Report(lint.Finding{
+				Message: "the workflows in " + shared.ShownPath(p, p.Dir()) + " are deprecated in favour of skills",
+				Help:    `run /migrate-workflows in the app, or make each a skill with "disable-model-invocation: true"`,
+			})
+		}
+	},
+}
+
+var workflowStepsMissing = &lint.Rule{
+	Name:     "workflow-steps-missing",
+	Summary:  "workflow has neither steps nor headings",
+	Severity: lint.Warning,
+	Kinds:    model.KindWorkflow,
+	Run: func(p *lint.Pass) {
+		body := text.Trim(p.Text, p.Body)
+		if p.Workflow().HasSteps || p.Frontmatter.State == model.UnclosedFrontmatter || strings.TrimSpace(p.Text) == "" {
+			return
+		}
+		p.Report(lint.Finding{
+			Span:    text.LineAt(p.Text, min(body.Start, len(strings.TrimSpace(p.Text)))),
+			Message: "the workflow has no steps: its body has neither a list nor a heading",
+			Help:    "write what to do as a numbered list",
+		})
+	},
+}
+
+var workflowTooLong = &lint.Rule{
+	Name:     "workflow-too-long",
+	Summary:  "workflow is over the documented size limit",
+	Severity: lint.Warning,
+	Kinds:    model.KindWorkflow,
+	Run: func(p *lint.Pass) {
+		content := p.Text[text.Start(p.Text):]
+		if length := utf8.RuneCountInString(content) - strings.Count(content, "\r\n"); length > antigravity.MaxWorkflowSize {
+			p.Report(lint.Finding{
+				Message: fmt.Sprintf("the workflow has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxWorkflowSize)),
+				Help:    "split it, or make it a skill, whose body may be twice as long",
+			})
+		}
+	},
+}
+
+var workflowShadowed = &lint.Rule{
+	Name:     "workflow-shadowed",
+	Summary:  "skill of the same name takes the workflow's slash command",
+	Severity: lint.Warning,
+	Kinds:    model.KindWorkflow,
+	Run:      checkWorkflowShadowed,
+}
+
+func checkWorkflowShadowed(p *lint.Pass) {
+	if p.Root == "" || p.Stray != nil {
+		return
+	}
+	command := p.Workflow().Command
+	roots := []string{p.Root}
+	if p.Scope == model.Workspace {
+		for _, name := range antigravity.RootNames {
+			roots = append(roots, filepath.Join(p.Workspace, name))
+		}
+	}
+	for _, root := range roots {
+		skill := p.Load(filepath.Join(root, "skills", command, "SKILL.md"), model.KindSkill)
+		if skill != nil && skill.Name == command && skill.Frontmatter.State == model.HasFrontmatter && !skill.Tree().Get("disable-slash-command").True() {
+			p.Report(lint.Finding{
+				Message: fmt.Sprintf("%s starts the skill of that name, not this workflow", text.Quote("/"+command)),
+				Help:    "rename the workflow, or remove it if the skill replaces it",
+				Related: []lint.Related{p.Relate(skill, text.Span{}, "the skill")},
+			})
+			return
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package mcp
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+var mcpVariableUnexpanded = serverRule("mcp-variable-unexpanded", "variable reaches the MCP server as literal text", lint.Error, checkServerVariables)
+
+// serverVariables judges the placeholders of one server.
+type serverVariables struct {
+	*lint.Pass
+	declared  map[string]bool
+	names     []string        // a few that are expanded, to compare slips with
+	own       map[string]bool // the keys of its env, which a proxy such as mcp-remote expands in its arguments
+	usesShell bool
+	reported  map[string]bool
+}
+
+func checkServerVariables(p *lint.Pass, s *model.Server) {
+	const mostCompared = 20
+	v := serverVariables{Pass: p, declared: map[string]bool{}, own: map[string]bool{}, reported: map[string]bool{}}
+	for _, variable := range s.Node.Get("variables").Elements() {
+		// A declaration of the wrong form has its own finding.
+		name := cmp.Or(variable.Get("name").Str(), variable.Str())
+		if v.declared[name] = true; len(v.names) < mostCompared {
+			v.names = append(v.names, name)
+		}
+	}
+	for _, entry := range s.Node.Get("env").Members() {
+		if v.own[entry.Name()] = true; p.Plugin != "" && isPluginFolder(entry.Name()) {
+			p.Report(lint.Finding{Span: entry.Key.Inner(), Message: text.Quote(entry.Name()) + ` is reserved, and must not be a key of "env"`, Help: "pass it under another name"})
+		}
+	}
+	v.usesShell = slices.ContainsFunc(s.Words, func(word *tree.Node) bool {
+		return slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
+	})
+	for _, member := range s.Node.Items {
+		if key := member.Name(); key == "cwd" || slices.Contains(antigravity.ExpandsDeclared, key) {
+			for _, node := range append([]*tree.Node{member}, member.Items...) {
+				v.check(node, key)
+			}
+		}
+	}
+}
+
+func isPluginFolder(name string) bool {
+	return name == antigravity.PluginRoot || name == antigravity.PluginData
+}
+
+func (v *serverVariables) check(node *tree.Node, key string) {
+	uses := slices.Collect(model.Placeholders(node))
+	// $NAME counts only as a whole value, a path's start or a token: a password may hold a dollar too.
+	value := strings.TrimPrefix(node.Str(), "Bearer ")
+	if name, _, _ := strings.Cut(value, "/"); len(name) > 2 && name[0] == '$' && strings.Trim(name[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
+		at := len(node.Text) - len(value)
+		uses = append(uses, model.Placeholder{Name: name[1:], Node: node, In: text.Span{Start: at, End: at + len(name)}})
+	}
+	for _, use := range uses {
+		f, isLiteral := v.judge(use, key)
+		if isLiteral && (!v.reported[use.Name] || f.Fixes != nil) {
+			v.reported[use.Name] = true
+			v.Report(f)
+		}
+	}
+}
+
+func (v *serverVariables) judge(use model.Placeholder, key string) (f lint.Finding, isLiteral bool) {
+	written := use.In.In(use.Node.Text)
+	isBraced, inPlugin := written[1] == '{', mayBeInPlugin(v.Pass)
+	f = lint.Finding{Severity: lint.Warning, Span: use.Span(), Message: text.Quote(written) + " is not expanded"}
+	switch {
+	case isBraced && inPlugin && isPluginFolder(use.Name):
+		f.Severity, f.Message, f.Help = lint.Error, f.Message+" in "+text.Quote(key), `it is expanded only in "args", "cwd" and "env"`
+		if key == "command" {
+			f.Help = `name an interpreter as the command, and put the path in "args"`
+		}
+		return f, !slices.Contains(antigravity.ExpandsPluginFolders, key)
+	case isBraced && v.declared[use.Name]: // outside a plugin, the declaration is what is reported
+		f.Severity, f.Message, f.Help = lint.Error, f.Message+` in "cwd"`, `pass it in "args" or "env"`
+		return f, key == "cwd" && inPlugin
+	case key == "args" && (v.own[use.Name] || v.usesShell && !strings.HasSuffix(use.Name, "PLUGIN_ROOT")):
+		return f, false
+	}
+	f.Message += ", so the server gets this text as it is"
+	f.Help = "Antigravity does not expand environment variables here; write the value, or start the server through a script that reads it"
+	if isPluginFolder(use.Name) && !inPlugin {
+		f.Help = "it exists only in a plugin"
+	}
+	if v.Plugin != "" {
+		f.Help = `declare it in the server's "variables", as {"name": "NAME"}, and write ${NAME}`
+		if meant := v.meant(use.Name, key); meant != "" {
+			f.Help, f.Fixes = "write ${"+text.Printable(meant)+"}", lint.UnsafeFix("Change to ${"+text.Printable(meant)+"}", use.Rename(meant))
+		}
+	}
+	return f, true
+}
+
+// meant returns the variable that a plugin has in place of another tool's, or of a slip, if it works under this key.
+func (v *serverVariables) meant(name, key string) string {
+	var candidates []string
+	if key != "cwd" {
+		candidates = v.names
+	}
+	if slices.Contains(antigravity.ExpandsPluginFolders, key) {
+		candidates = append([]string{antigravity.PluginRoot, antigravity.PluginData}, candidates...)
+		if name == "extensionPath" || strings.HasSuffix(name, antigravity.PluginRoot) {
+			return antigravity.PluginRoot
+		}
+	}
+	meant, _ := text.Nearest(strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "CLAUDE_"), candidates)
+	return meant
+}

@@ -1,0 +1,65 @@
+// Package shared holds what several families of rules use. A family never imports another.
+package shared
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// ProblemFinding reports a difference from the schema.
+func ProblemFinding(p *lint.Pass, problem tree.Problem) lint.Finding {
+	f := lint.Finding{
+		Severity: lint.SeverityOf(problem.Effect.Harm),
+		Span:     problem.Span(),
+		Message:  problem.Message(),
+		Help:     problem.Advice(),
+		Fixes:    lint.FixesOf(problem.Repair(p.Doc)),
+	}
+	if problem.Kind == tree.MissingKey && problem.Node.Is(tree.Object) && problem.Node.Parent == nil && p.Frontmatter.Opening.Len() > 0 {
+		f.Span = p.Frontmatter.Opening
+	}
+	if problem.Kind == tree.WrongType {
+		guessRetyped(p, problem, &f)
+	}
+	if p.Kind == model.KindSettings && problem.Kind == tree.UnknownKey && problem.Node.Parent.Name() == "rules" {
+		f.Message, f.Help = "there is no rule named "+text.Quote(problem.Node.Name()), cmp.Or(f.Help, "aglint rules lists them")
+	}
+	if problem.Other != nil {
+		f.Related = []lint.Related{{Span: problem.Other.Key.Inner(), Message: "it is repeated here"}}
+	}
+	return f
+}
+
+// Remarked reports what a parser had to say.
+func Remarked(r model.Remark) lint.Finding {
+	return lint.Finding{Span: r.Span, Message: r.Message, Help: r.Help}
+}
+
+// Respell adds what a part of a string was probably meant as, if any of names is close, and reports whether one is.
+func Respell(f *lint.Finding, node *tree.Node, start, end int, names []string) bool {
+	meant, sure := text.Nearest(node.Text[start:end], names)
+	if meant != "" {
+		f.Help = "did you mean " + text.Quote(meant) + "?"
+		f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(meant), Safe: sure, Edits: []text.Edit{node.Replace(start, end, meant)}}}
+	}
+	return meant != ""
+}
+
+// BorrowedTool recognises another product's tool in any case, and with arguments as in Bash(git:*).
+func BorrowedTool(name string) *antigravity.ForeignTool {
+	name, _, _ = strings.Cut(name, "(")
+	if foreign := antigravity.ForeignToolNamed(name); foreign != nil {
+		return foreign
+	}
+	if i := slices.IndexFunc(antigravity.ForeignTools, func(t antigravity.ForeignTool) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
+		return &antigravity.ForeignTools[i]
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package shared
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// LostToComment returns what follows an unquoted value and was meant as part of it: "#42", or "# of rows" in
+// mid-sentence. A spaced comment that starts with a capital, or follows a finished sentence, is taken as meant.
+func LostToComment(p *lint.Pass, value *tree.Node) text.Span {
+	if !value.Is(tree.String) || value.Style != tree.Plain || !strings.HasPrefix(strings.TrimLeft(p.Text[value.Span.End:], " \t"), "#") {
+		return text.Span{}
+	}
+	rest := text.Trim(p.Text, text.Span{Start: value.Span.End, End: text.LineAt(p.Text, value.Span.End).End})
+	comment := rest.In(p.Text)
+	if spaced, ok := strings.CutPrefix(comment, "# "); ok {
+		if strings.HasSuffix(value.Text, ".") || !strings.HasSuffix(spaced, ".") || spaced[:1] != strings.ToLower(spaced[:1]) {
+			return text.Span{}
+		}
+	}
+	return rest
+}
+
+// ReportNamesakes reports a name that other files of the kind have too.
+func ReportNamesakes(p *lint.Pass, noun, consequence string) {
+	if len(p.Namesakes) == 0 {
+		return
+	}
+	nameIn := func(f *model.File) text.Span {
+		if name := f.Tree().Get("name"); name != nil {
+			return name.Inner()
+		}
+		return text.Span{}
+	}
+	other := p.Namesakes[0]
+	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
+	for _, namesake := range p.Namesakes {
+		if f.Severity == lint.Note && !isSameText(namesake.Text, p.Text) {
+			f.Severity, other = lint.Warning, namesake
+		}
+		f.Related = append(f.Related, p.Relate(namesake, nameIn(namesake), "the other "+noun))
+	}
+	f.Message = fmt.Sprintf("%s is also the name of the %s in %s, %s", text.Quote(p.Name), noun, ShownPath(p, other.Path), consequence)
+	f.Help = "rename or remove one"
+	if f.Severity == lint.Note {
+		f.Message = fmt.Sprintf("the %s %s has an identical copy in %s", noun, text.Quote(p.Name), ShownPath(p, other.Path))
+		f.Help = "keep one, so that the two cannot drift apart"
+	}
+	p.Report(f)
+}
+
+func isSameText(a, b string) bool {
+	plain := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s[text.Start(s):], "\r\n", "\n")) }
+	return a == b || plain(a) == plain(b)
+}
+
+// Truncation describes a text that is cut at an offset.
+func Truncation(p *lint.Pass, subject string, size, limit, cutAt int) lint.Finding {
+	return lint.Finding{
+		Span: text.LineAt(p.Text, cutAt),
+		Message: fmt.Sprintf("%s %s bytes and Antigravity keeps the first %s, so the agent sees nothing after this line",
+			subject, text.Number(size), text.Number(limit)),
+	}
+}

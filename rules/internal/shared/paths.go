@@ -1,0 +1,111 @@
+package shared
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// MostGuessed bounds the missing paths of one file for which folders are listed in search of a near name.
+const MostGuessed = 25
+
+// SuggestPath offers meant, which may be empty, in place of every mention of a path.
+func SuggestPath(f *lint.Finding, meant string, mentions ...*model.Reference) {
+	if meant == "" {
+		return
+	}
+	f.Help = "did you mean " + text.Quote(meant) + "?"
+	fix := lint.Fix{Title: "Change to " + text.Quote(meant), Safe: strings.EqualFold(meant, mentions[0].Written)}
+	for _, ref := range mentions {
+		if ref.Rewrite != nil && ref.Written == mentions[0].Written {
+			fix.Edits = append(fix.Edits, ref.Rewrite(meant))
+		}
+	}
+	if len(fix.Edits) > 0 {
+		f.Fixes = []lint.Fix{fix}
+	}
+}
+
+// PathFromFile writes a path from the folder of the file being checked.
+func PathFromFile(p *lint.Pass, path string) string {
+	rel, err := filepath.Rel(p.Dir(), path)
+	if err != nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(rel)
+}
+
+// deepestRespelt bounds the names of one path, each of which may cost a listing.
+const deepestRespelt = 16
+
+// Respelt returns a path that exists and differs from written by a slip in some of its names, or "".
+func Respelt(files model.FS, dir, written string) string {
+	names := strings.Split(written, "/")
+	if len(names) > deepestRespelt || filepath.IsAbs(written) || names[0] == "~" {
+		return ""
+	}
+	for i, name := range names {
+		if !files.Stat(filepath.Join(dir, name)).Exists() {
+			if names[i] = similarName(name, files.List(dir)); names[i] == "" || names[i] == name {
+				return ""
+			}
+		}
+		dir = filepath.Join(dir, names[i])
+	}
+	if meant := strings.Join(names, "/"); meant != written {
+		return meant
+	}
+	return ""
+}
+
+func similarName(name string, present []string) string {
+	if nearest, _ := text.Nearest(name, present); nearest != "" {
+		return nearest
+	}
+	stemOf := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
+	if i := slices.IndexFunc(present, func(other string) bool { return stemOf(other) != "" && stemOf(other) == stemOf(name) }); i >= 0 {
+		return present[i]
+	}
+	return ""
+}
+
+// NearestPath is respelt for an absolute path.
+func NearestPath(files model.FS, missing string) string {
+	dir := filepath.Dir(missing)
+	for range deepestRespelt {
+		if files.Stat(dir).Exists() {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	rest, err := filepath.Rel(dir, missing)
+	if err != nil {
+		return ""
+	}
+	if meant := Respelt(files, dir, filepath.ToSlash(rest)); meant != "" {
+		return filepath.Join(dir, filepath.FromSlash(meant))
+	}
+	return ""
+}
+
+// RespeltPath is NearestPath where only the same type of file will do.
+func RespeltPath(files model.FS, missing string) string {
+	if meant := NearestPath(files, missing); filepath.Ext(meant) == filepath.Ext(missing) {
+		return meant
+	}
+	return ""
+}
+
+// ShownPath names a path in a message: from the home folder for the user's own files, else from the workspace root.
+func ShownPath(p *lint.Pass, path string) string {
+	if rel, ok := disk.Inside(p.Home, path); ok && (p.Scope == model.Global || !disk.Contains(p.Workspace, path)) {
+		return text.Printable("~/" + rel)
+	}
+	return text.Printable(disk.Display(p.Workspace, path))
+}

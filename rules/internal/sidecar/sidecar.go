@@ -1,0 +1,194 @@
+package sidecar
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+var sidecarCommandInvalid = &lint.Rule{
+	Name:     "sidecar-command-invalid",
+	Summary:  "sidecar does not name exactly one thing to run",
+	Severity: lint.Error,
+	Kinds:    model.KindSidecar,
+	Run:      checkSidecarCommand,
+}
+
+func checkSidecarCommand(p *lint.Pass) {
+	const example = `as in "args": ["0 9 * * 1-5", "python3", "report.py"]`
+	root, s := p.Tree(), p.Sidecar()
+	if !root.Is(tree.Object) || p.Doc.Broken() {
+		return
+	}
+	command, builtin, args := root.Get("command"), root.Get("builtin"), root.Get("args")
+	switch {
+	case shared.IsSet(command) && shared.IsSet(builtin):
+		p.Report(lint.Finding{
+			Span: builtin.Key.Inner(), Message: `a sidecar must have only one of "command" and "builtin", and this has both`,
+			Help:    `remove one; a schedule's command goes in "args", after the cron expression`,
+			Related: []lint.Related{{Span: command.Key.Inner(), Message: "the command is here"}},
+		})
+	case !shared.IsSet(command) && !shared.IsSet(builtin):
+		if !shared.IsMisspelt(p, "command", "builtin") {
+			p.Report(lint.Finding{
+				Span: cmp.Or(command, root).Head(), Message: `the sidecar has neither a "command" nor a "builtin", so there is nothing to start`,
+				Help: `name an executable in "command", or write "builtin": "schedule"`,
+			})
+		}
+	case builtin.Str() == "schedule" && len(args.Elements()) == 0:
+		if (!shared.IsSet(args) || args.Is(tree.Array)) && !shared.IsMisspelt(p, "args") {
+			p.Report(lint.Finding{Span: cmp.Or(args, builtin).Head(), Message: `the schedule has no "args", so it has neither times nor a command`, Help: "give both, " + example})
+		}
+	case s.Schedule != nil && s.Schedule.Fields == nil && s.Schedule.Next == nil:
+		// The cron expression is at fault, and may have taken in or displaced the command.
+	case s.Schedule != nil && (len(s.Words) == 0 || !shared.IsSet(s.Words[0])):
+		p.Report(lint.Finding{Span: args.Head(), Message: "the schedule has no command to run", Help: "put it after the cron expression, " + example})
+	default:
+		shared.ReportCommandLine(p, &s.Program, root)
+	}
+}
+
+var sidecarRestartMismatch = &lint.Rule{
+	Name:     "sidecar-restart-mismatch",
+	Summary:  "restart policy does not suit what the sidecar runs",
+	Severity: lint.Warning,
+	Kinds:    model.KindSidecar,
+	Run:      checkRestartPolicy,
+}
+
+func checkRestartPolicy(p *lint.Pass) {
+	s, policy := p.Sidecar(), cmp.Or(p.Tree().Get("restart_policy"), p.Tree().Get("restartPolicy"))
+	switch {
+	case s.Schedule != nil && (policy.Str() == "never" || policy.Str() == "on-failure"):
+		p.Report(lint.Finding{
+			Span: policy.Inner(), Message: text.Quote(policy.Text) + " applies to the scheduler itself, not to each run, so the schedule may stop for good",
+			Help: `keep "always" for a schedule`, Fixes: lint.UnsafeFix(`Change to "always"`, policy.Set("always")),
+		})
+	case s.Schedule == nil && s.Agent.StartsConversation() && cmp.Or(policy.Str(), "always") == "always":
+		p.Report(lint.Finding{
+			Severity: lint.Note, Span: s.Words[0].Inner(), Message: "agentapi ends at once and is always restarted, so this may start conversations without end",
+			Help: `use "builtin": "schedule", or set "restart_policy": "never"`,
+		})
+	}
+}
+
+var sidecarKeyCamelCase = &lint.Rule{
+	Name:     "sidecar-key-camel-case",
+	Summary:  "sidecar key is in camelCase, which is not documented",
+	Severity: lint.Note,
+	Kinds:    model.KindSidecar,
+	Run:      func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Shape) },
+}
+
+func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Shape) {
+	if shape == nil {
+		return
+	}
+	for _, item := range n.Elements() {
+		reportAliases(p, item, shape.Items)
+	}
+	for _, field := range shape.Fields {
+		proper := n.Get(field.Name)
+		reportAliases(p, proper, field.Shape)
+		for _, alias := range field.Aliases {
+			m := n.Get(alias)
+			if m == nil {
+				continue
+			}
+			f := lint.Finding{Span: m.Key.Inner(), Message: text.Quote(alias) + " appears to load, but only snake_case is documented", Help: "write " + text.Quote(field.Name)}
+			if proper == nil {
+				f.Fixes = lint.SafeFix("Change to "+text.Quote(field.Name), m.Key.Set(field.Name))
+			}
+			p.Report(f)
+			reportAliases(p, m, field.Shape)
+		}
+	}
+}
+
+// userConfig returns the user's config.json, which is nil if there is none. ok is false when it cannot be judged.
+func userConfig(p *lint.Pass) (config *model.File, ok bool) {
+	path := filepath.Join(p.Home, filepath.FromSlash(antigravity.GlobalRoot), "config.json")
+	if config = p.Load(path, model.KindUserConfig); config == nil {
+		return nil, p.FS.Stat(path).Presence == model.Missing
+	}
+	return config, !config.Doc.Broken()
+}
+
+// sidecarEntry returns a global sidecar's entry in config.json; either may be nil. ok is false when neither matters.
+func sidecarEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) {
+	if p.Scope != model.Global || p.Stray != nil || p.Tree().Get("disabled").True() {
+		return nil, nil, false
+	}
+	if config, ok = userConfig(p); config == nil || !ok {
+		return nil, nil, ok
+	}
+	settings, manifest := config.HostSettings(), shared.ManifestOf(p, p.Plugin)
+	return config, settings.SidecarEntry(p.Sidecar(), manifest), manifest == nil || settings.EnablesPlugin(p.Plugin, manifest)
+}
+
+const userConfigName = "~/" + antigravity.GlobalRoot + "/config.json"
+
+var sidecarNotEnabled = &lint.Rule{
+	Name:     "sidecar-not-enabled",
+	Summary:  "installed sidecar is not enabled in config.json",
+	Severity: lint.Warning,
+	Kinds:    model.KindSidecar,
+	Run:      checkSidecarEnabled,
+}
+
+func checkSidecarEnabled(p *lint.Pass) {
+	config, entry, ok := sidecarEntry(p)
+	enabled, id := entry.Get("enabled"), text.Quote(p.Sidecar().ID)
+	if !ok || enabled.True() || shared.IsSet(entry) && !entry.Is(tree.Object) || shared.IsSet(enabled) && !enabled.Is(tree.Bool) {
+		return // a wrong type is reported where it is
+	}
+	f := lint.Finding{
+		Message: "the sidecar " + id + " is not enabled in " + userConfigName + ", so it never starts",
+		Help:    `add ` + id + `: {"enabled": true} under "sidecars" there`,
+	}
+	if entry != nil {
+		f.Help, f.Related = `set "enabled": true in its entry`, []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")}
+	}
+	if enabled.Is(tree.Bool) {
+		f.Severity = lint.Note // someone turned it off
+	}
+	p.Report(f)
+}
+
+var sidecarProjectMissing = &lint.Rule{
+	Name:     "sidecar-project-missing",
+	Summary:  "sidecar starts conversations, and config.json gives it no project",
+	Severity: lint.Warning,
+	Kinds:    model.KindSidecar,
+	Run:      checkSidecarProject,
+}
+
+func checkSidecarProject(p *lint.Pass) {
+	config, entry, ok := sidecarEntry(p)
+	call := p.Sidecar().Agent
+	if !ok || !entry.Get("enabled").True() || !call.StartsConversation() || shared.IsSet(entry.Get("projectId")) || shared.IsSet(entry.Get("project_id")) {
+		return
+	}
+	p.Report(lint.Finding{
+		Span:    call.Subcommand.Inner(),
+		Message: `new-conversation needs a project, and this sidecar's entry in ` + userConfigName + ` has no "projectId"`,
+		Help:    "add it there; a project's id is the name of its file in ~/" + antigravity.GlobalRoot + "/projects",
+		Related: []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")},
+	})
+}
+
+var sidecarScriptMissing = &lint.Rule{
+	Name: "sidecar-script-missing", Summary: "sidecar runs a file that does not exist",
+	Severity: lint.Error, Kinds: model.KindSidecar, Run: shared.CheckProgramFiles,
+}
+
+var sidecarScriptNotExecutable = &lint.Rule{
+	Name: "sidecar-script-not-executable", Summary: "sidecar's command is a file that may not be executed",
+	Severity: lint.Error, Kinds: model.KindSidecar, Run: shared.CheckProgramModes,
+}

@@ -1,0 +1,91 @@
+package skill
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+var skillScriptMissing = &lint.Rule{
+	Name:     "skill-script-missing",
+	Summary:  "skill names a script that does not exist",
+	Severity: lint.Error,
+	Kinds:    model.KindSkill,
+	Run:      func(p *lint.Pass) { reportAbsent(p, model.ScriptReference) },
+}
+
+var skillLinkBroken = &lint.Rule{
+	Name:     "skill-link-broken",
+	Summary:  "skill links to a file that does not exist",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run: func(p *lint.Pass) {
+		reportAbsent(p, model.LinkReference)
+		for _, link := range p.Skill().Displaced {
+			p.Report(lint.Finding{
+				Span:    link.Span,
+				Message: "the link leads to where " + text.Quote(link.Own) + " was on one machine, not to this skill's folder",
+				Help:    "write " + text.Quote(link.Own) + ", which works wherever the skill is installed",
+				Fixes:   lint.UnsafeFix("Change to "+text.Quote(link.Own), text.Edit{Span: link.Span, New: link.Own}),
+			})
+		}
+	},
+}
+
+func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
+	const mostRelated = 5
+	for i, absent := range p.Skill().Absent {
+		ref := absent.Mentions[0]
+		if ref.Role != role {
+			continue
+		}
+		f := absenceFinding(p, absent)
+		for _, again := range absent.Mentions[1:min(len(absent.Mentions), 1+mostRelated)] {
+			f.Related = append(f.Related, lint.Related{Span: again.Span, Message: "it is named here too"})
+		}
+		if i < shared.MostGuessed {
+			shared.SuggestPath(&f, meantInSkill(p, ref), absent.Mentions...)
+		}
+		p.Report(f)
+	}
+}
+
+func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
+	ref := absent.Mentions[0]
+	f := lint.Finding{Span: ref.Span, Severity: lint.Warning, Help: "add the file, or correct the path"}
+	where := "is neither in the skill's folder nor under the workspace root"
+	if ref.Base != p.Dir() || strings.HasPrefix(ref.Written, "../") {
+		where = "does not exist"
+	}
+	if ref.Role != model.ScriptReference {
+		f.Message = fmt.Sprintf("%s %s, so the agent cannot read it", text.Quote(ref.Written), where)
+		return f
+	}
+	f.Message = fmt.Sprintf("the script %s %s", text.Quote(ref.Written), where)
+	f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: ref.Path}}
+	if rel, _ := disk.Inside(p.Dir(), ref.Path); absent.Bundled && strings.HasPrefix(rel, "scripts/") {
+		f.Severity, f.Message = lint.Error, f.Message+", so the agent cannot run it"
+	} else if !absent.InProse && p.Scope != model.Workspace {
+		f.Severity, f.Help = lint.Note, "that is fine if it belongs to the project in which the skill is used"
+	}
+	return f
+}
+
+// meantInSkill looks for a slip in the path, and then for the file elsewhere in the skill.
+func meantInSkill(p *lint.Pass, ref *model.Reference) string {
+	if meant := shared.Respelt(p.FS, ref.Base, ref.Written); meant != "" {
+		return meant
+	}
+	for _, folder := range []string{"scripts", "references", "resources", "assets", ""} {
+		if there := filepath.Join(p.Dir(), folder, filepath.Base(ref.Path)); there != p.Path && p.FS.Stat(there).Mode.IsRegular() && p.FS.Stat(there).Exists() {
+			return disk.Display(ref.Base, there)
+		}
+	}
+	return shared.Respelt(p.FS, p.Workspace, ref.Written)
+}

@@ -1,0 +1,227 @@
+package skill
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+var skillNameMismatch = &lint.Rule{
+	Name:     "skill-name-mismatch",
+	Summary:  "skill's name differs from its folder's",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run:      checkSkillFolder,
+}
+
+func checkSkillFolder(p *lint.Pass) {
+	if !differsFromFolder(p) {
+		return
+	}
+	name, folder := p.Tree().Get("name"), p.Skill().Folder
+	f := lint.Finding{
+		Span:    name.Inner(),
+		Message: fmt.Sprintf("the skill is named %s, but its folder is %s", text.Quote(p.Name), text.Quote(folder)),
+		Help:    "give both the same name; Antigravity's validator warns about this, and other agents refuse it",
+	}
+	if portableNameFault(folder) == "" {
+		f.Fixes = lint.UnsafeFix("Change to "+text.Quote(folder), name.Set(folder))
+	}
+	p.Report(f)
+}
+
+// differsFromFolder spares a skill that is a whole repository, whose folder is named by whoever clones it.
+func differsFromFolder(p *lint.Pass) bool {
+	return p.Name != p.Skill().Folder && p.Name != filepath.Base(filepath.Dir(p.Real)) &&
+		(p.Scope != model.Library || p.Dir() != p.Repo && p.Dir() != p.Workspace)
+}
+
+var skillNameUnportable = &lint.Rule{
+	Name:     "skill-name-unportable",
+	Summary:  "skill's name is absent, or breaks the Agent Skills specification",
+	Severity: lint.Note,
+	Kinds:    model.KindSkill,
+	Run:      checkSkillName,
+}
+
+func checkSkillName(p *lint.Pass) {
+	switch name := p.Tree().Get("name"); {
+	case name.Str() != "":
+		if fault := portableNameFault(name.Text); fault != "" && !differsFromFolder(p) {
+			p.Report(lint.Finding{
+				Span:    name.Inner(),
+				Message: fmt.Sprintf("the name %s %s, which the Agent Skills specification forbids", text.Quote(name.Text), fault),
+				Help:    "name the skill and its folder in lower-case words joined by single hyphens",
+			})
+		}
+	case name == nil && p.Frontmatter.State == model.HasFrontmatter && len(p.Doc.Errors)+len(p.Problems) == 0:
+		p.Report(lint.Finding{
+			Span:    p.Frontmatter.Opening,
+			Message: "the skill has no name; Antigravity uses the folder's, but its validator warns and other agents require one",
+			Help:    "add " + text.Quote("name: "+p.Skill().Folder),
+			Fixes:   nameAfterFolder(p),
+		})
+	}
+}
+
+func nameAfterFolder(p *lint.Pass) []lint.Fix {
+	if folder := p.Skill().Folder; portableNameFault(folder) == "" {
+		return shared.AddKeys(p, "Add the folder's name", "name", folder)
+	}
+	return nil
+}
+
+func portableNameFault(name string) string {
+	switch {
+	case strings.ContainsFunc(name, unicode.IsUpper):
+		return "has capital letters"
+	case strings.ContainsFunc(name, func(r rune) bool {
+		return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	}):
+		return "has characters other than letters, digits and hyphens"
+	case strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.Contains(name, "--"):
+		return "has a leading, trailing or doubled hyphen"
+	case utf8.RuneCountInString(name) > antigravity.MaxSkillName:
+		return fmt.Sprintf("is longer than %d characters", antigravity.MaxSkillName)
+	}
+	return ""
+}
+
+var skillDuplicate = &lint.Rule{
+	Name:     "skill-duplicate",
+	Summary:  "two skills have one name",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run:      func(p *lint.Pass) { shared.ReportNamesakes(p, "skill", "and Antigravity loads only one of them") },
+}
+
+var skillDescriptionLength = &lint.Rule{
+	Name:     "skill-description-length",
+	Summary:  "skill's description is too short to choose it by, or over the limit",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run:      checkDescriptionLength,
+}
+
+func checkDescriptionLength(p *lint.Pass) {
+	const longestUseless = 10
+	node := p.Tree().Get("description")
+	description := strings.TrimSpace(node.Str())
+	switch length := utf8.RuneCountInString(description); {
+	case length > antigravity.MaxSkillDescription:
+		p.Report(lint.Finding{
+			Span:    node.Key.Inner(),
+			Message: fmt.Sprintf("the description has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxSkillDescription)),
+			Help:    "keep what the skill does and when to use it, and move the rest into the body",
+		})
+	case length > 0 && length <= longestUseless && shared.LostToComment(p, node).Len() == 0:
+		p.Report(lint.Finding{
+			Span:    node.Inner(),
+			Message: fmt.Sprintf("the description %s is too short for the agent to tell when to use the skill", text.Quote(description)),
+			Help:    "say what the skill does, and when to use it",
+		})
+	}
+}
+
+var skillBodyEmpty = &lint.Rule{
+	Name:     "skill-body-empty",
+	Summary:  "skill has almost no instructions",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run:      checkSkillBody,
+}
+
+func checkSkillBody(p *lint.Pass) {
+	const longestUseless = 50
+	body := text.Trim(p.Text, p.Body)
+	if p.Frontmatter.State != model.HasFrontmatter || body.Len() > longestUseless*utf8.UTFMax {
+		return
+	}
+	f := lint.Finding{Span: body, Help: "write the instructions below the frontmatter"}
+	switch length := utf8.RuneCountInString(strings.ReplaceAll(body.In(p.Text), "\r\n", "\n")); {
+	case length > longestUseless, pointsAtFile(p):
+		return
+	case length == 0:
+		f.Span, f.Message = text.LineAt(p.Text, p.Frontmatter.YAML.End), "the skill's body is empty, so it gives the agent nothing to follow"
+	default:
+		f.Message = fmt.Sprintf("the skill's body has only %s, so it gives the agent almost nothing to follow", text.Count(length, "character"))
+	}
+	p.Report(f)
+}
+
+// pointsAtFile recognises a body such as "Follow ./workflow.md".
+func pointsAtFile(p *lint.Pass) bool {
+	words := strings.FieldsFunc(p.Body.In(p.Text), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`()[]@,", r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		word = strings.TrimRight(word, ".")
+		return filepath.Ext(word) != "" && (len(p.References) > 0 || p.FS.Stat(filepath.Join(p.Dir(), word)).Exists())
+	})
+}
+
+var skillBodyTruncated = &lint.Rule{
+	Name:     "skill-body-truncated",
+	Summary:  "skill's body is cut at the size limit",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run: func(p *lint.Pass) {
+		if body := text.Trim(p.Text, p.Body); body.Len() > antigravity.MaxSkillBody {
+			f := shared.Truncation(p, "the body is", body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody)
+			f.Help = "move details into files under references/, and link to them"
+			p.Report(f)
+		}
+	},
+}
+
+var skillUnreachable = &lint.Rule{
+	Name:     "skill-unreachable",
+	Summary:  "neither the agent nor a slash command can start the skill",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run: func(p *lint.Pass) {
+		if byModel, bySlash := p.Tree().Get("disable-model-invocation"), p.Tree().Get("disable-slash-command"); byModel.True() && bySlash.True() {
+			p.Report(lint.Finding{
+				Span:    bySlash.Whole(),
+				Message: `"disable-model-invocation" and "disable-slash-command" are both true, which leaves no way to start the skill`,
+				Help:    "remove one of them",
+				Related: []lint.Related{{Span: byModel.Whole(), Message: "the other is set here"}},
+			})
+		}
+	},
+}
+
+var skillVariableUnexpanded = &lint.Rule{
+	Name:     "skill-variable-unexpanded",
+	Summary:  "skill relies on a substitution that only Claude Code makes",
+	Severity: lint.Note,
+	Kinds:    model.KindSkill,
+	Run:      checkSkillVariables,
+}
+
+func checkSkillVariables(p *lint.Pass) {
+	body := p.Body.In(p.Text)
+	if !strings.Contains(body, "$") || p.Scope == model.Library && p.Plugin == "" {
+		return // a library's skill may be meant for Claude Code alone
+	}
+	for _, variable := range []struct{ name, help string }{
+		{"$ARGUMENTS", `refer to "the user's request" in words`},
+		{"${CLAUDE_SKILL_DIR}", "write paths from the skill's folder, such as scripts/run.sh"},
+		{"${CLAUDE_PLUGIN_ROOT}", "write paths from the skill's folder, such as ../../scripts/run.sh"},
+	} {
+		if i := strings.Index(body, variable.name); i >= 0 {
+			p.Report(lint.Finding{
+				Span:    text.Span{Start: i, End: i + len(variable.name)}.Shift(p.Body.Start),
+				Message: "Antigravity is not known to replace " + variable.name + ", so the agent probably reads it as it stands",
+				Help:    variable.help,
+			})
+		}
+	}
+}
