@@ -51,7 +51,7 @@ func Check(ctx context.Context, path string, options Options) ([]Finding, error)
 	if _, err := s.Load(ctx, path); err != nil {
 		return nil, err
 	}
-	if err := session.SettingsError(s, ""); err != nil {
+	if err := session.ConfigError(s, ""); err != nil {
 		return nil, err
 	}
 	results := s.Results()

@@ -42,6 +42,6 @@ func (c changes) cover(path string) bool {
 
 func (c changes) touch(e *entry) bool {
 	matters := func(path string) bool { return c.parents[path] || c.cover(path) }
-	return c.cover(e.Path) || c.cover(e.Real) || c.ignoreFiles && e.asked.ignores || slices.ContainsFunc(e.asked.read, c.cover) ||
-		slices.ContainsFunc(e.asked.examined, matters) || slices.ContainsFunc(e.asked.listed, matters)
+	return c.cover(e.Path) || c.cover(e.Real) || c.ignoreFiles && e.dependsOn.ignores || slices.ContainsFunc(e.dependsOn.read, c.cover) ||
+		slices.ContainsFunc(e.dependsOn.examined, matters) || slices.ContainsFunc(e.dependsOn.listed, matters)
 }

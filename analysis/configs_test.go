@@ -52,7 +52,7 @@ func TestRegistriesDecideWhatIsLoaded(t *testing.T) {
 	s, home := openHome(t, files)
 	var got []string
 	for _, r := range s.Results() {
-		if f := r.File; f.Kind == model.KindSkill && f.Scope != model.Library {
+		if f := r.File; f.Kind == model.KindSkill && f.Scope != model.NotInstalled {
 			got = append(got, disk.Display(filepath.Join(home, "work"), f.Dir()))
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-// guides are the kinds of file that can adopt others.
-const guides = model.KindRegistry | model.KindPlugin | model.KindAgent | model.KindRepoConfig | model.KindSuites
+// declarers are the kinds of file that can declare others.
+const declarers = model.KindRegistry | model.KindPlugin | model.KindAgent | model.KindRepoConfig | model.KindSuites
 
 // rediscover finds the files afresh, and checks those that are new, have another place, or are stale.
 func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) session.Update {
@@ -33,7 +33,7 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 			e.Found = one
 			dirty = append(dirty, e)
 		}
-		e.walked, e.adopted = !found.onlyNamed[one.Path], found.adopted[one.Path]
+		e.walked, e.declared = !found.onlyNamed[one.Path], found.declared[one.Path]
 		w.entries[one.Path] = e
 	}
 	for _, e := range before {
@@ -42,43 +42,45 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 	return w.check(dirty, gone)
 }
 
-// refresh checks files again where they are, unless that shows that they now adopt other files.
+// refresh checks files again where they are, unless that shows that they now declare other files.
 func (w *workspace) refresh(dirty []*entry) session.Update {
 	for _, e := range dirty {
-		if comparesWithTwin(e) || e.Kind.Is(guides) && !slices.Equal(e.file.Adoptions, w.adoptions(e.Found)) {
+		if comparesWithTwin(e) || e.Kind.Is(declarers) && !slices.Equal(e.file.Declared, w.declaredPaths(e.Found)) {
 			return w.rediscover(context.Background(), func(e *entry) bool { return slices.Contains(dirty, e) })
 		}
 	}
 	return w.check(dirty, nil)
 }
 
-// comparesWithTwin reports whether the harm of a stray file depends on the content of the one in the right place.
-func comparesWithTwin(e *entry) bool { return e.Stray != nil && filepath.Ext(e.Stray.To) == ".json" }
+// comparesWithTwin reports whether the level of a misplaced file depends on the content of the one in the right place.
+func comparesWithTwin(e *entry) bool {
+	return e.Misplaced != nil && filepath.Ext(e.Misplaced.To) == ".json"
+}
 
-func (w *workspace) adoptions(guide discovery.Found) (adoptions []model.Adoption) {
-	defer func() { _ = recover() }() // checking the guide itself reports the crash
-	return w.parseAlone(guide.Place, w.env(guide.Settings, w.FS())).Adoptions
+func (w *workspace) declaredPaths(declarer discovery.Found) (declaredPaths []model.DeclaredPath) {
+	defer func() { _ = recover() }() // checking the declaring file itself reports the crash
+	return w.parseAlone(declarer.FileInfo, w.env(declarer.Config, w.FS())).Declared
 }
 
 // finder returns a fresh view of the disk.
 func (w *workspace) finder() *discovery.Finder {
-	return &discovery.Finder{FS: w.FS(), Home: w.options.Home, Settings: w.settingsIn, Anchors: w.anchors()}
+	return &discovery.Finder{FS: w.FS(), Home: w.options.Home, Config: w.settingsIn, Anchors: w.anchors()}
 }
 
 // discovered is the outcome of one discovery.
 type discovered struct {
 	files     []discovery.Found
 	onlyNamed map[string]bool // no walk would find these
-	adopted   map[string]bool
+	declared  map[string]bool
 }
 
 func (w *workspace) discover(ctx context.Context) discovered {
 	finder := w.finder()
-	d := discovered{onlyNamed: map[string]bool{}, adopted: map[string]bool{}}
+	d := discovered{onlyNamed: map[string]bool{}, declared: map[string]bool{}}
 	var above []discovery.Found
 	for _, dir := range w.folders {
 		d.files = append(d.files, finder.Walk(ctx, dir)...)
-		above = append(above, finder.Guides(dir)...)
+		above = append(above, finder.DeclaringFiles(dir)...)
 	}
 	if w.options.Global {
 		d.files = append(d.files, finder.UserFiles(ctx)...)
@@ -89,35 +91,35 @@ func (w *workspace) discover(ctx context.Context) discovered {
 	for i := range d.files {
 		delete(d.onlyNamed, d.files[i].Path)
 	}
-	asked := map[[3]string]bool{} // files of one workspace, root and plugin have the same guides
+	asked := map[[3]string]bool{} // files of one workspace, root and plugin have the same declaring files
 	for _, path := range slices.Sorted(maps.Keys(d.onlyNamed)) {
 		if one, isOurs := finder.File(path, true); isOurs {
 			d.files = append(d.files, one)
 			if home := [...]string{one.Workspace, one.Root, one.Plugin}; !asked[home] && one.Dir() != one.Root && one.Dir() != one.Workspace {
-				asked[home], above = true, append(above, finder.Guides(one.Dir())...)
+				asked[home], above = true, append(above, finder.DeclaringFiles(one.Dir())...)
 			}
 		}
 	}
-	w.adopt(ctx, finder, &d, above)
+	w.declare(ctx, finder, &d, above)
 	d.files = discovery.Unique(d.files, w.isNamed)
 	return d
 }
 
-// adopt applies the adoptions of every guide. One that lies above what is being checked only corrects
+// declare applies the declared paths of every declaring file. One that lies above what is being checked only corrects
 // the place of files that were found anyway.
-func (w *workspace) adopt(ctx context.Context, finder *discovery.Finder, d *discovered, above []discovery.Found) {
-	type guide struct {
+func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *discovered, above []discovery.Found) {
+	type declarer struct {
 		discovery.Found
 		mayAdd bool
 	}
-	var queue []guide
+	var queue []declarer
 	for _, one := range d.files {
-		if one.Kind.Is(guides) && one.Stray == nil {
-			queue = append(queue, guide{one, true})
+		if one.Kind.Is(declarers) && one.Misplaced == nil {
+			queue = append(queue, declarer{one, true})
 		}
 	}
 	for _, one := range above {
-		queue = append(queue, guide{one, false})
+		queue = append(queue, declarer{one, false})
 	}
 	if len(queue) == 0 {
 		return
@@ -133,18 +135,18 @@ func (w *workspace) adopt(ctx context.Context, finder *discovery.Finder, d *disc
 			continue
 		}
 		followed[g.Real] = true
-		for _, adoption := range w.adoptions(g.Found) {
-			for _, one := range finder.Adopt(ctx, &g.Place, adoption) {
+		for _, declared := range w.declaredPaths(g.Found) {
+			for _, one := range finder.Declare(ctx, &g.FileInfo, declared) {
 				switch i, known := index[one.Path]; {
-				case known && d.files[i].Stray == nil && d.files[i].Scope != model.Library:
+				case known && d.files[i].Misplaced == nil && d.files[i].Scope != model.NotInstalled:
 					continue // it loads where it is
 				case known:
 					d.files[i] = one
 				case g.mayAdd:
 					index[one.Path], d.files = len(d.files), append(d.files, one)
 				}
-				if d.adopted[one.Path] = true; one.Kind.Is(guides) {
-					queue = append(queue, guide{one, g.mayAdd})
+				if d.declared[one.Path] = true; one.Kind.Is(declarers) {
+					queue = append(queue, declarer{one, g.mayAdd})
 				}
 			}
 		}

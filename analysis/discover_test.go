@@ -80,8 +80,8 @@ func TestWhichFilesAreChecked(t *testing.T) {
 		named := load(t, session.Options{}, path).Result(path)
 		if (named != nil) != (f.when != "never") {
 			t.Errorf("%s, which is checked on %s, gives %v when named", name, f.when, named)
-		} else if f.when == "walk" && !cmp.Equal(named.File.Place, walked.Result(path).File.Place) {
-			t.Errorf("%s has another place when named:\n%s", name, cmp.Diff(walked.Result(path).File.Place, named.File.Place))
+		} else if f.when == "walk" && !cmp.Equal(named.File.FileInfo, walked.Result(path).File.FileInfo) {
+			t.Errorf("%s has another place when named:\n%s", name, cmp.Diff(walked.Result(path).File.FileInfo, named.File.FileInfo))
 		}
 	}
 }
@@ -120,6 +120,6 @@ func TestTheHomeFolderIsNoProjectsWorkspace(t *testing.T) {
 		t.Fatalf("(-want +got):\n%s", diff)
 	}
 	if results[0].File.Scope != model.Global || results[1].File.Scope != model.Global || results[2].File.Workspace != project {
-		t.Errorf("got the places %+v, %+v and %+v", results[0].File.Place, results[1].File.Place, results[2].File.Place)
+		t.Errorf("got the places %+v, %+v and %+v", results[0].File.FileInfo, results[1].File.FileInfo, results[2].File.FileInfo)
 	}
 }

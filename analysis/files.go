@@ -53,8 +53,8 @@ func (o overlay) Read(path string) (string, error) {
 
 func (o overlay) Ignored(path string) bool { return o.ignores.Ignored(o, path) }
 
-// questions is the overlay as one file's parser and rules see it. It notes what they ask.
-type questions struct {
+// dependencies is the overlay as one file's parser and rules see it. It notes what they ask.
+type dependencies struct {
 	overlay
 	examined []string // paths whose presence matters
 	listed   []string // folders whose entries matter
@@ -62,22 +62,22 @@ type questions struct {
 	ignores  bool     // whether any ignore file matters
 }
 
-func (q *questions) Stat(path string) model.Entry {
+func (q *dependencies) Stat(path string) model.Entry {
 	q.examined = append(q.examined, path)
 	return q.overlay.Stat(path)
 }
 
-func (q *questions) List(dir string) []string {
+func (q *dependencies) List(dir string) []string {
 	q.listed = append(q.listed, dir)
 	return q.overlay.List(dir)
 }
 
-func (q *questions) Read(path string) (string, error) {
+func (q *dependencies) Read(path string) (string, error) {
 	q.read = append(q.read, path)
 	return q.overlay.Read(path)
 }
 
-func (q *questions) Ignored(path string) bool {
+func (q *dependencies) Ignored(path string) bool {
 	q.ignores = true
 	return q.overlay.Ignored(path)
 }

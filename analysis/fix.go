@@ -20,15 +20,15 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		if n == 0 {
 			break
 		}
-		next := &entry{Found: e.Found, file: e.file, asked: questions{overlay: overlay{w}}}
+		next := &entry{Found: e.Found, file: e.file, dependsOn: dependencies{overlay: overlay{w}}}
 		guard(next, func() {
-			next.file = &model.File{Place: e.Place}
-			next.file = w.parseText(e.Place, w.envOf(next), text.Apply(e.file.Text, edits), nil)
+			next.file = &model.File{FileInfo: e.FileInfo}
+			next.file = w.parseText(e.FileInfo, w.envOf(next), text.Apply(e.file.Text, edits), nil)
 		})
-		if next.file.Fault != nil || next.file.Text == e.file.Text || isBroken(next.file) && !isBroken(e.file) {
+		if next.file.ReadError != nil || next.file.Text == e.file.Text || isBroken(next.file) && !isBroken(e.file) {
 			break // no fix is worth a file that no longer parses
 		}
-		w.judge(next, &loadCache{})
+		w.runRules(next, &loadCache{})
 		e, fixes = next, fixes+n
 	}
 	return e.file.Text, fixes

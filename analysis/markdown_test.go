@@ -35,7 +35,7 @@ var stubWorkspace, _ = filepath.Abs("work")
 var stubPath = filepath.Join(stubWorkspace, ".agents", "skills", "check", "SKILL.md")
 
 func parseMarkdown(reader *model.Reader, content string, files model.FS) *model.File {
-	place := model.Place{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
+	place := model.FileInfo{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
 	f := read(place, reader.Format, content, nil)
 	parse(reader, f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
 	return f

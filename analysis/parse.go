@@ -7,40 +7,40 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-func (w *workspace) env(settings *config.Settings, files model.FS) *model.Env {
+func (w *workspace) env(settings *config.Config, files model.FS) *model.Env {
 	return &model.Env{FS: files, Target: settings.Target, Home: w.options.Home}
 }
 
 // envOf returns the environment of one entry, which notes its questions if anything will ask about them.
 func (w *workspace) envOf(e *entry) *model.Env {
 	if w.options.Incremental {
-		return w.env(e.Settings, &e.asked)
+		return w.env(e.Config, &e.dependsOn)
 	}
-	return w.env(e.Settings, w.FS())
+	return w.env(e.Config, w.FS())
 }
 
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.
 func (w *workspace) parseAll(entries []*entry) {
 	inParallel(entries, func(e *entry) {
 		previous := e.file
-		e.asked, e.result, e.crash = questions{overlay: overlay{w}}, nil, nil
-		e.file = &model.File{Place: e.Place}
+		e.dependsOn, e.result, e.crash = dependencies{overlay: overlay{w}}, nil, nil
+		e.file = &model.File{FileInfo: e.FileInfo}
 		if comparesWithTwin(e) {
-			e.asked.read = []string{e.Stray.To}
+			e.dependsOn.read = []string{e.Misplaced.To}
 		}
 		reader := readerOf(e.Kind)
 		if e.Fault != "" {
-			e.file.Fault = &model.Remark{Message: e.Fault}
+			e.file.ReadError = &model.Message{Text: e.Fault}
 		} else if reader != nil {
 			guard(e, func() {
 				content, err := w.FS().Read(e.Path)
-				if e.file = read(e.Place, reader.Format, content, err); reader.Batch == nil {
+				if e.file = read(e.FileInfo, reader.Format, content, err); reader.Batch == nil {
 					parse(reader, e.file, w.envOf(e))
 				}
 			})
 		}
 		if previous != nil && previous.Text != e.file.Text {
-			e.observed = nil
+			e.runResults = nil
 		}
 	})
 	for _, reader := range readers() {
@@ -54,7 +54,7 @@ func (w *workspace) parseBatch(reader *model.Reader, entries []*entry) {
 	var batch []*entry
 	var files []*model.File
 	for _, e := range entries {
-		if e.Kind == reader.Kind && e.file.Fault == nil {
+		if e.Kind == reader.Kind && e.file.ReadError == nil {
 			batch, files = append(batch, e), append(files, e.file)
 		}
 	}
@@ -65,7 +65,7 @@ func (w *workspace) parseBatch(reader *model.Reader, entries []*entry) {
 }
 
 func parse(reader *model.Reader, f *model.File, env *model.Env) {
-	if f.Fault == nil && reader.Parse != nil {
+	if f.ReadError == nil && reader.Parse != nil {
 		reader.Parse(f, env)
 	}
 }
@@ -75,22 +75,22 @@ func guard(e *entry, parse func()) {
 	defer func() {
 		if x := recover(); x != nil {
 			e.crash = fmt.Errorf("the parser crashed on %s: %v", e.Path, x)
-			e.file.Fault = &model.Remark{Message: "the file was not checked, because aglint crashed on it"}
+			e.file.ReadError = &model.Message{Text: "the file was not checked, because aglint crashed on it"}
 		}
 	}()
 	parse()
 }
 
 // parseAlone parses one file outside the session's own bookkeeping.
-func (w *workspace) parseAlone(place model.Place, env *model.Env) *model.File {
+func (w *workspace) parseAlone(place model.FileInfo, env *model.Env) *model.File {
 	content, err := env.FS.Read(place.Path)
 	return w.parseText(place, env, content, err)
 }
 
-func (w *workspace) parseText(place model.Place, env *model.Env, content string, err error) *model.File {
+func (w *workspace) parseText(place model.FileInfo, env *model.Env, content string, err error) *model.File {
 	reader := readerOf(place.Kind)
 	f := read(place, reader.Format, content, err)
-	if reader.Batch != nil && f.Fault == nil {
+	if reader.Batch != nil && f.ReadError == nil {
 		reader.Batch([]*model.File{f})
 	}
 	parse(reader, f, env)

@@ -14,9 +14,9 @@ import (
 )
 
 // read gives a file its text and its tree: all that is the same for every kind.
-func read(place model.Place, format *antigravity.Format, content string, err error) *model.File {
-	f := &model.File{Place: place, Format: format}
-	if f.Fault = faultIn(place.Path, content, err); f.Fault != nil {
+func read(place model.FileInfo, format *antigravity.Format, content string, err error) *model.File {
+	f := &model.File{FileInfo: place, Format: format}
+	if f.ReadError = faultIn(place.Path, content, err); f.ReadError != nil {
 		return f
 	}
 	f.Text = content
@@ -36,10 +36,10 @@ func read(place model.Place, format *antigravity.Format, content string, err err
 		return f
 	}
 	if len(f.Doc.Errors) == 1 && f.Doc.Errors[0].Code == tree.OverLimit {
-		f.Fault = overLimit(f.Doc.Errors[0].Span, f.Doc.Errors[0].Message)
+		f.ReadError = overLimit(f.Doc.Errors[0].Span, f.Doc.Errors[0].Message)
 		return f
 	}
-	f.Problems = tree.Check(f.Doc.Root, format.Shape)
+	f.SchemaErrors = tree.Check(f.Doc.Root, format.Schema)
 	return f
 }
 
@@ -54,26 +54,26 @@ func parseFrontmatter(content string, block model.Frontmatter) *tree.Doc {
 	return doc
 }
 
-func overLimit(span text.Span, cause string) *model.Remark {
-	return &model.Remark{Span: span, Message: cause + ", so it was not checked", Help: "no real customization comes near this limit; is it the right file?"}
+func overLimit(span text.Span, cause string) *model.Message {
+	return &model.Message{Span: span, Text: cause + ", so it was not checked", Help: "no real customization comes near this limit; is it the right file?"}
 }
 
 // faultIn says why a file's bytes are not text that can be checked, or returns nil.
-func faultIn(path, content string, err error) *model.Remark {
+func faultIn(path, content string, err error) *model.Message {
 	const saveAsUTF8 = "save it as UTF-8"
 	switch {
 	case errors.Is(err, disk.ErrTooLarge):
 		return overLimit(text.Span{}, fmt.Sprintf("the file is larger than the limit of %d MiB", model.MaxFileSize>>20))
 	case disk.IsAbsent(err) && disk.IsLink(path):
-		return &model.Remark{Message: "the file cannot be read: it is a symbolic link to something that does not exist"}
+		return &model.Message{Text: "the file cannot be read: it is a symbolic link to something that does not exist"}
 	case err != nil:
-		return &model.Remark{Message: "the file cannot be read: " + disk.Cause(err)}
+		return &model.Message{Text: "the file cannot be read: " + disk.Cause(err)}
 	case strings.HasPrefix(content, "\xFF\xFE\x00\x00"), strings.HasPrefix(content, "\x00\x00\xFE\xFF"):
-		return &model.Remark{Message: "the file is saved as UTF-32, and only UTF-8 is read", Help: saveAsUTF8}
+		return &model.Message{Text: "the file is saved as UTF-32, and only UTF-8 is read", Help: saveAsUTF8}
 	case isUTF16(content):
-		return &model.Remark{Message: "the file is saved as UTF-16, and only UTF-8 is read", Help: saveAsUTF8 + "; in Windows PowerShell, > writes UTF-16"}
+		return &model.Message{Text: "the file is saved as UTF-16, and only UTF-8 is read", Help: saveAsUTF8 + "; in Windows PowerShell, > writes UTF-16"}
 	case strings.IndexByte(content, 0) >= 0:
-		return &model.Remark{Message: "the file is binary, not text: it holds a NUL byte"}
+		return &model.Message{Text: "the file is binary, not text: it holds a NUL byte"}
 	}
 	return nil
 }

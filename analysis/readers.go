@@ -40,7 +40,7 @@ var readers = sync.OnceValue(func() []model.Reader {
 		{Kind: model.KindUserConfig, Format: antigravity.UserConfigFormat, Parse: settings.ParseSettings},
 		{Kind: model.KindProject, Format: antigravity.ProjectFormat, Parse: settings.ParseSettings},
 		{Kind: model.KindRepoConfig, Format: antigravity.RepoConfigFormat, Parse: registry.ParseRepoConfig},
-		{Kind: model.KindSettings, Format: config.Format(rules.All()), Parse: config.Parse},
+		{Kind: model.KindConfig, Format: config.Format(rules.All()), Parse: config.Parse},
 		{Kind: model.KindCases, Format: agtestspec.Format(), Parse: agtest.Parse},
 		{Kind: model.KindPolicy, Format: antigravity.PolicyFormat, Batch: policy.ParseAll},
 		{Kind: model.KindSuites, Format: suitespec.ManifestFormat, Parse: suite.ParseManifest},

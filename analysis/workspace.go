@@ -20,7 +20,7 @@ import (
 //
 // It is wiring for aglint and aglsp: it names internal types, and may change in any release.
 func Open(options session.Options) session.Session {
-	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, namesakes: map[identity][]*entry{}, readsMore: map[*entry]bool{}}
+	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, duplicates: map[nameKey][]*entry{}, readsMore: map[*entry]bool{}}
 	if w.rules == nil {
 		w.rules = rules.All()
 	}
@@ -36,14 +36,14 @@ type workspace struct {
 	rules   []*lint.Rule                      // by stage
 	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
 
-	mu        sync.Mutex
-	folders   []string        // being checked
-	files     map[string]bool // named beside them
-	entries   map[string]*entry
-	namesakes map[identity][]*entry
-	readsMore map[*entry]bool // the few entries that read files besides their own
-	settings  settingsCache
-	ignores   gitignore.Cache
+	mu         sync.Mutex
+	folders    []string        // being checked
+	files      map[string]bool // named beside them
+	entries    map[string]*entry
+	duplicates map[nameKey][]*entry
+	readsMore  map[*entry]bool // the few entries that read files besides their own
+	settings   configCache
+	ignores    gitignore.Cache
 }
 
 func (w *workspace) FS() model.FS { return overlay{w} }
@@ -90,7 +90,7 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 	}
 	e := w.entries[path]
 	stale := func(other *entry) bool {
-		return other.Path == path || slices.Contains(other.asked.read, path) || other.asked.ignores && isIgnoreFile(path)
+		return other.Path == path || slices.Contains(other.dependsOn.read, path) || other.dependsOn.ignores && isIgnoreFile(path)
 	}
 	if isSettings || isIgnoreFile(path) || w.changesPlace(e, path, isOpen) {
 		return w.rediscover(context.Background(), stale)
@@ -111,15 +111,15 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 func (w *workspace) changesPlace(e *entry, path string, isOpen bool) bool {
 	switch {
 	case e != nil && !isOpen:
-		return !e.walked || e.Stray != nil || e.Scope == model.Library
-	case e != nil && (e.adopted || e.Stray == nil && !e.Kind.Is(model.KindPolicy|model.KindHooks|model.KindMCP)),
-		e != nil && e.Stray == nil && e.Scope != model.Library:
+		return !e.walked || e.Misplaced != nil || e.Scope == model.NotInstalled
+	case e != nil && (e.declared || e.Misplaced == nil && !e.Kind.Is(model.KindPolicy|model.KindHooks|model.KindMCP)),
+		e != nil && e.Misplaced == nil && e.Scope != model.NotInstalled:
 		return false // its content has no say
 	case !isOpen:
 		return false
 	}
 	found, isOurs := w.finder().File(path, true)
-	return isOurs != (e != nil && (e.Stray == nil || !e.Stray.Layout)) || isOurs && !e.is(found)
+	return isOurs != (e != nil && (e.Misplaced == nil || !e.Misplaced.Layout)) || isOurs && !e.is(found)
 }
 
 func (w *workspace) Changed(paths ...string) session.Update {
@@ -133,14 +133,14 @@ func (w *workspace) Changed(paths ...string) session.Update {
 			reshaped = reshaped || finder.Shapes(path)
 		} else {
 			_, err := disk.Mode(path)
-			reshaped = reshaped || err != nil || !e.walked || e.Scope == model.Library
+			reshaped = reshaped || err != nil || !e.walked || e.Scope == model.NotInstalled
 		}
 	}
 	var dirty []*entry
 	for _, e := range w.entries {
 		if changes.touch(e) {
 			dirty = append(dirty, e)
-			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(guides) || e.Stray != nil
+			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(declarers) || e.Misplaced != nil
 		}
 	}
 	if reshaped {
@@ -155,15 +155,15 @@ func (w *workspace) forgetDisk(changed func(path string) bool) bool {
 	return w.settings.forget(changed)
 }
 
-func (w *workspace) Observe(ran *model.File, observed *model.Observations) session.Update {
+func (w *workspace) SetRunResults(ran *model.File, runResults *model.RunResults) session.Update {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	e := w.entries[ran.Path]
 	if e == nil || e.file.Text != ran.Text {
 		return session.Update{}
 	}
-	e.observed = observed
-	return w.judgeAll([]*entry{e})
+	e.runResults = runResults
+	return w.checkAll([]*entry{e})
 }
 
 func (w *workspace) Result(path string) *session.Result {

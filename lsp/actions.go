@@ -58,9 +58,9 @@ func (v view) findingsAt(params *protocol.CodeActionParams) []lint.Finding {
 	return findings
 }
 
-// quickFixes lists what mends the findings first, and then what hides or explains them.
+// quickFixes lists what fixes the findings first, and then what hides or explains them.
 func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeAction {
-	var mending, others []protocol.CodeAction
+	var fixing, others []protocol.CodeAction
 	explained := map[string]bool{}
 	for i, diagnostic := range s.diagnostics(v, findings) {
 		f := &findings[i]
@@ -71,12 +71,12 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 		}
 		for n, fix := range f.Fixes {
 			if v.canApply(fix) {
-				add(&mending, protocol.CodeAction{Title: fix.Title, Edit: s.editOf(v, fix.Edits), IsPreferred: new(n == 0 && fix.Safe)})
+				add(&fixing, protocol.CodeAction{Title: fix.Title, Edit: s.editOf(v, fix.Edits), IsPreferred: new(n == 0 && fix.Safe)})
 			}
 		}
 		for _, remedy := range f.Actions {
 			if s.writableRoot(v.File, remedy.Path, remedy.To) != "" {
-				add(&mending, s.remedy(v, remedy))
+				add(&fixing, s.remedy(v, remedy))
 			}
 		}
 		if action, ok := s.suppression(v, f); ok {
@@ -87,7 +87,7 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 			add(&others, commandAction("Explain "+f.Rule, explainCommand, f.Rule))
 		}
 	}
-	return append(mending, others...)
+	return append(fixing, others...)
 }
 
 func (v view) canApply(fix lint.Fix) bool {
@@ -121,7 +121,7 @@ func (s *server) remedy(v view, remedy lint.Action) protocol.CodeAction {
 
 // suppression is an edit where it changes an open file, and else a command that saves the settings.
 func (s *server) suppression(v view, f *lint.Finding) (protocol.CodeAction, bool) {
-	suppression, ok := ide.Suppress(v.File, v.Settings, s.session.FS(), f)
+	suppression, ok := ide.Suppress(v.File, v.Config, s.session.FS(), f)
 	title := "Suppress " + f.Rule + " in " + disk.Display(v.File.Workspace, suppression.Path)
 	switch {
 	case !ok:

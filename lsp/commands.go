@@ -211,7 +211,7 @@ func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
 	if i < 0 {
 		return errGone
 	}
-	suppression, ok := ide.Suppress(v.File, v.Settings, s.session.FS(), &v.Findings[i])
+	suppression, ok := ide.Suppress(v.File, v.Config, s.session.FS(), &v.Findings[i])
 	root := s.writableRoot(v.File, suppression.Path)
 	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
 		return refusal("the settings have changed meanwhile; ask for the action again")

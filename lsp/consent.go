@@ -42,7 +42,7 @@ func (s *server) configure(raw protocol.LSPAny) (unknown []string) {
 	return slices.Sorted(maps.Keys(settings))
 }
 
-// didChangeConfiguration passes over unknown keys, since some editors send the settings of all their servers.
+// didChangeConfiguration skips unknown keys, since some editors send the settings of all their servers.
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
 	before := s.hooks.mode
 	if s.configure(params.Settings); s.hooks.mode == before {

@@ -175,7 +175,7 @@ func (s *server) logCrashes(r *session.Result) {
 
 // warnOfUnseenSettings speaks for a bad settings file above the workspace folders, which has no diagnostics.
 func (s *server) warnOfUnseenSettings() {
-	for _, f := range s.session.Settings() {
+	for _, f := range s.session.Config() {
 		if s.session.Result(f.Path) != nil {
 			continue
 		}

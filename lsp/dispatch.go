@@ -96,7 +96,7 @@ func decode(raw []byte, into any) error {
 	return nil
 }
 
-// refusal is the error for a sound request that cannot be met. Editors show its message.
+// refusal is the error for a valid request that cannot be met. Editors show its message.
 func refusal(format string, args ...any) error {
 	return jsonrpc2.Errorf(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), format, args...)
 }

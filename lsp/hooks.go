@@ -18,12 +18,12 @@ import (
 
 // hookRuns schedules the contract checks. Each run has a goroutine, which touches the server only through tasks.
 type hookRuns struct {
-	mode       string
-	verifier   *scheduler.Verifier
-	workspaces map[string]*workspace // by root
-	stamps     map[string]stamp      // of the files whose change began a run
-	needed     map[string]bool       // the files that results depend on; nil before the first run
-	status     status
+	mode          string
+	hookScheduler *scheduler.Scheduler
+	workspaces    map[string]*workspace // by root
+	stamps        map[string]stamp      // of the files whose change began a run
+	needed        map[string]bool       // the files that results depend on; nil before the first run
+	status        status
 
 	tasks    chan func()
 	ended    <-chan struct{} // closed by end, when nothing takes tasks any more
@@ -101,7 +101,7 @@ func (s *server) rerun(why cause, paths ...string) {
 	if len(paths) == 0 || s.hooks.mode == runNever && s.hooks.needed == nil {
 		return
 	}
-	roots := s.hooks.verifier.Touched(paths...)
+	roots := s.hooks.hookScheduler.Touched(paths...)
 	if len(roots) == 0 || slices.ContainsFunc(roots, func(root string) bool { return !s.mayRun(root) }) {
 		s.retire(paths...) // no run will replace these results
 	}
@@ -140,7 +140,7 @@ func (s *server) followEdit(doc *document) {
 }
 
 func (s *server) retire(paths ...string) {
-	update := s.hooks.verifier.Retire(paths...)
+	update := s.hooks.hookScheduler.Retire(paths...)
 	s.show(update)
 	mattered := len(update.Checked) > 0
 	for _, path := range paths {
@@ -194,13 +194,13 @@ func (s *server) start(options scheduler.Options, earlier []*run) {
 			<-before.done
 		}
 		options.NoSandbox = mayGoWithoutSandbox(s.ctx, r.root)
-		report, err := runGuarded(ctx, s.hooks.verifier, options)
+		report, err := runGuarded(ctx, s.hooks.hookScheduler, options)
 		cancelled := ctx.Err() != nil
 		s.post(func() { s.finish(r, report, err, cancelled) })
 	})
 }
 
-func runGuarded(ctx context.Context, v *scheduler.Verifier, options scheduler.Options) (report *scheduler.Report, err error) {
+func runGuarded(ctx context.Context, v *scheduler.Scheduler, options scheduler.Options) (report *scheduler.Report, err error) {
 	defer func() {
 		if x := recover(); x != nil {
 			err = fmt.Errorf("aglsp crashed: %v", x)
@@ -227,7 +227,7 @@ func (s *server) advance(r *run, p scheduler.Progress) {
 
 func (s *server) finish(r *run, report *scheduler.Report, err error, cancelled bool) {
 	s.hooks.underWay = slices.DeleteFunc(s.hooks.underWay, func(other *run) bool { return other == r })
-	for _, path := range s.hooks.verifier.Watched() {
+	for _, path := range s.hooks.hookScheduler.Watched() {
 		if s.hooks.needed[path] = true; s.session.FS().Stat(path).IsDir() {
 			s.watchFolder(path)
 		}

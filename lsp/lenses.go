@@ -27,9 +27,9 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 func (s *server) lensTitle(v view, lens ide.Lens) string {
 	title, last := "Run case", ""
 	if lens.Handler != nil {
-		title, last = "Run checks", s.hooks.verifier.Summary(v.File, lens.Handler)
+		title, last = "Run checks", s.hooks.hookScheduler.Summary(v.File, lens.Handler)
 	} else {
-		last = s.hooks.verifier.CaseSummary(v.File, lens.Case)
+		last = s.hooks.hookScheduler.CaseSummary(v.File, lens.Case)
 	}
 	if last == "" {
 		return title

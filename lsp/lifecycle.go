@@ -44,7 +44,7 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 		s.options.Dir = s.folders[0].path
 	}
 	s.session, s.phase = analysis.Open(s.options), serving
-	s.hooks.verifier = scheduler.New(s.session)
+	s.hooks.hookScheduler = scheduler.New(s.session)
 	if unknown := s.configure(params.Options); len(unknown) > 0 {
 		s.tell(protocol.MessageTypeWarning, "aglint has no option "+text.QuoteList(unknown, "or")+"; its only one is "+text.Quote(runHooksSetting))
 	}

@@ -25,7 +25,7 @@ func TestGoldenCasesMatchTheCommandLine(t *testing.T) {
 		t.Fatal("there are no cases")
 	}
 	for _, c := range cases {
-		if slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Name == c.Rule() && r.Stage == lint.OnObservations }) {
+		if slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Name == c.Rule() && r.Stage == lint.OnRunResults }) {
 			continue
 		}
 		t.Run(c.Rule()+"/"+c.Name, func(t *testing.T) {

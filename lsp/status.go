@@ -71,7 +71,7 @@ func (s *server) outcome(report *scheduler.Report, err error) status {
 	if failures := s.failures(); failures != "" {
 		result = status{stateFailed, failures}
 	}
-	if n := s.observed(lint.Note, lint.Note); n > 0 {
+	if n := s.runResults(lint.Note, lint.Note); n > 0 {
 		result.Message += " See " + text.Count(n, "note") + "."
 	}
 	if len(report.Skipped) > 0 {
@@ -82,14 +82,14 @@ func (s *server) outcome(report *scheduler.Report, err error) status {
 }
 
 func (s *server) failures() string {
-	if n := s.observed(lint.Warning, lint.Error); n > 0 {
+	if n := s.runResults(lint.Warning, lint.Error); n > 0 {
 		return "Running the hooks showed " + text.Count(n, "fault") + "."
 	}
 	return ""
 }
 
-// observed counts the findings, of some severities, that running hooks gave.
-func (s *server) observed(least, most lint.Severity) (n int) {
+// runResults counts the findings, of some severities, that running hooks gave.
+func (s *server) runResults(least, most lint.Severity) (n int) {
 	for _, r := range s.session.Results() {
 		for i := range r.Findings {
 			if f := &r.Findings[i]; least <= f.Severity && f.Severity <= most && isObserved(f) {
@@ -101,7 +101,7 @@ func (s *server) observed(least, most lint.Severity) (n int) {
 }
 
 func isObserved(f *lint.Finding) bool {
-	return slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Stage == lint.OnObservations && r.Name == f.Rule })
+	return slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Stage == lint.OnRunResults && r.Name == f.Rule })
 }
 
 // progress is one run's progress bar. Nothing may be sent until the editor has accepted its token.

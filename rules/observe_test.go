@@ -8,7 +8,7 @@ import (
 	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
-// runHooks gives a session the observations that the contract rules judge.
+// runHooks gives a session the run results that the contract rules check.
 func runHooks(t *testing.T, s session.Session) {
 	testenv.Program(t, "sh")
 	report, err := scheduler.New(s).Run(t.Context(), scheduler.Options{})

@@ -27,7 +27,7 @@ func TestRules(t *testing.T) {
 			if rule.Kinds == model.KindPolicy {
 				testenv.Program(t, "python3")
 			}
-			if rule.Stage == lint.OnObservations {
+			if rule.Stage == lint.OnRunResults {
 				h.Prepare = func(t *testing.T, s session.Session) { runHooks(t, s) }
 			}
 			h.Run(t)

@@ -120,7 +120,7 @@ func (a *app) checkStdin(ctx context.Context, f *checkFlags, baseline *baselineF
 	}
 	path := a.abs(f.stdinFilename)
 	s.SetBuffer(path, string(content))
-	if err := session.SettingsError(s, a.dir); err != nil {
+	if err := session.ConfigError(s, a.dir); err != nil {
 		return err
 	}
 	if f.diff {
@@ -206,7 +206,7 @@ func (a *app) write(out io.Writer, format string, r *report.Report, lines []stri
 func fails(results []*session.Result, flag lint.Severity) bool {
 	for _, r := range results {
 		for i := range r.Findings {
-			if r.Findings[i].Severity >= cmp.Or(flag, r.Settings.FailOn) {
+			if r.Findings[i].Severity >= cmp.Or(flag, r.Config.FailOn) {
 				return true
 			}
 		}

@@ -69,5 +69,5 @@ func (a *app) load(ctx context.Context, l loadFlags, args []string) (session.Ses
 	if _, err := s.Load(ctx, paths...); err != nil {
 		return nil, err
 	}
-	return s, session.SettingsError(s, a.dir)
+	return s, session.ConfigError(s, a.dir)
 }

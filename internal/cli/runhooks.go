@@ -15,7 +15,7 @@ type hookRun struct {
 	notRun bool     // there was no sandbox
 }
 
-// runHooks runs the probes and hook cases of a session, and hands it the observations.
+// runHooks runs the probes and hook cases of a session, and hands it the run results.
 func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()

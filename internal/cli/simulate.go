@@ -143,7 +143,7 @@ func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.
 		return r.File.Kind != model.KindHooks || f.file == "" && (!applies || contract.InDisabledPlugin(all, r.File))
 	})
 	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
-		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Library })
+		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.NotInstalled })
 	}
 	switch {
 	case len(files) > 0:

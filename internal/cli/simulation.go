@@ -170,13 +170,13 @@ func (s *simulation) conclude(dir string, chain *contract.Chain) {
 	}
 	s.Decision, s.Reason, s.Outcome = chain.Decision, text.Mask(chain.Reason), chainOutcome(chain, s.input.Event, terms)
 	if broken := chain.Broken(); broken != nil {
-		effect := terms.Failure
+		consequence := terms.Failure
 		if fault := broken.Reply.Broken(); fault != nil {
-			effect = fault.Effect.Text
+			consequence = fault.Consequence.Text
 		}
 		// Elsewhere, a broken hook leaves the decisions of the others standing.
 		if s.status = exitFindings; s.input.Event == antigravity.PreToolUse || chain.Decider == nil || chain.Decider.Broken() != "" {
-			s.Outcome = fmt.Sprintf("%s is broken, so %s", text.Quote(broken.Handler.Hook.Name), effect)
+			s.Outcome = fmt.Sprintf("%s is broken, so %s", text.Quote(broken.Handler.Hook.Name), consequence)
 		}
 	} else if blocked := chain.Blocked(); blocked != nil {
 		s.status, s.Outcome = exitBlocked, "unknown, since "+text.Quote(blocked.Handler.Hook.Name)+" could not be checked here"
@@ -189,7 +189,7 @@ func describeRun(dir string, run *contract.Run, terms antigravity.Contract) simu
 		Stdout: text.Mask(run.Stdout), Stderr: text.Mask(run.Stderr), Decision: run.Reply.Decision, Reason: text.Mask(run.Reply.Reason),
 	}
 	if run.Blocked() {
-		r.Status, r.Problems = "blocked", []string{"could not check: " + run.Obstacle.Cause}
+		r.Status, r.Problems = "blocked", []string{"could not check: " + run.BlockedBy.Cause}
 		return r
 	}
 	if run.Broken() != "" {
@@ -199,15 +199,15 @@ func describeRun(dir string, run *contract.Run, terms antigravity.Contract) simu
 		r.Problems = append(r.Problems, "it "+run.Failure()+", so "+terms.Failure)
 	}
 	for _, fault := range run.Reply.Faults {
-		r.Problems = append(r.Problems, fault.Effect.After("it "+fault.Fact)+"; "+fault.Help)
+		r.Problems = append(r.Problems, fault.Consequence.After("it "+fault.Fact)+"; "+fault.Help)
 	}
-	if run.Obstacle != nil {
-		r.Problems = append(r.Problems, "it may answer otherwise under Antigravity: "+run.Obstacle.Cause)
+	if run.BlockedBy != nil {
+		r.Problems = append(r.Problems, "it may answer otherwise under Antigravity: "+run.BlockedBy.Cause)
 	}
 	return r
 }
 
-// chainOutcome says what Antigravity does with the sound replies of a chain.
+// chainOutcome says what Antigravity does with the valid replies of a chain.
 func chainOutcome(chain *contract.Chain, event *antigravity.Event, terms antigravity.Contract) string {
 	outcome := "no hook has an opinion, so " + terms.Silence
 	if len(chain.Runs) == 0 {

@@ -43,13 +43,13 @@ func (a *app) watchCommand() *cobra.Command {
 
 // watchLoop is a running "aglint watch". While hooks run, their goroutine alone uses the screen.
 type watchLoop struct {
-	session   session.Session
-	verifier  *scheduler.Verifier
-	files     *watchedFiles
-	screen    *watchScreen
-	noSandbox bool
-	stopHooks func() (unfinished bool) // waits until they have stopped
-	due       []string                 // changes whose hooks wait for the settings to be mended
+	session       session.Session
+	hookScheduler *scheduler.Scheduler
+	files         *watchedFiles
+	screen        *watchScreen
+	noSandbox     bool
+	stopHooks     func() (unfinished bool) // waits until they have stopped
+	due           []string                 // changes whose hooks wait for the settings to be fixed
 }
 
 func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
@@ -63,11 +63,11 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 	}
 	defer files.Close()
 	w := &watchLoop{
-		session: s, verifier: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s},
+		session: s, hookScheduler: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s},
 		noSandbox: f.noSandbox, stopHooks: func() bool { return false },
 	}
 	defer func() { w.stopHooks() }()
-	if err := files.follow(w.verifier.Watched()); err != nil {
+	if err := files.follow(w.hookScheduler.Watched()); err != nil {
 		return err
 	}
 	if w.screen.begin(nil) {
@@ -90,11 +90,11 @@ func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
 	paths := w.files.changed(batch)
 	before := findingKeys(w.session.Results())
 	update := w.session.Changed(paths...)
-	touchesHooks := len(w.verifier.Touched(paths...)) > 0
+	touchesHooks := len(w.hookScheduler.Touched(paths...)) > 0
 	if slices.ContainsFunc(paths, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
 		batch.Err = errors.Join(batch.Err, w.files.addTrees())
 	}
-	if err := errors.Join(batch.Err, w.files.follow(w.verifier.Watched())); err != nil {
+	if err := errors.Join(batch.Err, w.files.follow(w.hookScheduler.Watched())); err != nil {
 		return err
 	}
 	// Most saves in a project are of its own code, and must neither redraw the screen nor cut a run short.
@@ -106,7 +106,7 @@ func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
 	if unfinished := w.stopHooks(); unfinished || touchesHooks {
 		w.due = append(w.due, paths...)
 	}
-	w.verifier.Retire(paths...)
+	w.hookScheduler.Retire(paths...)
 	switch {
 	case !w.screen.begin(batch.Paths):
 	case len(w.due) > 0:
@@ -128,7 +128,7 @@ func (w *watchLoop) startHooks(ctx context.Context, changed []string) {
 	}
 	w.screen.note("Running the hooks that this touches...")
 	go func() {
-		report, err := w.verifier.Run(ctx, scheduler.Options{
+		report, err := w.hookScheduler.Run(ctx, scheduler.Options{
 			Changed: changed, Budget: scheduler.SaveBudget, NoSandbox: w.noSandbox,
 			OnUpdate:   func(update session.Update) { w.screen.findings(update.Checked) },
 			OnProgress: w.screen.progress,

@@ -74,7 +74,7 @@ func (w *watchedFiles) skips(dir string) bool {
 
 // follow watches the checked files, what they name, and these paths, wherever they are and wherever they link to.
 func (w *watchedFiles) follow(paths []string) error {
-	files := slices.Clone(w.session.Settings())
+	files := slices.Clone(w.session.Config())
 	for _, r := range w.session.Results() {
 		files = append(files, r.File)
 	}
@@ -126,5 +126,5 @@ func (w *watchedFiles) changed(batch watch.Batch) []string {
 }
 
 func (w *watchedFiles) isChecked(path string) bool {
-	return w.session.Result(path) != nil || slices.ContainsFunc(w.session.Settings(), func(f *model.File) bool { return f.Path == path })
+	return w.session.Result(path) != nil || slices.ContainsFunc(w.session.Config(), func(f *model.File) bool { return f.Path == path })
 }

@@ -42,7 +42,7 @@ func (s *watchScreen) begin(changed []string) bool {
 		fmt.Fprintf(s.stdout, "%s %s\n\n", s.palette().Dim(time.Now().Format(time.TimeOnly)), s.describe(changed))
 	}
 	s.shown, s.progressed = map[string]bool{}, nil
-	if err := session.SettingsError(s.session, s.dir); err != nil {
+	if err := session.ConfigError(s.session, s.dir); err != nil {
 		s.failure(err)
 		s.note(watchingLine)
 		return false

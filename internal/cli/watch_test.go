@@ -87,9 +87,9 @@ func (w *watching) round(texts ...string) {
 }
 
 const (
-	soundSkill  = "---\nname: plan\ndescription: Plans the work.\n---\nList the steps of the work in order, and name the files that each one changes.\n"
+	validSkill  = "---\nname: plan\ndescription: Plans the work.\n---\nList the steps of the work in order, and name the files that each one changes.\n"
 	brokenSkill = "---\nname: plan\ndescription: [\n---\nPlan.\n"
-	soundGate   = `cat >/dev/null; echo '{"decision":"ask"}'`
+	validGate   = `cat >/dev/null; echo '{"decision":"ask"}'`
 	brokenGate  = `cat >/dev/null; echo '{}'`
 	twoHooks    = `{"gate": {"PreToolUse": [{"matcher": "run_command", "hooks": [{"command": "sh ../tools/gate.sh"}]}]},
 		"farewell": {"Stop": [{"command": "true"}]}}`
@@ -105,7 +105,7 @@ func TestWatchLintsEachSave(t *testing.T) {
 
 	w.save("main.go", "package main")
 	time.Sleep(200 * time.Millisecond) // a round for it would come first
-	w.save(skill, soundSkill)
+	w.save(skill, validSkill)
 	w.round("SKILL.md", "no findings", "!Running")
 
 	w.save(".aglint.yaml", "version: 1\nexclud: []\n")
@@ -115,7 +115,7 @@ func TestWatchLintsEachSave(t *testing.T) {
 }
 
 func TestWatchFollowsLinks(t *testing.T) {
-	top := testenv.Dir(t, map[string]string{"work/.agents/skills/.keep": "", "team/plan/SKILL.md": soundSkill})
+	top := testenv.Dir(t, map[string]string{"work/.agents/skills/.keep": "", "team/plan/SKILL.md": validSkill})
 	if err := os.Symlink("../../../team/plan", filepath.Join(top, "work/.agents/skills/plan")); err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +127,7 @@ func TestWatchFollowsLinks(t *testing.T) {
 
 func startWatchOnHooks(t *testing.T) *watching {
 	t.Helper()
-	dir := testenv.Dir(t, map[string]string{".agents/hooks.json": twoHooks, "tools/gate.sh": soundGate})
+	dir := testenv.Dir(t, map[string]string{".agents/hooks.json": twoHooks, "tools/gate.sh": validGate})
 	sandboxtest.Require(t)
 	w := startWatch(t, dir)
 	w.round("no findings", "!probe")
@@ -138,7 +138,7 @@ func TestWatchRunsTheHooksThatASaveTouches(t *testing.T) {
 	w := startWatchOnHooks(t)
 	w.save("tools/gate.sh", brokenGate)
 	w.round("tools/gate.sh changed", "hooks.json:1:", "decision", "1 error", "!farewell")
-	w.save("tools/gate.sh", soundGate)
+	w.save("tools/gate.sh", validGate)
 	w.round("probes", "ask", "no findings", "!error")
 	w.save(".agents/hooks.json", strings.Replace(twoHooks, `"true"`, `"echo bye"`, 1))
 	w.round("bye", "!no findings")
@@ -155,7 +155,7 @@ func TestWatchAbandonsARunForANewerSave(t *testing.T) {
 	w := startWatchOnHooks(t)
 	w.save("tools/gate.sh", "sleep 600")
 	w.until("Running")
-	w.save("tools/gate.sh", soundGate)
+	w.save("tools/gate.sh", validGate)
 	w.round("tools/gate.sh changed", "no findings", "!skipped")
 
 	w.save("tools/gate.sh", "sleep 600")

@@ -57,7 +57,7 @@ type completer struct {
 
 // Complete returns what can be typed at offset.
 func Complete(f *model.File, offset int, ctx Context) []Item {
-	if f.Format == nil || f.Fault != nil {
+	if f.Format == nil || f.ReadError != nil {
 		return nil
 	}
 	if strings.TrimSpace(f.Text[text.Start(f.Text):]) == "" {
@@ -108,63 +108,63 @@ func (c completer) isJSON() bool { return c.file.Format.Syntax == antigravity.JS
 
 // keys offers the fields that the object lacks, the required ones and events first.
 func (c completer) keys() []Item {
-	shape := c.refinedShape()
-	if shape == nil {
+	schema := c.refinedSchema()
+	if schema == nil {
 		return nil
 	}
 	present := map[*tree.Field]bool{}
 	for key := range c.around[len(c.around)-1] {
-		present[shape.Field(key)] = true
+		present[schema.Field(key)] = true
 	}
 	var required, optional []Item
-	for i := range shape.Fields {
-		switch field := &shape.Fields[i]; {
+	for i := range schema.Fields {
+		switch field := &schema.Fields[i]; {
 		case field.Hidden || present[field]:
-		case field.Missing.Harm != 0 || shape == antigravity.HookShape && antigravity.EventNamed(field.Name) != nil:
+		case field.Missing.Level != 0 || schema == antigravity.HookSchema && antigravity.EventNamed(field.Name) != nil:
 			required = append(required, c.keyItem(field))
 		default:
 			optional = append(optional, c.keyItem(field))
 		}
 	}
-	return slices.Concat(required, optional, c.namedEntries(shape))
+	return slices.Concat(required, optional, c.namedEntries(schema))
 }
 
-// refinedShape returns the cursor's shape, and gives one to the parts of a case that depend on its tool or event.
-func (c completer) refinedShape() *tree.Shape {
+// refinedSchema returns the cursor's schema, and gives one to the parts of a case that depend on its tool or event.
+func (c completer) refinedSchema() *tree.Schema {
 	if c.file.Kind != model.KindCases || len(c.path) == 0 {
 		return c.shape
 	}
-	shape := &tree.Shape{}
+	schema := &tree.Schema{}
 	tool, event := antigravity.ToolNamed(c.nearby("tool")), antigravity.EventNamed(c.nearby("event"))
 	switch key := c.path[len(c.path)-1]; {
 	case key == "args" && tool != nil && !slices.Contains(c.path, "calls"):
 		for _, arg := range tool.Args {
-			shape.Fields = append(shape.Fields, tree.Field{Name: arg.Name, Shape: &tree.Shape{Kinds: arg.Kind}, Doc: "An argument of " + code(tool.Name) + "."})
+			schema.Fields = append(schema.Fields, tree.Field{Name: arg.Name, Schema: &tree.Schema{Kinds: arg.Kind}, Doc: "An argument of " + code(tool.Name) + "."})
 		}
 	case key == "payload" && event != nil:
 		for _, field := range slices.Concat(event.OwnPayload(c.Target.Version), antigravity.CommonPayload(c.Target.Version)) {
-			shape.Fields = append(shape.Fields, tree.Field{Name: field.Name, Shape: &tree.Shape{Kinds: field.Kind}, Doc: field.Doc})
+			schema.Fields = append(schema.Fields, tree.Field{Name: field.Name, Schema: &tree.Schema{Kinds: field.Kind}, Doc: field.Doc})
 		}
 	default:
 		return c.shape
 	}
-	return shape
+	return schema
 }
 
 func (c completer) keyItem(field *tree.Field) Item {
 	item := Item{Label: field.Name, Kind: KeyItem, Doc: fieldMarkup(field)}
-	if field.Shape != nil {
-		item.Detail = field.Shape.Expected()
+	if field.Schema != nil {
+		item.Detail = field.Schema.Expected()
 	}
-	if event := antigravity.EventNamed(field.Name); event != nil && c.shape == antigravity.HookShape {
+	if event := antigravity.EventNamed(field.Name); event != nil && c.shape == antigravity.HookSchema {
 		item.Kind, item.Detail, item.Doc = EventItem, "event", eventMarkup(event, c.Target.Version)
 	}
 	var s stops
 	if c.isJSON() {
-		return c.member(item, literal(field.Name), s.jsonValue(field.Shape, field, ""))
+		return c.member(item, literal(field.Name), s.jsonValue(field.Schema, field, ""))
 	}
 	if item.Span, item.Snippet = c.word, literal(field.Name); !c.hasValue && !c.quoted {
-		item.Snippet += yamlValue(field.Shape, c.inFlow)
+		item.Snippet += yamlValue(field.Schema, c.inFlow)
 	}
 	return item
 }
@@ -190,25 +190,25 @@ func (c completer) comma(at int) string {
 }
 
 // namedEntries offers a whole entry where the user chooses the key: a hook for each event, or a server.
-func (c completer) namedEntries(shape *tree.Shape) []Item {
-	if !c.isJSON() || c.hasValue || shape.Values == nil {
+func (c completer) namedEntries(schema *tree.Schema) []Item {
+	if !c.isJSON() || c.hasValue || schema.Values == nil {
 		return nil
 	}
 	entry := func(label, name string, field *tree.Field, doc Markup) Item {
 		var s stops
 		key := s.next(name)
-		value := "{\n\t\"" + field.Name + `": ` + s.jsonValue(field.Shape, field, "\t") + "\n}"
+		value := "{\n\t\"" + field.Name + `": ` + s.jsonValue(field.Schema, field, "\t") + "\n}"
 		return c.member(Item{Label: label, Kind: SnippetItem, Doc: doc}, key, value)
 	}
 	var items []Item
 	switch {
-	case shape.Values == antigravity.HookShape:
+	case schema.Values == antigravity.HookSchema:
 		for _, event := range antigravity.Events {
-			items = append(items, entry("new "+event.Name+" hook", "my-hook", shape.Values.Field(event.Name), eventMarkup(event, c.Target.Version)))
+			items = append(items, entry("new "+event.Name+" hook", "my-hook", schema.Values.Field(event.Name), eventMarkup(event, c.Target.Version)))
 		}
 	case c.file.Kind == model.KindMCP && c.key() == "mcpServers":
 		for _, transport := range []string{"command", "serverUrl"} {
-			field := shape.Values.Field(transport)
+			field := schema.Values.Field(transport)
 			items = append(items, entry("new server with "+transport, "my-server", field, fieldMarkup(field)))
 		}
 	}

@@ -14,12 +14,12 @@ import (
 type cursor struct {
 	offset int
 	onKey  bool
-	path   []string    // the keys down to the object, or to the value; "" for an element of a list
-	shape  *tree.Shape // of that object or value; nil if the format says nothing of it
-	word   text.Span   // what is there so far, without its quotes
-	node   *tree.Node  // the string that is there, if it could be parsed
+	path   []string     // the keys down to the object, or to the value; "" for an element of a list
+	shape  *tree.Schema // of that object or value; nil if the format says nothing of it
+	word   text.Span    // what is there so far, without its quotes
+	node   *tree.Node   // the string that is there, if it could be parsed
 
-	quoted   bool // an opening quote stands before word
+	quoted   bool // an opening quote is before word
 	closed   bool // and a closing one after it
 	hasValue bool // the key is followed by its colon
 	inFlow   bool // inside YAML's brackets
@@ -65,37 +65,37 @@ func cursorAt(f *model.File, offset int) *cursor {
 		c = yamlCursor(f, block, offset)
 	}
 	if c != nil {
-		c.offset, c.shape = offset, shapeAt(f, c.path)
+		c.offset, c.shape = offset, schemaAt(f, c.path)
 	}
 	return c
 }
 
-// shapeAt takes a misspelt event for the one that was meant, so that help goes on inside it.
-func shapeAt(f *model.File, path []string) *tree.Shape {
-	shape := f.Format.Shape
+// schemaAt takes a misspelt event for the one that was meant, so that help goes on inside it.
+func schemaAt(f *model.File, path []string) *tree.Schema {
+	schema := f.Format.Schema
 	for _, key := range path {
 		switch {
-		case shape == nil:
+		case schema == nil:
 			return nil
 		case key == "":
-			shape = shape.Items
-		case shape.Field(key) != nil:
-			shape = shape.Field(key).Shape
-		case shape == antigravity.HookShape && eventMeant(f, key) != nil:
-			shape = shape.Field(eventMeant(f, key).Name).Shape
+			schema = schema.Items
+		case schema.Field(key) != nil:
+			schema = schema.Field(key).Schema
+		case schema == antigravity.HookSchema && suggestEvent(f, key) != nil:
+			schema = schema.Field(suggestEvent(f, key).Name).Schema
 		default:
-			shape = shape.Values
+			schema = schema.Values
 		}
 	}
-	return shape
+	return schema
 }
 
-// eventMeant returns the event that a key of a hook is, or was probably meant as, or nil.
-func eventMeant(f *model.File, key string) *antigravity.Event {
+// suggestEvent returns the event that a key of a hook is, or was probably meant as, or nil.
+func suggestEvent(f *model.File, key string) *antigravity.Event {
 	if hooks := f.Hooks(); hooks != nil {
 		for _, list := range hooks.Events {
 			if list.Node.Name() == key {
-				return list.Meant
+				return list.Suggestion
 			}
 		}
 	}

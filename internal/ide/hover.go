@@ -16,7 +16,7 @@ import (
 // Hover explains what is at offset, and returns its span.
 func Hover(f *model.File, offset int, ctx Context) (Markup, text.Span, bool) {
 	m, span := hoverOnParsed(f, offset, ctx)
-	if len(m) == 0 && f.Format != nil && f.Fault == nil {
+	if len(m) == 0 && f.Format != nil && f.ReadError == nil {
 		m, span = hoverOnTyped(f, offset, ctx)
 	}
 	return m, span, len(m) > 0
@@ -32,8 +32,8 @@ func hoverOnTyped(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 	if !c.onKey {
 		return valueMarkup(c.shape, nil, word, ctx.Target.Version), c.word
 	}
-	if shape := c.refinedShape(); shape != nil && shape.Field(word) != nil {
-		return fieldMarkup(shape.Field(word)), c.word
+	if schema := c.refinedSchema(); schema != nil && schema.Field(word) != nil {
+		return fieldMarkup(schema.Field(word)), c.word
 	}
 	return nil, text.Span{}
 }
@@ -60,20 +60,20 @@ func hoverOnParsed(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 			return matcherMarkup(hooks.Matchers[i]), node.Span
 		}
 	}
-	shape, field := f.Format.Shape.At(node)
-	return valueMarkup(shape, field, node.Text, ctx.Target.Version), node.Span
+	schema, field := f.Format.Schema.At(node)
+	return valueMarkup(schema, field, node.Text, ctx.Target.Version), node.Span
 }
 
 func keyMarkup(f *model.File, member *tree.Node, version antigravity.Version) Markup {
-	shape, field := f.Format.Shape.At(member)
-	switch event, meant := antigravity.EventNamed(member.Name()), eventMeant(f, member.Name()); {
+	schema, field := f.Format.Schema.At(member)
+	switch event, suggestion := antigravity.EventNamed(member.Name()), suggestEvent(f, member.Name()); {
 	case event != nil && f.Kind == model.KindHooks:
 		return eventMarkup(event, version)
-	case meant != nil && shape == nil:
-		return append(markup(code(member.Name())+" is not an event. The nearest one is:"), eventMarkup(meant, version)...)
+	case suggestion != nil && schema == nil:
+		return append(markup(code(member.Name())+" is not an event. The nearest one is:"), eventMarkup(suggestion, version)...)
 	case field != nil:
 		return fieldMarkup(field)
-	case shape == antigravity.HookShape:
+	case schema == antigravity.HookSchema:
 		return markup(code(member.Name()) + " is the name of a hook. Hooks of different names run in no fixed order.")
 	}
 	return nil
@@ -82,16 +82,16 @@ func keyMarkup(f *model.File, member *tree.Node, version antigravity.Version) Ma
 func fieldMarkup(field *tree.Field) Markup {
 	var m Markup
 	heading := code(field.Name)
-	if field.Shape != nil && field.Shape.Kinds != 0 {
-		heading += ": " + field.Shape.Expected()
+	if field.Schema != nil && field.Schema.Kinds != 0 {
+		heading += ": " + field.Schema.Expected()
 	}
-	if field.Missing.Harm != 0 {
+	if field.Missing.Level != 0 {
 		heading += ", required"
 	}
 	m.paragraph(heading)
 	m.paragraph(field.Doc)
-	if field.Shape != nil {
-		m.choices(field.Shape.Enum)
+	if field.Schema != nil {
+		m.choices(field.Schema.Enum)
 	}
 	if field.Default != "" {
 		m.paragraph("Default:", field.Default+".")
@@ -111,25 +111,25 @@ func (m *Markup) choices(choices []tree.Choice) {
 	}
 }
 
-func valueMarkup(shape *tree.Shape, field *tree.Field, value string, version antigravity.Version) Markup {
-	if shape == nil {
+func valueMarkup(schema *tree.Schema, field *tree.Field, value string, version antigravity.Version) Markup {
+	if schema == nil {
 		return nil
 	}
-	if shape.Role == tree.MatcherRole && antigravity.MatchesEveryTool(value) {
+	if schema.Role == tree.MatcherRole && antigravity.MatchesEveryTool(value) {
 		return everyToolMarkup()
 	}
-	if tool := antigravity.ToolNamed(value); tool != nil && (shape.Role == tree.ToolRole || shape.Role == tree.MatcherRole) {
+	if tool := antigravity.ToolNamed(value); tool != nil && (schema.Role == tree.ToolRole || schema.Role == tree.MatcherRole) {
 		return toolMarkup(tool)
 	}
-	if event := antigravity.EventNamed(value); event != nil && shape.Role == tree.EventRole {
+	if event := antigravity.EventNamed(value); event != nil && schema.Role == tree.EventRole {
 		return eventMarkup(event, version)
 	}
 	for _, action := range antigravity.PermissionActions {
-		if shape.Role == tree.PermissionRole && strings.HasPrefix(value, action.Name+"(") {
+		if schema.Role == tree.PermissionRole && strings.HasPrefix(value, action.Name+"(") {
 			return markup(code(action.Name) + ": " + action.Doc)
 		}
 	}
-	for _, choice := range slices.Concat(shape.Enum, shape.Hints) {
+	for _, choice := range slices.Concat(schema.Enum, schema.Hints) {
 		if choice.Value == value && choice.Doc != "" {
 			return markup(code(choice.Value) + ": " + choice.Doc)
 		}

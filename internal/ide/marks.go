@@ -34,7 +34,7 @@ type Lens struct {
 // Lenses returns the enabled handlers of a file that Antigravity loads, or its hook cases.
 func Lenses(f *model.File) []Lens {
 	var lenses []Lens
-	if hooks := f.Hooks(); hooks != nil && !hooks.Discarded && f.Stray == nil {
+	if hooks := f.Hooks(); hooks != nil && !hooks.Discarded && f.Misplaced == nil {
 		for _, h := range hooks.Handlers {
 			if h.Hook.Enabled {
 				lenses = append(lenses, Lens{Span: h.Node.Span, Handler: h})

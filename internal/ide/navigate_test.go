@@ -22,7 +22,7 @@ func TestFollowMovesKeepsHowAPathIsWritten(t *testing.T) {
 		{"a.sh", "p/a.sh", "p/a", "p/b", "a.sh"},
 	} {
 		whole := text.Span{End: len(c.written)}
-		f := &model.File{Place: model.Place{Path: abs("p/hooks.json")}, References: []*model.Reference{{
+		f := &model.File{FileInfo: model.FileInfo{Path: abs("p/hooks.json")}, References: []*model.Reference{{
 			Entry: model.Entry{Presence: model.Present}, Role: model.ScriptReference, Span: whole, Written: c.written,
 			Base: abs("p"), Path: abs(c.leadsTo), Rewrite: func(path string) text.Edit { return text.Edit{Span: whole, New: path} },
 		}}}

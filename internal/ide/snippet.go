@@ -60,39 +60,39 @@ func (s *stops) choice(values []string) string {
 	return fmt.Sprintf("${%d|%s|}", *s, strings.Join(values, ","))
 }
 
-// jsonValue returns a snippet for a value of this shape, with the keys that it cannot do without.
-func (s *stops) jsonValue(shape *tree.Shape, field *tree.Field, indent string) string {
+// jsonValue returns a snippet for a value of this schema, with the keys that it cannot do without.
+func (s *stops) jsonValue(schema *tree.Schema, field *tree.Field, indent string) string {
 	const mostChoices = 8
 	switch {
-	case shape == nil || shape.Kinds == 0:
+	case schema == nil || schema.Kinds == 0:
 		return s.next("null")
-	case len(shape.Enum) > 0 && len(shape.Enum) <= mostChoices:
-		return `"` + s.choice(shape.EnumValues()) + `"`
-	case shape.Role == tree.MatcherRole:
+	case len(schema.Enum) > 0 && len(schema.Enum) <= mostChoices:
+		return `"` + s.choice(schema.EnumValues()) + `"`
+	case schema.Role == tree.MatcherRole:
 		return `"` + s.next("run_command") + `"`
-	case shape.Kinds&tree.String != 0:
+	case schema.Kinds&tree.String != 0:
 		return `"` + s.next("") + `"`
-	case shape.Kinds&tree.Bool != 0 && field != nil && field.Default == "true":
+	case schema.Kinds&tree.Bool != 0 && field != nil && field.Default == "true":
 		return s.choice([]string{"false", "true"})
-	case shape.Kinds&tree.Bool != 0:
+	case schema.Kinds&tree.Bool != 0:
 		return s.choice([]string{"true", "false"})
-	case shape.Kinds&tree.Number != 0 && field != nil && field.Default != "" && digits(field.Default) == len(field.Default):
+	case schema.Kinds&tree.Number != 0 && field != nil && field.Default != "" && digits(field.Default) == len(field.Default):
 		return s.next(field.Default)
-	case shape.Kinds&tree.Number != 0:
+	case schema.Kinds&tree.Number != 0:
 		return s.next("0")
-	case shape.Kinds&tree.Object != 0:
-		return s.jsonObject(shape, indent)
-	case shape.Items == antigravity.GroupShape:
-		return "[\n" + indent + "\t" + s.jsonObject(shape.Items, indent+"\t") + "\n" + indent + "]"
+	case schema.Kinds&tree.Object != 0:
+		return s.jsonObject(schema, indent)
+	case schema.Items == antigravity.GroupSchema:
+		return "[\n" + indent + "\t" + s.jsonObject(schema.Items, indent+"\t") + "\n" + indent + "]"
 	}
-	return "[" + s.jsonValue(shape.Items, nil, indent) + "]"
+	return "[" + s.jsonValue(schema.Items, nil, indent) + "]"
 }
 
-func (s *stops) jsonObject(shape *tree.Shape, indent string) string {
+func (s *stops) jsonObject(schema *tree.Schema, indent string) string {
 	var members []string
-	for i := range shape.Fields {
-		if f := &shape.Fields[i]; f.Missing.Harm != 0 || f.Shape != nil && f.Shape.Role == tree.MatcherRole {
-			members = append(members, `"`+literal(f.Name)+`": `+s.jsonValue(f.Shape, f, indent+"\t"))
+	for i := range schema.Fields {
+		if f := &schema.Fields[i]; f.Missing.Level != 0 || f.Schema != nil && f.Schema.Role == tree.MatcherRole {
+			members = append(members, `"`+literal(f.Name)+`": `+s.jsonValue(f.Schema, f, indent+"\t"))
 		}
 	}
 	switch len(members) {
@@ -105,11 +105,11 @@ func (s *stops) jsonObject(shape *tree.Shape, indent string) string {
 }
 
 // yamlValue returns what follows a new key. It stays on the line, since clients indent further lines differently.
-func yamlValue(shape *tree.Shape, inFlow bool) string {
+func yamlValue(schema *tree.Schema, inFlow bool) string {
 	switch {
-	case shape == nil || shape.Kinds&^(tree.Array|tree.Object) != 0 || shape.Kinds == 0:
+	case schema == nil || schema.Kinds&^(tree.Array|tree.Object) != 0 || schema.Kinds == 0:
 		return ": "
-	case shape.Kinds == tree.Array && (inFlow || shape.Items == nil || shape.Items.Kinds != tree.Object):
+	case schema.Kinds == tree.Array && (inFlow || schema.Items == nil || schema.Items.Kinds != tree.Object):
 		return ": [$1]"
 	case inFlow:
 		return ": {$1}"

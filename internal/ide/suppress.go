@@ -16,7 +16,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// placeholderReason stands where the author's own must go.
+// placeholderReason is where the author's own must go.
 const placeholderReason = "TODO say why"
 
 // Suppression is the edit that hides one finding.
@@ -28,9 +28,9 @@ type Suppression struct {
 }
 
 // Suppress returns a comment above the finding where one can stand, and else an entry in the file's settings.
-// Faults in the settings, and in suppressions themselves, are to be mended instead.
-func Suppress(f *model.File, settings *config.Settings, files model.FS, finding *lint.Finding) (Suppression, bool) {
-	if f.Kind == model.KindSettings || strings.HasPrefix(finding.Rule, "suppression-") {
+// Faults in the settings, and in suppressions themselves, are to be fixed instead.
+func Suppress(f *model.File, settings *config.Config, files model.FS, finding *lint.Finding) (Suppression, bool) {
+	if f.Kind == model.KindConfig || strings.HasPrefix(finding.Rule, "suppression-") {
 		return Suppression{}, false
 	}
 	if edit, ok := comment(f, finding); ok {
@@ -59,7 +59,7 @@ var bodyRules = []string{"rule-truncated", "skill-body-empty", "skill-body-trunc
 
 // comment tries the finding's line and then, for one in a code block, the line that opens the block.
 func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
-	if f.Fault != nil || f.Format == nil || f.Format.Syntax == antigravity.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
+	if f.ReadError != nil || f.Format == nil || f.Format.Syntax == antigravity.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
 		return text.Edit{}, false
 	}
 	line := text.LineAt(f.Text, finding.Span.Start)

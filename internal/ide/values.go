@@ -13,37 +13,37 @@ import (
 
 // values offers what the value under the cursor can be.
 func (c completer) values() []Item {
-	shape := c.shape
+	schema := c.shape
 	switch {
 	case c.file.Kind.Is(model.KindSidecar|model.KindMCP) && (c.key() == "args" && c.path[len(c.path)-1] == "" || c.key() == "command"):
 		return c.programWords()
-	case shape == nil:
+	case schema == nil:
 		return nil
 	case c.file.Kind == model.KindCases && c.key() == "hook":
 		return c.choices(c.hookNames())
 	case c.file.Kind == model.KindCases && c.key() == "decision" && antigravity.EventNamed(c.nearby("event")) != nil:
 		return c.choices(c.decisions(antigravity.EventNamed(c.nearby("event"))))
-	case shape.Role == tree.MatcherRole:
+	case schema.Role == tree.MatcherRole:
 		return c.matcherTools()
-	case shape.Role == tree.ToolRole:
+	case schema.Role == tree.ToolRole:
 		return c.tools(c.word)
-	case shape.Role == tree.CommandRole:
+	case schema.Role == tree.CommandRole:
 		return c.paths(c.wordAround(" \t;&|()<>='\"\\"), c.pathBase(), false)
-	case shape.Role == tree.PathRole:
-		return append(c.choices(shape.Hints), c.paths(c.word, c.pathBase(), false)...)
-	case shape.Role == tree.PermissionRole:
+	case schema.Role == tree.PathRole:
+		return append(c.choices(schema.Hints), c.paths(c.word, c.pathBase(), false)...)
+	case schema.Role == tree.PermissionRole:
 		return c.permissions()
-	case shape.Role == tree.EventRole:
+	case schema.Role == tree.EventRole:
 		return c.events()
-	case len(shape.Enum)+len(shape.Hints) > 0:
-		return c.choices(slices.Concat(shape.Enum, shape.Hints))
+	case len(schema.Enum)+len(schema.Hints) > 0:
+		return c.choices(slices.Concat(schema.Enum, schema.Hints))
 	case c.quoted:
 		return nil
-	case shape.Kinds&tree.Bool != 0:
+	case schema.Kinds&tree.Bool != 0:
 		return []Item{{Label: "true", Kind: ValueItem, Span: c.word, Snippet: "true"}, {Label: "false", Kind: ValueItem, Span: c.word, Snippet: "false"}}
-	case c.isJSON() && shape.Kinds&(tree.Object|tree.Array) != 0:
+	case c.isJSON() && schema.Kinds&(tree.Object|tree.Array) != 0:
 		var s stops
-		snippet := s.jsonValue(shape, nil, "")
+		snippet := s.jsonValue(schema, nil, "")
 		label := strings.Join(strings.Fields(PlainSnippet(snippet)), " ")
 		return []Item{{Label: label, Kind: SnippetItem, Span: c.word, Snippet: snippet + c.comma(c.word.End)}}
 	}
@@ -86,7 +86,7 @@ func (c completer) choices(choices []tree.Choice) []Item {
 func (c completer) hookNames() []tree.Choice {
 	var names []tree.Choice
 	for f := range c.Neighbours {
-		if hooks := f.Hooks(); hooks != nil && f.Stray == nil {
+		if hooks := f.Hooks(); hooks != nil && f.Misplaced == nil {
 			for _, hook := range hooks.Named {
 				if hook.Name == text.Printable(hook.Name) {
 					names = append(names, tree.Choice{Value: hook.Name})

@@ -100,8 +100,8 @@ func (c *cursor) onLine(f *model.File, line *yamlLine, offset int) *cursor {
 	case !line.keyAt.Touches(offset):
 		return nil
 	}
-	shape := shapeAt(f, c.path)
-	c.onKey, c.hasValue = line.isPair || shape == nil || shape.Kinds&tree.Object != 0, line.isPair
+	schema := schemaAt(f, c.path)
+	c.onKey, c.hasValue = line.isPair || schema == nil || schema.Kinds&tree.Object != 0, line.isPair
 	return c.onText(f.Text, line.keyAt, offset)
 }
 
@@ -164,7 +164,7 @@ func climb(src string, lines []yamlLine, at int) *cursor {
 				c.path, column, inList = append(c.path, ""), dash, true
 			}
 		}
-		// A list may stand in the same column as its key.
+		// A list may be in the same column as its key.
 		for at = first - 1; at >= 0; at-- {
 			if l := lines[at]; l.isPair && (l.column < column || inList && l.column == column) {
 				c.path, column = append(c.path, l.key), l.column

@@ -31,9 +31,9 @@ func SeverityNamed(name string) Severity {
 	return 0
 }
 
-// SeverityOf returns the severity that a harm deserves. A finding that is Off is dropped.
-func SeverityOf(harm tree.Harm) Severity {
-	return [...]Severity{tree.Harmless: Off, tree.Slight: Note, tree.Likely: Warning, tree.Certain: Error}[harm]
+// SeverityOf returns the severity that a level deserves. A finding that is Off is dropped.
+func SeverityOf(level tree.Level) Severity {
+	return [...]Severity{tree.Unreported: Off, tree.Note: Note, tree.Warning: Warning, tree.Error: Error}[level]
 }
 
 // Finding is one mistake.

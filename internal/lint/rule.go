@@ -26,8 +26,8 @@ type Stage uint8
 // The stages, in the order that they run.
 const (
 	OnContent      Stage = iota // a file that could be read
-	OnPlace                     // any file, even one with a Fault
-	OnObservations              // a file whose hooks or cases were run
+	OnFileInfo                  // any file, even one with a Fault
+	OnRunResults                // a file whose hooks or cases were run
 	OnSuppressions              // the findings of all other rules
 )
 
@@ -38,8 +38,8 @@ const MaxFindings = 25_000
 type Pass struct {
 	*model.File
 	*model.Env
-	Namesakes    []*model.File       // other loaded files of the same kind and Name, in the same workspace or plugin
-	Observed     *model.Observations // for OnObservations
+	Duplicates   []*model.File       // other loaded files of the same kind and Name, in the same workspace or plugin
+	RunResults   *model.RunResults   // for OnObservations
 	Suppressions []model.Suppression // for OnSuppressions
 
 	// Load parses another file as the given kind. It returns nil when there is none, or it cannot be read.
@@ -59,8 +59,8 @@ type Pass struct {
 
 // Applies reports whether rule has anything to look at in this pass.
 func (p *Pass) Applies(rule *Rule) bool {
-	return p.Kind.Is(rule.Kinds) && (p.Fault == nil || rule.Stage == OnPlace) &&
-		(p.Observed != nil || rule.Stage != OnObservations)
+	return p.Kind.Is(rule.Kinds) && (p.ReadError == nil || rule.Stage == OnFileInfo) &&
+		(p.RunResults != nil || rule.Stage != OnRunResults)
 }
 
 // Run runs a rule. setting is the user's severity for it, or 0. A panic is kept in Crashes.

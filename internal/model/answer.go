@@ -19,27 +19,27 @@ type Answer struct {
 	Flooded        bool          // it was killed for printing without end
 	Reply          reply.Reply   // that of no output, when it Failed
 
-	// Obstacle is what the sandbox or this machine put in its way, whether or not that did harm.
-	Obstacle *Obstacle
+	// Blocker is what the sandbox or this machine put in its way, whether or not that did harm.
+	BlockedBy *Blocker
 }
 
 // BlockingExit is the status with which a hook for Claude Code or Gemini CLI blocks a call.
 const BlockingExit = 2
 
-// Obstacle is something that a program lacked here, and may well have under Antigravity.
-type Obstacle struct {
-	Kind  ObstacleKind
+// Blocker is something that a program lacked here, and may well have under Antigravity.
+type Blocker struct {
+	Kind  BlockerKind
 	Cause string // a clause: `"ruby" is not installed here`
 	Help  string
 }
 
-// ObstacleKind says how much an obstacle explains.
-type ObstacleKind uint8
+// BlockerKind says how much a blocker explains.
+type BlockerKind uint8
 
-// The kinds of obstacle.
+// The kinds of blocker.
 const (
-	Lacking ObstacleKind = iota + 1 // a program, a module, a file, a secret or time: the hook could not do its work
-	Offline                         // the network was refused, or a stub answered for it
+	Lacking BlockerKind = iota + 1 // a program, a module, a file, a secret or time: the hook could not do its work
+	Offline                        // the network was refused, or a stub answered for it
 )
 
 // Failed reports whether the run ended in a way that makes Antigravity ignore its output.
@@ -95,7 +95,7 @@ func (a *Answer) Cause() string {
 	return cmp.Or(exception, last)
 }
 
-// Broken says, to follow a subject, why Antigravity would not act on the answer. It is "" for a sound one.
+// Broken says, to follow a subject, why Antigravity would not act on the answer. It is "" for a valid one.
 func (a *Answer) Broken() string {
 	if a.Failed() {
 		return a.Failure()
@@ -106,10 +106,10 @@ func (a *Answer) Broken() string {
 	return ""
 }
 
-// Blocked reports whether the answer is broken and its obstacle is to blame, so that it says nothing of the hook.
+// Blocked reports whether the answer is broken and its blocker is to blame, so that it says nothing of the hook.
 func (a *Answer) Blocked() bool {
 	if a.Failed() {
-		return a.Obstacle != nil
+		return a.BlockedBy != nil
 	}
 	for _, fault := range a.Reply.Faults {
 		if fault.Refused && !a.Excuses(fault) {
@@ -119,9 +119,9 @@ func (a *Answer) Blocked() bool {
 	return a.Reply.Broken() != nil
 }
 
-// Excuses reports whether the obstacle can have caused a fault in the reply. A hook that lacks something
+// Excuses reports whether the blocker can have caused a fault in the reply. A hook that lacks something
 // may also print a complaint, or fall back on {}; a stub's silence makes it do neither.
 func (a *Answer) Excuses(fault reply.Fault) bool {
 	givesUp := fault.Kind == reply.StrayText || fault.Kind == reply.MissingDecision
-	return a.Obstacle != nil && (fault.OfValue() || givesUp && a.Obstacle.Kind == Lacking)
+	return a.BlockedBy != nil && (fault.OfValue() || givesUp && a.BlockedBy.Kind == Lacking)
 }

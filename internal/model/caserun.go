@@ -21,5 +21,5 @@ type CaseRun struct {
 	Message string    // one line: what was expected and what happened
 	Details []string  // further lines, mostly "label: text"
 
-	Obstacle string // what blocked it, in the same words for every case that it blocks; may be ""
+	BlockedBy string // what blocked it, in the same words for every case that it blocks; may be ""
 }

@@ -25,7 +25,7 @@ type FS interface {
 	Stat(path string) Entry
 	List(dir string) []string // sorted names; none when it cannot be read
 	Read(path string) (string, error)
-	Ignored(path string) bool // whether git would ignore it, judged from the ignore files alone
+	Ignored(path string) bool // whether git would ignore it, checked from the ignore files alone
 }
 
 // Presence is what is known of a path. Only Missing is ever reported.

@@ -12,30 +12,30 @@ import (
 
 // File is one parsed file.
 type File struct {
-	Place
-	Format *antigravity.Format // nil for KindStray
-	Text   string              // with any byte order mark; spans index it
-	Fault  *Remark             // set when the file could not be read as a whole; nothing below is set then
+	FileInfo
+	Format    *antigravity.Format // nil for KindStray
+	Text      string              // with any byte order mark; spans index it
+	ReadError *Message            // set when the file could not be read as a whole; nothing below is set then
 
-	Doc         *tree.Doc      // the JSON, YAML or frontmatter; never nil for those, though its Root may be
-	Problems    []tree.Problem // Doc against Format.Shape; a parser drops those that its family's rules explain better
-	Frontmatter Frontmatter
-	Body        text.Span // the Markdown
+	Doc          *tree.Doc          // the JSON, YAML or frontmatter; never nil for those, though its Root may be
+	SchemaErrors []tree.SchemaError // Doc against Format.Schema; a parser drops those that its family's rules explain better
+	Frontmatter  Frontmatter
+	Body         text.Span // the Markdown
 
 	// The parser of the file's kind fills in the rest.
 	Content    any          // that kind's model, which a method named after it returns
 	Name       string       // what it is loaded as, where two files of one name clash
 	References []*Reference // the paths that it names
-	Adoptions  []Adoption
-	Invalid    []Remark    // values that fit the shape and are still wrong, in a format of our own
-	Unchecked  []Remark    // parts that were passed over because they exceed a limit
+	Declared   []DeclaredPath
+	Invalid    []Message   // values that fit the schema and are still wrong, in a format of our own
+	Unchecked  []Message   // parts that were skipped because they exceed a limit
 	Secrets    []text.Span // never to be shown, beyond what text.Secrets finds
 }
 
-// Remark is something that a parser has to say about a span.
-type Remark struct {
-	Span          text.Span
-	Message, Help string
+// Message is something that a parser has to say about a span.
+type Message struct {
+	Span       text.Span
+	Text, Help string
 }
 
 // Tree returns the root of Doc, or nil.
@@ -64,16 +64,16 @@ func (f *File) MaskedLike(edited string) string {
 
 // Err returns every fault of a file in a format of our own, a line each, or nil. name is how to call the file.
 func (f *File) Err(name string) error {
-	remarks := f.faults()
-	if len(remarks) == 0 {
+	messages := f.faults()
+	if len(messages) == 0 {
 		return nil
 	}
 	const mostShown = 20
 	lines := text.NewLines(f.Text)
 	var out []string
-	for _, r := range remarks[:min(len(remarks), mostShown)] {
+	for _, r := range messages[:min(len(messages), mostShown)] {
 		at := lines.Position(r.Span.Start, text.CodePoints)
-		line := fmt.Sprintf("%s:%d:%d: %s", name, at.Line+1, at.Column+1, r.Message)
+		line := fmt.Sprintf("%s:%d:%d: %s", name, at.Line+1, at.Column+1, r.Text)
 		if r.Help != "" {
 			line += "; " + r.Help
 		}
@@ -82,20 +82,20 @@ func (f *File) Err(name string) error {
 	return errors.New(strings.Join(out, "\n"))
 }
 
-func (f *File) faults() []Remark {
-	if f.Fault != nil {
-		return []Remark{*f.Fault}
+func (f *File) faults() []Message {
+	if f.ReadError != nil {
+		return []Message{*f.ReadError}
 	}
-	var remarks []Remark
+	var messages []Message
 	for _, e := range f.Doc.Errors {
-		remarks = append(remarks, Remark{e.Span, e.Message, e.Help})
+		messages = append(messages, Message{e.Span, e.Message, e.Help})
 	}
-	for _, p := range f.Problems {
-		if p.Effect.Harm == tree.Certain {
-			remarks = append(remarks, Remark{p.Span(), p.Message(), p.Advice()})
+	for _, p := range f.SchemaErrors {
+		if p.Consequence.Level == tree.Error {
+			messages = append(messages, Message{p.Span(), p.Message(), p.Advice()})
 		}
 	}
-	return append(remarks, f.Invalid...)
+	return append(messages, f.Invalid...)
 }
 
 // Frontmatter is the block between two --- lines that opens a Markdown file.
@@ -113,7 +113,7 @@ const (
 	NoFrontmatter FrontmatterState = iota
 	HasFrontmatter
 	UnclosedFrontmatter
-	LateFrontmatter // something stands before it
+	LateFrontmatter // something is before it
 )
 
 // Reader says how one kind of file is parsed. The text, Doc and Problems are filled in first, from Format.

@@ -16,18 +16,18 @@ type Hooks struct {
 	Handlers  []*Handler // every handler with a command under a real event, in file order, disabled ones too
 	Discarded bool       // a mistake makes the target version load nothing from the file
 
-	Stranded []*Handler // under a real event but nested wrongly, so that they never run
-	Matchers []*Matcher
-	Events   []*EventList
-	Layout   []LayoutFault
-	Repeated []tree.Problem // the hooks that a later one of the same name replaces
-	Short    []Shorthand
-	Inert    []*tree.Node // members that Antigravity drops, and that need nothing in their place
-	Prompts  []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
+	Misnested []*Handler // under a real event but nested wrongly, so that they never run
+	Matchers  []*Matcher
+	Events    []*EventList
+	Layout    []LayoutFault
+	Repeated  []tree.SchemaError // the hooks that a later one of the same name replaces
+	Short     []Shorthand
+	Inert     []*tree.Node // members that Antigravity drops, and that need nothing in their place
+	Prompts   []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
 }
 
 // All returns the handlers that load, and the stranded ones.
-func (h *Hooks) All() []*Handler { return slices.Concat(h.Handlers, h.Stranded) }
+func (h *Hooks) All() []*Handler { return slices.Concat(h.Handlers, h.Misnested) }
 
 // HookOf returns the named hook that a node is in, or nil.
 func (h *Hooks) HookOf(node *tree.Node) *Hook {
@@ -53,20 +53,20 @@ type Hook struct {
 
 // EventList is a member of a hook that is an event, or was meant as one.
 type EventList struct {
-	Hook    *Hook
-	Node    *tree.Node
-	Event   *antigravity.Event        // what the key binds to, or nil
-	Meant   *antigravity.Event        // Event, or else what the key was probably meant as, or nil
-	Sure    bool                      // it can have been meant as no other
-	Foreign *antigravity.ForeignEvent // set when the key is another product's
-	Winner  *tree.Node                // the last member of the hook that binds to Meant: Node itself, another, or nil
-	Astray  []*tree.Node              // the groups under a flat event, or the handlers straight under a tool event
+	Hook        *Hook
+	Node        *tree.Node
+	Event       *antigravity.Event        // what the key binds to, or nil
+	Suggestion  *antigravity.Event        // Event, or else what the key was probably meant as, or nil
+	Unambiguous bool                      // it can have been meant as no other
+	Foreign     *antigravity.ForeignEvent // set when the key is another product's
+	Winner      *tree.Node                // the last member of the hook that binds to Suggestion: Node itself, another, or nil
+	Misnested   []*tree.Node              // the groups under a flat event, or the handlers straight under a tool event
 }
 
 // Shorthand is a value of the wrong type whose meaning is plain.
 type Shorthand struct {
-	tree.Problem        // with Help and Safe for writing Full in its place
-	Full         string // the same thing as the loader wants it, in JSON
+	tree.SchemaError        // with Help and Safe for writing Full in its place
+	Full             string // the same thing as the loader wants it, in JSON
 }
 
 // LayoutFault is a part of the file that is not arranged as named hooks. Nothing inside it is checked.
@@ -99,7 +99,7 @@ type Handler struct {
 	Scripts   []*Reference // the files that the command runs: one for each of Shell.Scripts
 	Folders   []*Reference // one for each of Shell.Folders
 	Shell     *Shell
-	NeedsBash []Remark // the bash scripts that it runs with sh, each with some syntax that sh may lack
+	NeedsBash []Message // the bash scripts that it runs with sh, each with some syntax that sh may lack
 }
 
 // Matches reports whether the handler runs for a call to this tool.
@@ -122,7 +122,7 @@ type Matcher struct {
 	Matches func(tool string) bool
 
 	Hook         *Hook
-	Tools        []string // the names in host.Tools, and those that the user vouches for, that it matches
+	Tools        []string // the names in antigravity.Tools, and those that the user vouches for, that it matches
 	Alternatives []Alternative
 	Invalid      *RegexError // it matches nothing then
 }

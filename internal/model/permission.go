@@ -9,23 +9,23 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// HostSettings is one of Antigravity's own settings files: the CLI's, the user's config.json, or a project's.
-type HostSettings struct {
-	ListsAt     []string // the keys that lead to the permission lists
-	Permissions []*Permission
-	Misplaced   []*tree.Node // members that are or hold permission lists, where none is read
+// Settings is one of Antigravity's own settings files: the CLI's, the user's config.json, or a project's.
+type Settings struct {
+	ListsAt        []string // the keys that lead to the permission lists
+	Permissions    []*Permission
+	MisplacedLists []*tree.Node // members that are or hold permission lists, where none is read
 
 	Sidecars, Plugins map[string]*tree.Node // config.json's entries
 }
 
-// HostSettings returns the file's settings, or nil for another kind.
-func (f *File) HostSettings() *HostSettings {
-	settings, _ := f.Content.(*HostSettings)
+// Settings returns the file's settings, or nil for another kind.
+func (f *File) Settings() *Settings {
+	settings, _ := f.Content.(*Settings)
 	return settings
 }
 
 // SidecarEntry returns a sidecar's entry in config.json, or nil. manifest is that of its plugin, if any.
-func (s *HostSettings) SidecarEntry(sidecar *Sidecar, manifest *File) *tree.Node {
+func (s *Settings) SidecarEntry(sidecar *Sidecar, manifest *File) *tree.Node {
 	if entry := s.Sidecars[sidecar.ID]; entry != nil || manifest == nil {
 		return entry
 	}
@@ -33,7 +33,7 @@ func (s *HostSettings) SidecarEntry(sidecar *Sidecar, manifest *File) *tree.Node
 }
 
 // EnablesPlugin reports whether the plugin in a folder is on, by config.json or else by its manifest.
-func (s *HostSettings) EnablesPlugin(dir string, manifest *File) bool {
+func (s *Settings) EnablesPlugin(dir string, manifest *File) bool {
 	if enabled, ok := s.Plugins[filepath.Base(dir)].Get("enabled").Boolean(); ok {
 		return enabled
 	}
@@ -43,7 +43,7 @@ func (s *HostSettings) EnablesPlugin(dir string, manifest *File) bool {
 // Permissions returns the rules in a settings file, or a sidecar's grants.
 func (f *File) Permissions() []*Permission {
 	switch content := f.Content.(type) {
-	case *HostSettings:
+	case *Settings:
 		return content.Permissions
 	case *Sidecar:
 		return content.Grants
@@ -61,7 +61,7 @@ type Permission struct {
 	TargetAt int    // where it starts in Node.Text
 	Formed   bool   // it has both brackets, and nothing after them
 
-	RegexFault   *Remark
+	RegexFault   *Message
 	OverriddenBy *Permission // a stronger rule of the file that matches all that this one does
 }
 

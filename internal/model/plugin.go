@@ -10,10 +10,10 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// DropRemarkKeys is for a parser. It passes over the unknown keys that people use as comments in JSON.
+// DropRemarkKeys is for a parser. It skips the unknown keys that people use as comments in JSON.
 func (f *File) DropRemarkKeys() {
-	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
-		return p.Kind == tree.UnknownKey && p.Meant == "" && IsRemarkKey(p.Node.Name())
+	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool {
+		return p.Kind == tree.UnknownKey && p.Suggestion == "" && IsRemarkKey(p.Node.Name())
 	})
 }
 

@@ -10,8 +10,8 @@ import (
 
 // Policies is what can be told of a Python file's SDK policies without running it.
 type Policies struct {
-	Syntax  *Remark // set when it does not parse
-	Skipped *Remark // set when no Python could read it
+	Syntax  *Message // set when it does not parse
+	Skipped *Message // set when no Python could read it
 
 	Targets     []*PolicyTarget // each written tool name once
 	Rules       []*PolicyRule
@@ -32,7 +32,7 @@ func (f *File) Policies() *Policies {
 
 // PolicyFault is code on which the SDK raises, or which it misreads.
 type PolicyFault struct {
-	Remark
+	Message
 	Repair *tree.Repair
 }
 

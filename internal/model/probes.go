@@ -2,8 +2,8 @@ package model
 
 import "github.com/aglint/aglint/internal/base/text"
 
-// Probing is what the probes of one handler showed.
-type Probing struct {
+// HandlerResult is what the probes of one handler showed.
+type HandlerResult struct {
 	Command text.Span // the handler's; a span outlives the nodes of one parse
 	Probes  []*Probe  // as Antigravity sends them, the plainest first
 	Skipped int       // probes for which there was no time
@@ -20,7 +20,7 @@ type Probing struct {
 type Probe struct {
 	Input     string // for people: run_command with CommandLine "rm -rf build"
 	Reproduce string // an aglint simulate command
-	Plain     bool   // an everyday input, which nothing should object to
+	Plain     bool   // a typical input, which nothing should object to
 	Rare      bool   // a call that the default agent no longer makes
 	Answer
 }

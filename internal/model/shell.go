@@ -7,8 +7,8 @@ type Shell struct {
 	Scripts   []*Script
 	Folders   []*Script  // the operand of each cd
 	Variables []Variable // those that it expands without setting, testing or defaulting them
-	Bashisms  []Remark   // syntax that sh may lack, named by Message
-	Error     *Remark    // it does not parse
+	Bashisms  []Message  // syntax that sh may lack, named by Message
+	Error     *Message   // it does not parse
 	TooLarge  bool       // it was not read
 	Prints    *Output    // set when its output always ends in fixed text
 	OnFailure *Output    // set when it ends in an || that prints fixed text
@@ -48,12 +48,12 @@ type Script struct {
 	OnPath      bool   // executed by a name without a slash, which is looked up on PATH and not in Dir
 	Backslashes bool   // written with backslashes, which sh does not take for separators
 
-	Guarded  bool        // the command first tests for the file, or may create it
-	Tests    []ShellPath // the tests that name exactly this path
-	Chmod    bool        // the command first changes its mode
-	Fallback bool        // the command has something else to do when this fails
-	Choice   int         // when not 0, the scripts of one number are alternatives to each other
-	Unheeded bool        // the command goes on, whatever its exit status
+	Guarded     bool        // the command first tests for the file, or may create it
+	Tests       []ShellPath // the tests that name exactly this path
+	Chmod       bool        // the command first changes its mode
+	Fallback    bool        // the command has something else to do when this fails
+	Choice      int         // when not 0, the scripts of one number are alternatives to each other
+	ExitIgnored bool        // the command goes on, whatever its exit status
 }
 
 // RepositoryRoot is the Root of a path that starts with the output of git rev-parse --show-toplevel.

@@ -84,9 +84,9 @@ type CronField struct {
 
 // CronFault is something wrong or doubtful in a cron expression.
 type CronFault struct {
-	Remark
+	Message
 	Kind   CronFaultKind
-	Harm   tree.Harm
+	Level  tree.Level
 	Repair *tree.Repair
 }
 

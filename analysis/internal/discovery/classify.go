@@ -15,9 +15,9 @@ import (
 
 // verdict is what a file is taken for. The zero verdict says that it is not ours.
 type verdict struct {
-	kind    model.Kind
-	stray   *model.Stray
-	outside bool // it is not one of its container's components
+	kind      model.Kind
+	misplaced *model.Misplaced
+	outside   bool // it is not one of its container's components
 }
 
 const (
@@ -60,26 +60,26 @@ func mayBeOurs(name string) bool {
 }
 
 func (f *Finder) found(d *folder, path string, v verdict) (Found, bool) {
-	place := model.Place{
-		Path: path, Real: path, Kind: v.kind, Scope: d.scope, Stray: f.softened(v.stray),
+	place := model.FileInfo{
+		Path: path, Real: path, Kind: v.kind, Scope: d.scope, Misplaced: f.softened(v.misplaced),
 		Workspace: cmp.Or(d.workspace, d.path), Repo: d.repo, Root: d.root, Plugin: d.plugin,
 	}
 	if d.real != d.path {
 		place.Real = d.real + path[len(d.path):]
 	}
 	if v.outside {
-		place.Scope, place.Root, place.Plugin = model.Library, "", ""
+		place.Scope, place.Root, place.Plugin = model.NotInstalled, "", ""
 	}
-	return Found{Place: place, Settings: d.settings}, !d.settings.Excludes(path)
+	return Found{FileInfo: place, Config: d.settings}, !d.settings.Excludes(path)
 }
 
 // ownFile recognises the files that are read by aglint or a test runner, wherever they are.
 func (f *Finder) ownFile(d *folder, name string, named bool) verdict {
 	switch {
 	case name == config.FileName:
-		return verdict{kind: model.KindSettings}
+		return verdict{kind: model.KindConfig}
 	case name == misspeltSettings:
-		return unread(misplaced(tree.Likely, "aglint reads "+config.FileName+", not "+name, d.child(name), d.child(config.FileName)))
+		return unread(misplaced(tree.Warning, "aglint reads "+config.FileName+", not "+name, d.child(name), d.child(config.FileName)))
 	case strings.HasSuffix(name, ".agtest.yaml"):
 		return verdict{kind: model.KindCases}
 	case name == suitesName:
@@ -121,7 +121,7 @@ func (f *Finder) component(d *folder, name string) verdict {
 	case d.depth == 0:
 		v = f.topFile(d, name)
 	case d.depth == 1 && name == section+".json" && slices.Contains(antigravity.RegistryNames, name) && f.isOurRegistry(d.child(name)):
-		v = unread(misplaced(tree.Likely, "Antigravity does not read "+section+"/"+name, d.child(name), d.parent.child(name)))
+		v = unread(misplaced(tree.Warning, "Antigravity does not read "+section+"/"+name, d.child(name), d.parent.child(name)))
 	case section == "skills":
 		v = f.skillsFile(d, name)
 	case section == "rules":
@@ -133,7 +133,7 @@ func (f *Finder) component(d *folder, name string) verdict {
 	case section == "sidecars":
 		v = f.sidecarsFile(d, name)
 	case section == "commands" && d.inPlugin():
-		v = f.strayCommand(d, name)
+		v = f.misplacedCommand(d, name)
 	case d.depth > 1:
 	case slices.Contains(antigravity.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
 		v = f.manifest(d, name)
@@ -165,7 +165,7 @@ func (f *Finder) topFile(d *folder, name string) verdict {
 	case isInstructions(name) && !d.inPlugin():
 		return verdict{kind: model.KindInstructions}
 	}
-	return f.strayTopFile(d, name)
+	return f.misplacedTopFile(d, name)
 }
 
 func (f *Finder) skillsFile(d *folder, name string) verdict {
@@ -173,7 +173,7 @@ func (f *Finder) skillsFile(d *folder, name string) verdict {
 	case name == skillName && d.depth == 2:
 		return verdict{kind: model.KindSkill}
 	case isMarkdown(strings.ToLower(name)):
-		return f.straySkill(d, name)
+		return f.misplacedSkill(d, name)
 	}
 	return verdict{}
 }
@@ -181,7 +181,7 @@ func (f *Finder) skillsFile(d *folder, name string) verdict {
 func (f *Finder) rulesFile(d *folder, name string) verdict {
 	switch {
 	case d.depth > 1 || !isMarkdown(name):
-		return f.strayRule(d, name)
+		return f.misplacedRule(d, name)
 	case isInstructions(name): // exempt from frontmatter in a plugin; for a workspace nobody knows
 		return verdict{kind: model.KindInstructions}
 	case isReadme(name) && !f.frontmatterHas(d.child(name), "trigger"):
@@ -194,7 +194,7 @@ func (f *Finder) agentsFile(d *folder, name string) verdict {
 	if d.depth == 1 && isMarkdown(name) && !isReadme(name) && !isInstructions(name) || d.depth == 2 && name == "agent.md" {
 		return verdict{kind: model.KindAgent}
 	}
-	return f.strayAgent(d, name)
+	return f.misplacedAgent(d, name)
 }
 
 func (f *Finder) workflowsFile(d *folder, name string) verdict {
@@ -202,7 +202,7 @@ func (f *Finder) workflowsFile(d *folder, name string) verdict {
 	case !isMarkdown(name) || isReadme(name):
 		return verdict{}
 	case d.depth > 1 || d.inPlugin():
-		return f.strayWorkflow(d, name)
+		return f.misplacedWorkflow(d, name)
 	}
 	return verdict{kind: model.KindWorkflow}
 }
@@ -211,7 +211,7 @@ func (f *Finder) sidecarsFile(d *folder, name string) verdict {
 	if name == sidecarName && d.depth == 2 && (d.inPlugin() || d.scope == model.Global) {
 		return verdict{kind: model.KindSidecar}
 	}
-	return f.straySidecar(d, name)
+	return f.misplacedSidecar(d, name)
 }
 
 // userFile recognises a file in ~/.gemini that is outside the customization folder there.
@@ -244,11 +244,11 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 		}
 	case hooksName:
 		if plain := f.isOurHooks(d.child(name)); plain || named && !d.otherPlugin && (d.name() != "hooks" || !d.parent.otherPlugin) {
-			return verdict{kind: model.KindHooks, stray: when(plain && atTop, f.outsideRoot(d, name))}
+			return verdict{kind: model.KindHooks, misplaced: when(plain && atTop, f.outsideRoot(d, name))}
 		}
 	case mcpName:
 		if plain := (atTop || !isWindsurfs(d)) && f.isOurMCP(d.child(name), atTop); plain || named {
-			return verdict{kind: model.KindMCP, stray: when(plain && atTop, f.outsideRoot(d, name))}
+			return verdict{kind: model.KindMCP, misplaced: when(plain && atTop, f.outsideRoot(d, name))}
 		}
 	case sidecarName:
 		if named || f.isOurSidecar(d.child(name), d.parent != nil && d.parent.name() == "sidecars") {
@@ -270,9 +270,9 @@ func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
 	return verdict{}
 }
 
-func when(condition bool, stray *model.Stray) *model.Stray {
+func when(condition bool, misplaced *model.Misplaced) *model.Misplaced {
 	if condition {
-		return stray
+		return misplaced
 	}
 	return nil
 }

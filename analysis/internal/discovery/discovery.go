@@ -18,9 +18,9 @@ import (
 
 // Found is a file to check.
 type Found struct {
-	model.Place
-	Settings *config.Settings
-	Fault    string // why a folder could not be walked
+	model.FileInfo
+	Config *config.Config
+	Fault  string // why a folder could not be walked
 }
 
 // Finder looks at the disk as it is at one moment: it remembers the folders above the paths that it was given.
@@ -29,8 +29,8 @@ type Finder struct {
 	FS   model.FS
 	Home string
 
-	// Settings returns the settings in a file, or for "" those of files that have none. A walk calls it concurrently.
-	Settings func(path string) *config.Settings
+	// Config returns the settings in a file, or for "" those of files that have none. A walk calls it concurrently.
+	Config func(path string) *config.Config
 
 	// Anchors are the folders being checked, which are the workspace roots of files that have no other.
 	Anchors []string
@@ -51,7 +51,7 @@ func (f *Finder) folderAt(dir string) *folder {
 	if d := f.folders[dir]; d != nil {
 		return d
 	}
-	d := &folder{path: dir, real: dir, settings: f.Settings("")}
+	d := &folder{path: dir, real: dir, settings: f.Config("")}
 	if parent := filepath.Dir(dir); parent != dir {
 		d = f.step(f.folderAt(parent), filepath.Base(dir))
 		if disk.IsLink(dir) {
@@ -106,8 +106,8 @@ func (f *Finder) UserFiles(ctx context.Context) []Found {
 	return found
 }
 
-// Guides returns the registries and manifests above a path, which may adopt what is in it.
-func (f *Finder) Guides(dir string) []Found {
+// DeclaringFiles returns the registries and manifests above a path, which may declare what is in it.
+func (f *Finder) DeclaringFiles(dir string) []Found {
 	var paths []string
 	d := f.folderAt(dir)
 	if d.plugin != "" && d.plugin != dir {
@@ -127,40 +127,40 @@ func (f *Finder) Guides(dir string) []Found {
 			paths = append(paths, disk.Child(container, name))
 		}
 	}
-	var guides []Found
+	var declarers []Found
 	for _, path := range paths {
 		if path == "" || !f.exists(path) {
 			continue
 		}
 		if found, ok := f.File(path, false); ok {
-			guides = append(guides, found)
+			declarers = append(declarers, found)
 		}
 	}
-	return guides
+	return declarers
 }
 
-// Adopt returns the files that an adoption brings in, as members of the adopter's workspace or plugin.
-func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adoption) []Found {
-	if !f.exists(adoption.Path) {
+// Declare returns the files that a declared path brings in, as members of the declaring file's workspace or plugin.
+func (f *Finder) Declare(ctx context.Context, by *model.FileInfo, declared model.DeclaredPath) []Found {
+	if !f.exists(declared.Path) {
 		return nil
 	}
-	if adoption.Excluded {
-		return f.excused(by, adoption.Path)
+	if declared.Excluded {
+		return f.excused(by, declared.Path)
 	}
-	if adoption.Kind == 0 {
-		return f.Walk(ctx, adoption.Path)
+	if declared.Kind == 0 {
+		return f.Walk(ctx, declared.Path)
 	}
-	dir := filepath.Dir(adoption.Path)
-	if adoption.Kind == model.KindPlugin {
-		dir = adoption.Path
+	dir := filepath.Dir(declared.Path)
+	if declared.Kind == model.KindPlugin {
+		dir = declared.Path
 	}
 	d := *f.folderAt(dir)
 	d.scope, d.workspace, d.root, d.plugin = by.Scope, by.Workspace, by.Root, by.Plugin
-	if adoption.Kind == model.KindPlugin {
+	if declared.Kind == model.KindPlugin {
 		d.plugin, d.container, d.section, d.depth, d.unread, d.foreign = dir, dir, "", 0, nil, false
 		return f.walk(ctx, &d)
 	}
-	found, ok := f.found(&d, adoption.Path, verdict{kind: adoption.Kind})
+	found, ok := f.found(&d, declared.Path, verdict{kind: declared.Kind})
 	if !ok {
 		return nil
 	}
@@ -169,12 +169,12 @@ func (f *Finder) Adopt(ctx context.Context, by *model.Place, adoption model.Adop
 }
 
 // excused makes a note of a misplaced file that a registry leaves out by name, since it is not meant to load.
-func (f *Finder) excused(registry *model.Place, path string) []Found {
+func (f *Finder) excused(registry *model.FileInfo, path string) []Found {
 	found, ok := f.File(path, false)
-	if !ok || found.Stray == nil {
+	if !ok || found.Misplaced == nil {
 		return nil
 	}
-	found.Stray = &model.Stray{Harm: tree.Slight, Message: text.Printable(filepath.Base(registry.Path)) + " excludes this, so Antigravity does not load it"}
+	found.Misplaced = &model.Misplaced{Level: tree.Note, Message: text.Printable(filepath.Base(registry.Path)) + " excludes this, so Antigravity does not load it"}
 	return []Found{found}
 }
 
@@ -198,7 +198,7 @@ func (f *Finder) Shapes(path string) bool {
 func Unique(found []Found, isNamed func(path string) bool) []Found {
 	rank := func(one *Found) int {
 		n := 0
-		for _, holds := range [...]bool{isNamed(one.Path), one.Stray == nil, one.Scope != model.Library, one.Real == one.Path} {
+		for _, holds := range [...]bool{isNamed(one.Path), one.Misplaced == nil, one.Scope != model.NotInstalled, one.Real == one.Path} {
 			if n *= 2; holds {
 				n++
 			}

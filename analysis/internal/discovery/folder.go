@@ -25,7 +25,7 @@ type folder struct {
 	repo       string
 	root       string
 	plugin     string
-	settings   *config.Settings
+	settings   *config.Config
 	ignores    *gitignore.Rules
 
 	// The nearest customization folder or plugin is the container. Below it, section is the
@@ -168,7 +168,7 @@ func (f *Finder) settle(d *folder, found marks) {
 		d.workspace = d.path
 	}
 	if found&hasSettings != 0 {
-		d.settings = f.Settings(d.child(config.FileName))
+		d.settings = f.Config(d.child(config.FileName))
 	}
 	if found&hasIgnoreFile != 0 {
 		d.ignores = d.ignores.With(d.path, f.read(d.child(gitignore.FileName)))
@@ -185,7 +185,7 @@ func (f *Finder) settle(d *folder, found marks) {
 func (f *Finder) startRepository(d *folder) {
 	d.repo, d.ignores = d.path, gitignore.OfRepository(f.FS, d.path)
 	if d.root == "" { // a skill or a plugin that was cloned into a customization folder stays part of it
-		d.workspace, d.settings, d.suites = d.path, f.Settings(""), ""
+		d.workspace, d.settings, d.suites = d.path, f.Config(""), ""
 		d.foreign, d.inSkills = false, false
 		if !d.inUserFolder {
 			d.container, d.plugin, d.unread = "", "", nil
@@ -207,7 +207,7 @@ func (f *Finder) isPlugin(d *folder, found marks) bool {
 
 func (d *folder) becomePlugin() {
 	if d.root != "" && !d.isItemOf("plugins") && d.unread == nil {
-		if d.scope = model.Library; !d.inPlugin() && (d.section == "plugins" || d.depth == 1 && d.section != "skills") {
+		if d.scope = model.NotInstalled; !d.inPlugin() && (d.section == "plugins" || d.depth == 1 && d.section != "skills") {
 			d.unread = &relocation{
 				from: d.path, to: filepath.Join(d.root, "plugins", d.name()), once: true,
 				why: "Antigravity loads only the plugins directly inside " + text.Quote("plugins/"),

@@ -18,7 +18,7 @@ type relocation struct {
 	why      string
 	once     bool // say so on a plugin's manifest alone, not on each of its files
 	shared   bool // another tool keeps files there too
-	certain  bool // the name can only be a slip, on any file system
+	certain  bool // the name can only be a typo, on any file system
 }
 
 // relocate recognises such a folder by its name.
@@ -28,13 +28,13 @@ func relocate(d *folder, name string) {
 	lower := strings.ToLower(name)
 	switch plural := strings.TrimSuffix(lower, "s") + "s"; {
 	case parent.path == parent.workspace && (name == ".antigravity" || name == ".gemini" || slices.Contains(antigravity.RootNames, lower)):
-		d.becomeRoot(model.Library)
+		d.becomeRoot(model.NotInstalled)
 		d.unread = &relocation{
 			from: d.path, to: parent.child(antigravity.RootNames[0]), shared: name == ".gemini",
 			why: "Antigravity does not read a workspace's " + name + " folder",
 		}
 	case name == "config" && parent.name() == ".gemini": // the source of someone's global folder, among their dotfiles
-		d.becomeRoot(model.Library)
+		d.becomeRoot(model.NotInstalled)
 	case d.container == "" || d.unread != nil:
 	case d.depth == 1 && plural == "subagents" && !d.inPlugin():
 		d.section = "agents"
@@ -57,13 +57,13 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 	r, move := d.unread, d.child(name)
 	switch {
 	case r.once && v.kind != model.KindPlugin:
-		return verdict{kind: v.kind &^ model.KindStray, outside: true}
-	case v.kind == model.KindStray && !r.shared && r.from == d.container && v.stray.To != "": // misnamed as well
-		rel, _ := disk.Inside(r.from, v.stray.To)
-		return unread(misplaced(min(v.stray.Harm, tree.Likely), r.why, v.stray.Move, filepath.Join(r.to, filepath.FromSlash(rel))))
+		return verdict{kind: v.kind &^ model.KindMisplaced, outside: true}
+	case v.kind == model.KindMisplaced && !r.shared && r.from == d.container && v.misplaced.To != "": // misnamed as well
+		rel, _ := disk.Inside(r.from, v.misplaced.To)
+		return unread(misplaced(min(v.misplaced.Level, tree.Warning), r.why, v.misplaced.Move, filepath.Join(r.to, filepath.FromSlash(rel))))
 	case v.kind == model.KindSkill && r.shared:
 		return f.geminiSkill(d)
-	case v.kind == model.KindStray, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || !f.isAgent(move)):
+	case v.kind == model.KindMisplaced, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || !f.isAgent(move)):
 		return verdict{}
 	case v.kind == model.KindPlugin:
 		move = d.plugin
@@ -71,24 +71,24 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 		move = d.path
 	}
 	rel, _ := disk.Inside(r.from, move)
-	v.stray = misplaced(tree.Likely, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
+	v.misplaced = misplaced(tree.Warning, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
 	if r.certain && (v.kind.Is(model.KindSkill|model.KindPlugin) || v.kind == model.KindRule && f.isPlainlyOurs(move, v.kind)) {
-		v.stray.Harm = tree.Certain
+		v.misplaced.Level = tree.Error
 	}
 	if !v.kind.Is(model.KindSkill|model.KindPlugin) && !f.isPlainlyOurs(d.child(name), v.kind&(model.KindHooks|model.KindMCP)) {
-		v.kind = model.KindStray
+		v.kind = model.KindMisplaced
 	}
 	return v
 }
 
-// geminiSkill judges only the place of a skill in a workspace's .gemini folder. It is Gemini CLI's own if that
+// geminiSkill checks only the place of a skill in a workspace's .gemini folder. It is Gemini CLI's own if that
 // has settings there, or if Antigravity has a copy.
 func (f *Finder) geminiSkill(d *folder) verdict {
 	hasCopy := func(root string) bool { return f.exists(filepath.Join(d.workspace, root, "skills", d.name())) }
 	if f.exists(disk.Child(d.root, "settings.json")) || slices.ContainsFunc(antigravity.RootNames, hasCopy) {
 		return verdict{}
 	}
-	return unread(misplaced(tree.Likely, d.unread.why, d.path, filepath.Join(d.unread.to, "skills", d.name())))
+	return unread(misplaced(tree.Warning, d.unread.why, d.path, filepath.Join(d.unread.to, "skills", d.name())))
 }
 
 func (f *Finder) isPlainlyOurs(path string, kind model.Kind) bool {

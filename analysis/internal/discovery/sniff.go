@@ -88,7 +88,7 @@ func (f *Finder) isOurSidecar(path string, inSidecarsFolder bool) bool {
 		hasAnyKey(root, "restart_policy") && hasAnyKey(root, "command", "builtin") && !hasAnyKey(root, "image")
 }
 
-// isOurManifest judges a plugin.json at the top of a folder that lies in no plugins folder.
+// isOurManifest checks a plugin.json at the top of a folder that lies in no plugins folder.
 func (f *Finder) isOurManifest(d *folder) bool {
 	root := f.json(d.child(manifestName))
 	switch {

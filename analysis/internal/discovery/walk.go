@@ -131,7 +131,7 @@ func (w *walker) entry(d *folder, e disk.Entry, h *harvest, descend bool) {
 	found, isOurs := w.classify(d, e.Name, false)
 	isLink := e.Type&fs.ModeSymlink != 0
 	switch {
-	case isOurs && (!e.Type.IsDir() || d.container != "" && found.Stray == nil):
+	case isOurs && (!e.Type.IsDir() || d.container != "" && found.Misplaced == nil):
 		if isLink {
 			found.Real = resolved(found.Path)
 		}

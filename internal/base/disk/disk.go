@@ -21,7 +21,7 @@ type Entry struct {
 // ErrTooLarge says that a file is longer than the limit given to Read.
 var ErrTooLarge = errors.New("the file is too large")
 
-// notRegular describes what stands where a file was expected.
+// notRegular describes what is where a file was expected.
 func notRegular(mode fs.FileMode) error {
 	what := "special file"
 	switch {

@@ -29,7 +29,7 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Shell skips a test whose scripts need a Unix shell and its everyday programs.
+// Shell skips a test whose scripts need a Unix shell and its typical programs.
 func Shell(t testing.TB) {
 	t.Helper()
 	if runtime.GOOS == "windows" {

@@ -18,30 +18,30 @@ func Fold(name string) string {
 	}, name)
 }
 
-// Nearest returns the candidate that name is most likely a slip for, or "" when none is close.
+// Nearest returns the candidate that name is most likely a typo for, or "" when none is close.
 // sure is true when no other candidate is as close, so that the author can have meant only this one.
-func Nearest(name string, candidates []string) (nearest string, sure bool) {
+func Nearest(name string, candidates []string) (nearest string, unambiguous bool) {
 	if len(name) > longestName {
 		return "", false
 	}
 	folded := Fold(name)
-	best := slipsAllowed(folded) + 1
+	best := typosAllowed(folded) + 1
 	for _, c := range candidates {
 		if len(c) > longestName || folded == "" {
 			continue
 		}
 		switch d := distance(folded, Fold(c), best); {
 		case d < best:
-			nearest, sure, best = c, true, d
+			nearest, unambiguous, best = c, true, d
 		case d == best && c != nearest:
-			sure = false
+			unambiguous = false
 		}
 	}
-	return nearest, sure
+	return nearest, unambiguous
 }
 
-// slipsAllowed grows with the name: among short words, one change already makes another word.
-func slipsAllowed(name string) int {
+// typosAllowed grows with the name: among short words, one change already makes another word.
+func typosAllowed(name string) int {
 	switch {
 	case len(name) < 3:
 		return 0

@@ -40,11 +40,11 @@ func TestOffsetClamps(t *testing.T) {
 func TestNearest(t *testing.T) {
 	names := []string{"Stop", "PreToolUse", "PostToolUse", "cwd", "cmd"}
 	for name, want := range map[string]string{"Stpo": "Stop", "pre_tool_use": "PreToolUse", "PostToolUsed": "PostToolUse", "Start": "", "": "", "cd": ""} {
-		if got, sure := Nearest(name, names); got != want || sure != (want != "") {
-			t.Errorf("Nearest(%q) = %q, %v; want %q", name, got, sure, want)
+		if got, unambiguous := Nearest(name, names); got != want || unambiguous != (want != "") {
+			t.Errorf("Nearest(%q) = %q, %v; want %q", name, got, unambiguous, want)
 		}
 	}
-	if _, sure := Nearest("cxd", names); sure {
+	if _, unambiguous := Nearest("cxd", names); unambiguous {
 		t.Error("a name that is as near to two candidates is not sure")
 	}
 }

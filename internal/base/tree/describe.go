@@ -9,7 +9,7 @@ import (
 )
 
 // Span returns the smallest text that must change.
-func (p Problem) Span() text.Span {
+func (p SchemaError) Span() text.Span {
 	switch {
 	case p.Kind == WrongValue:
 		return p.Node.Inner()
@@ -19,14 +19,14 @@ func (p Problem) Span() text.Span {
 	return p.Node.Head()
 }
 
-func (p Problem) isEmptyField() bool { return p.Kind == MissingKey && p.Node.Kind != Object }
+func (p SchemaError) isEmptyField() bool { return p.Kind == MissingKey && p.Node.Kind != Object }
 
 // Message states the problem and what it leads to.
-func (p Problem) Message() string {
+func (p SchemaError) Message() string {
 	var fact string
 	switch {
 	case p.Kind == WrongType:
-		fact = fmt.Sprintf("%s must be %s, not %s", subject(p.Node), p.Shape.Expected(), p.found())
+		fact = fmt.Sprintf("%s must be %s, not %s", subject(p.Node), p.Schema.Expected(), p.found())
 	case p.Kind == WrongValue:
 		fact = fmt.Sprintf("%s is not a valid value for %s", text.Quote(p.Node.Text), subject(p.Node))
 	case p.Kind == UnknownKey:
@@ -38,11 +38,11 @@ func (p Problem) Message() string {
 	default:
 		fact = text.Quote(p.Field.Name) + " is missing"
 	}
-	return p.Effect.After(fact)
+	return p.Consequence.After(fact)
 }
 
 // After joins a fact and this effect of it into one message.
-func (e Effect) After(fact string) string {
+func (e Consequence) After(fact string) string {
 	if e.Text == "" {
 		return fact
 	}
@@ -50,17 +50,17 @@ func (e Effect) After(fact string) string {
 }
 
 // Advice says what should be there instead, or is empty.
-func (p Problem) Advice() string {
+func (p SchemaError) Advice() string {
 	const mostListed = 12
 	switch {
 	case p.Help != "":
 		return p.Help
-	case p.Meant != "":
-		return "did you mean " + text.Quote(p.Meant) + "?"
-	case p.Kind == WrongValue && len(p.Shape.Enum) <= mostListed:
-		return "use " + text.QuoteList(p.Shape.EnumValues(), "or")
-	case p.Kind == UnknownKey && len(p.Shape.Fields) > 0 && len(p.Shape.FieldNames()) <= mostListed:
-		return "the keys here are " + text.QuoteList(p.Shape.FieldNames(), "and")
+	case p.Suggestion != "":
+		return "did you mean " + text.Quote(p.Suggestion) + "?"
+	case p.Kind == WrongValue && len(p.Schema.Enum) <= mostListed:
+		return "use " + text.QuoteList(p.Schema.EnumValues(), "or")
+	case p.Kind == UnknownKey && len(p.Schema.Fields) > 0 && len(p.Schema.FieldNames()) <= mostListed:
+		return "the keys here are " + text.QuoteList(p.Schema.FieldNames(), "and")
 	case p.Kind == RepeatedKey:
 		return "merge the two, or remove one"
 	case p.Kind == MissingKey && p.Field.Doc != "":
@@ -80,42 +80,42 @@ func subject(n *Node) string {
 }
 
 // Expected names the types that s accepts.
-func (s *Shape) Expected() string {
+func (s *Schema) Expected() string {
 	if s.Integer {
 		return strings.Replace(s.Kinds.String(), "a number", "a whole number", 1)
 	}
 	return s.Kinds.String()
 }
 
-func (p Problem) found() string {
+func (p SchemaError) found() string {
 	switch n := p.Node; {
-	case n.Kind == Number && p.Shape.Integer && !strings.ContainsAny(n.Text, ".eE"):
+	case n.Kind == Number && p.Schema.Integer && !strings.ContainsAny(n.Text, ".eE"):
 		return "one beyond 32 bits"
-	case n.Kind == Number && p.Shape.Integer, n.Kind == Bool:
+	case n.Kind == Number && p.Schema.Integer, n.Kind == Bool:
 		return text.Shorten(n.Text, 24)
 	}
 	return p.Node.Kind.String()
 }
 
 // Repair returns the edit that removes the problem, or nil when only the author can know it.
-func (p Problem) Repair(doc *Doc) *Repair {
+func (p SchemaError) Repair(doc *Doc) *Repair {
 	n := p.Node
 	switch {
 	case n.Style == Alias:
-	case p.Kind == WrongValue && p.Meant != "":
-		return &Repair{"Change to " + text.Quote(p.Meant), p.Safe, []text.Edit{n.Set(p.Meant)}}
-	case p.Kind == UnknownKey && p.Meant != "":
-		return &Repair{"Change to " + text.Quote(p.Meant), p.Safe, []text.Edit{n.Key.Set(p.Meant)}}
+	case p.Kind == WrongValue && p.Suggestion != "":
+		return &Repair{"Change to " + text.Quote(p.Suggestion), p.Safe, []text.Edit{n.Set(p.Suggestion)}}
+	case p.Kind == UnknownKey && p.Suggestion != "":
+		return &Repair{"Change to " + text.Quote(p.Suggestion), p.Safe, []text.Edit{n.Key.Set(p.Suggestion)}}
 	case p.Kind == RepeatedKey && !doc.Broken() && n.Span.In(doc.Source) == p.Other.Span.In(doc.Source):
 		return &Repair{"Remove the identical copy", true, []text.Edit{doc.Remove(n)}}
 	case p.Kind == WrongType && !doc.Broken():
-		return convert(n, p.Shape, doc.Source)
+		return convert(n, p.Schema, doc.Source)
 	}
 	return nil
 }
 
 // convert rewrites a value as the same thing in the type that s wants.
-func convert(n *Node, s *Shape, src string) *Repair {
+func convert(n *Node, s *Schema, src string) *Repair {
 	written := n.Span.In(src)
 	number, err := strconv.ParseFloat(n.Text, 64)
 	isWhole := err == nil && number == float64(int32(number))

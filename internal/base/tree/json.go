@@ -15,13 +15,13 @@ func ParseJSON(src string) *Doc { return readJSON(src).finished() }
 func readJSON(src string) *Doc {
 	p := &jsonParser{doc: &Doc{Source: src}, src: src, at: text.Start(src)}
 	if p.skipSpace(); p.at == len(src) && p.overLimit == nil {
-		p.doc.Errors = []Error{{Code: Empty, Message: "the file is empty, which is not valid JSON"}}
+		p.doc.Errors = []SyntaxError{{Code: Empty, Message: "the file is empty, which is not valid JSON"}}
 		return p.doc
 	}
 	p.doc.Root = p.value(nil)
 	p.skipSpace()
 	if p.overLimit != nil {
-		return &Doc{Source: src, Errors: []Error{*p.overLimit}}
+		return &Doc{Source: src, Errors: []SyntaxError{*p.overLimit}}
 	}
 	if p.at < len(src) && p.syntaxErrors == 0 {
 		p.fail(p.nextToken(), "text follows the end of the JSON value", nil)
@@ -37,7 +37,7 @@ type jsonParser struct {
 	nodes        int
 	syntaxErrors int
 	quiet        bool // an error was given and no value was read since: what follows is its echo
-	overLimit    *Error
+	overLimit    *SyntaxError
 }
 
 func (p *jsonParser) peek() byte {
@@ -50,14 +50,14 @@ func (p *jsonParser) peek() byte {
 func (p *jsonParser) fail(span text.Span, message string, repair *Repair) {
 	if !p.quiet && p.syntaxErrors < maxErrors {
 		p.syntaxErrors++
-		p.doc.Errors = append(p.doc.Errors, Error{Span: span, Message: message, Repair: repair})
+		p.doc.Errors = append(p.doc.Errors, SyntaxError{Span: span, Message: message, Repair: repair})
 	}
 	p.quiet = true
 }
 
 func (p *jsonParser) giveUp(message string) {
 	if p.overLimit == nil {
-		p.overLimit = &Error{Code: OverLimit, Span: p.nextToken(), Message: message}
+		p.overLimit = &SyntaxError{Code: OverLimit, Span: p.nextToken(), Message: message}
 	}
 	p.at = len(p.src)
 }
@@ -182,7 +182,7 @@ func (p *jsonParser) closes(n *Node, closer byte, comma int) bool {
 		if p.syntaxErrors == 0 {
 			p.fail(p.nextToken(), fmt.Sprintf(`found "%c" where "%c" was expected`, c, closer), nil)
 		}
-		if len(p.open) < 2 || p.open[len(p.open)-2] != c { // it is not the parent's: take it as a slip for ours
+		if len(p.open) < 2 || p.open[len(p.open)-2] != c { // it is not the parent's: take it as a typo for ours
 			p.at++
 		}
 	default:
@@ -259,5 +259,5 @@ func (p *jsonParser) quoteKey(key *Node) *Repair {
 // tolerable records what some of Antigravity's readers accept. It has no echo.
 func (p *jsonParser) tolerable(code ErrorCode, span text.Span, message string, repair *Repair) {
 	p.count()
-	p.doc.Errors = append(p.doc.Errors, Error{Code: code, Span: span, Message: message, Repair: repair})
+	p.doc.Errors = append(p.doc.Errors, SyntaxError{Code: code, Span: span, Message: message, Repair: repair})
 }

@@ -1,5 +1,5 @@
 // Package tree reads JSON and YAML into one kind of tree that keeps byte spans, repeated keys and errors,
-// and checks such a tree against a shape. Both parsers recover, because an editor mostly holds half-typed text.
+// and checks such a tree against a schema. Both parsers recover, because an editor mostly holds half-typed text.
 package tree
 
 import (
@@ -19,7 +19,7 @@ const (
 	maxErrors = 20
 )
 
-// Kind is the type of a node. Kinds combine with | to say what a shape accepts.
+// Kind is the type of a node. Kinds combine with | to say what a schema accepts.
 type Kind uint8
 
 // Invalid is a value that is absent or could not be parsed; the document has an error for it.
@@ -57,7 +57,7 @@ type Node struct {
 	Parent *Node
 	Items  []*Node // an array's elements or an object's members, in order, repeated keys included
 
-	anchors []anchor // none when Text stands in the source as it is
+	anchors []anchor // none when Text is in the source as it is
 }
 
 // anchor says that the text from an offset on runs in step with the source, up to the next anchor.
@@ -67,7 +67,7 @@ type anchor struct{ text, source int }
 type Doc struct {
 	Source string // the whole file, even when only its frontmatter was parsed
 	Root   *Node  // nil when there is no value
-	Errors []Error
+	Errors []SyntaxError
 
 	broken bool
 }
@@ -80,8 +80,8 @@ func (d *Doc) finished() *Doc {
 	return d
 }
 
-// Error is a fault in a document's syntax.
-type Error struct {
+// SyntaxError is a fault in a document's syntax.
+type SyntaxError struct {
 	Code    ErrorCode
 	Span    text.Span
 	Message string

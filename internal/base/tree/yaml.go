@@ -21,7 +21,7 @@ func readYAML(src string, part text.Span) *Doc {
 	doc := &Doc{Source: src}
 	if part.Len() > MaxYAML {
 		message := fmt.Sprintf("the YAML is larger than %d KiB", MaxYAML>>10)
-		doc.Errors = []Error{{Code: OverLimit, Message: message}}
+		doc.Errors = []SyntaxError{{Code: OverLimit, Message: message}}
 		return doc
 	}
 	if doc.Root = parseFlatYAML(src, part); doc.Root != nil {
@@ -33,7 +33,7 @@ func readYAML(src string, part text.Span) *Doc {
 		b.recoverFrom(err, doc, part)
 	}
 	if b.overLimit != nil {
-		return &Doc{Source: src, Errors: []Error{*b.overLimit}}
+		return &Doc{Source: src, Errors: []SyntaxError{*b.overLimit}}
 	}
 	return doc
 }
@@ -67,7 +67,7 @@ func decodeYAML(s string) (root *yaml.Node, err error) {
 type yamlBuilder struct {
 	src       string
 	nodes     int
-	overLimit *Error
+	overLimit *SyntaxError
 
 	end          int // of the part being built
 	line, column int // a cursor in yaml.v3's terms, which only moves forward
@@ -75,7 +75,7 @@ type yamlBuilder struct {
 	anchored     map[*yaml.Node]*Node
 }
 
-// parse builds the tree of s, which stands at offset in the source, or differs from it only by blanked lines.
+// parse builds the tree of s, which is at offset in the source, or differs from it only by blanked lines.
 func (b *yamlBuilder) parse(s string, offset int) (*Node, error) {
 	root, err := decodeYAML(s)
 	if err != nil && strings.Contains(err.Error(), "exceeded max depth") {
@@ -91,7 +91,7 @@ func (b *yamlBuilder) parse(s string, offset int) (*Node, error) {
 
 func (b *yamlBuilder) giveUp(message string, offset int) {
 	if b.overLimit == nil {
-		b.overLimit = &Error{Code: OverLimit, Span: text.Span{Start: offset, End: offset}, Message: message}
+		b.overLimit = &SyntaxError{Code: OverLimit, Span: text.Span{Start: offset, End: offset}, Message: message}
 	}
 }
 

@@ -154,7 +154,7 @@ func (r *yamlRecovery) unquotedValue(entry text.Span, problem string) *Node {
 		}
 	}
 	value := &Node{Kind: String, Style: Plain, Span: span, Key: key, Text: strings.Join(lines, " ")}
-	fault := Error{Span: span, Help: "put the value in quotes"}
+	fault := SyntaxError{Span: span, Help: "put the value in quotes"}
 	safe := true
 	switch first := written[0]; {
 	case first == '"' || first == '\'':
@@ -204,21 +204,21 @@ func colonIn(s string) int {
 }
 
 // noBreakSpace recognises the space that comes with text pasted from a page, where YAML needs a real one.
-func noBreakSpace(src string, line text.Span) (Error, bool) {
+func noBreakSpace(src string, line text.Span) (SyntaxError, bool) {
 	const space = "\u00A0"
 	before, _, found := strings.Cut(line.In(src), space)
 	if lead := strings.TrimSpace(before); !found || lead != "" && lead != "-" && !strings.HasSuffix(lead, ":") {
-		return Error{}, false
+		return SyntaxError{}, false
 	}
 	span := text.Span{End: len(space)}.Shift(line.Start + len(before))
-	return Error{Span: span, Message: "a no-break space (U+00A0) is not white space in YAML", Repair: repairWith("Use a plain space", true, span, " ")}, true
+	return SyntaxError{Span: span, Message: "a no-break space (U+00A0) is not white space in YAML", Repair: repairWith("Use a plain space", true, span, " ")}, true
 }
 
-func notAPair(src string, line text.Span) Error {
+func notAPair(src string, line text.Span) SyntaxError {
 	if fault, ok := noBreakSpace(src, line); ok {
 		return fault
 	}
-	fault := Error{Span: text.Trim(src, line), Message: `this line is not "key: value"`, Help: "indent it if it continues the value above"}
+	fault := SyntaxError{Span: text.Trim(src, line), Message: `this line is not "key: value"`, Help: "indent it if it continues the value above"}
 	if name, rest, found := strings.Cut(line.In(src), ":"); found && !strings.Contains(name, " ") && !strings.HasPrefix(rest, "//") {
 		after := line.Start + len(name) + 1
 		fault.Message, fault.Help = "YAML needs a space after the colon", ""
@@ -237,11 +237,11 @@ func yamlProblem(err error) string {
 }
 
 // lineError says in plain words what yaml.v3 found wrong with a line.
-func lineError(src string, line text.Span, problem string) Error {
+func lineError(src string, line text.Span, problem string) SyntaxError {
 	if fault, ok := noBreakSpace(src, line); ok {
 		return fault
 	}
-	fault := Error{Span: text.Trim(src, line), Message: "invalid YAML: " + problem}
+	fault := SyntaxError{Span: text.Trim(src, line), Message: "invalid YAML: " + problem}
 	switch {
 	case strings.Contains(text.Indent(src, line.Start), "\t"):
 		fault.Message, fault.Help = "YAML cannot be indented with a tab", "use spaces"

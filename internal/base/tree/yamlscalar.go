@@ -45,7 +45,7 @@ func (b *yamlBuilder) scalar(n *Node, y *yaml.Node) {
 	}
 }
 
-// skipProperties passes the anchor and the tag that may stand before a scalar.
+// skipProperties passes the anchor and the tag that may be before a scalar.
 func skipProperties(src string, at int) int {
 	for at < len(src) && (src[at] == '&' || src[at] == '!') {
 		n := strings.IndexAny(src[at:], " \t\r\n")

@@ -12,38 +12,38 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// fileVerdict judges a file as a whole: its place, its encoding, its syntax and its shape.
+// fileVerdict checks a file as a whole: its place, its encoding, its syntax and its schema.
 func fileVerdict(r *session.Result) verdict {
 	f := r.File
 	switch {
-	case f.Stray != nil:
-		return skipped(f.Stray.Message)
-	case f.Fault != nil:
-		return skipped(f.Fault.Message)
+	case f.Misplaced != nil:
+		return skipped(f.Misplaced.Message)
+	case f.ReadError != nil:
+		return skipped(f.ReadError.Text)
 	case f.Doc == nil:
 		return verdict{}
 	}
 	var worst *fault
 	for _, one := range slices.Concat(syntaxFaults(f, r.Target.Version), shapeFaults(f)) {
-		if worst == nil || one.harm > worst.harm {
+		if worst == nil || one.level > worst.level {
 			worst = &one
 		}
 	}
-	if worst == nil || worst.harm < tree.Likely {
+	if worst == nil || worst.level < tree.Warning {
 		return verdict{}
 	}
 	v := verdict{Unsure, worst.describe(f)}
-	if worst.harm == tree.Certain {
+	if worst.level == tree.Error {
 		v.status = Skipped
 	}
 	return v
 }
 
-// fault is something that stops a whole file from loading, or with less than certain harm, may.
+// fault is something that stops a whole file from loading, or with a level below Error, may.
 type fault struct {
-	harm tree.Harm
-	span text.Span
-	what string
+	level tree.Level
+	span  text.Span
+	what  string
 }
 
 func (x *fault) describe(f *model.File) string {
@@ -55,16 +55,16 @@ func (x *fault) describe(f *model.File) string {
 
 func syntaxFaults(f *model.File, version antigravity.Version) []fault {
 	var faults []fault
-	unless := func(t antigravity.Tolerance, span text.Span, what string) {
+	unless := func(t antigravity.Support, span text.Span, what string) {
 		if !t.Accepts(version) {
-			faults = append(faults, fault{max(t.Harm(version), tree.Likely), span, what})
+			faults = append(faults, fault{max(t.Level(version), tree.Warning), span, what})
 		}
 	}
 	if text.Start(f.Text) > 0 {
 		unless(f.Format.BOM, text.Span{}, "the file starts with a byte order mark")
 	}
 	if f.Format.Syntax == antigravity.Frontmatter && f.Frontmatter.State != model.HasFrontmatter && f.Kind != model.KindWorkflow {
-		return append(faults, fault{cmp.Or(f.Format.NoFrontmatter, f.Format.Unparseable).Harm, text.Span{}, "the file does not open with frontmatter between two --- lines"})
+		return append(faults, fault{cmp.Or(f.Format.NoFrontmatter, f.Format.Unparseable).Level, text.Span{}, "the file does not open with frontmatter between two --- lines"})
 	}
 	for _, e := range f.Doc.Errors {
 		switch {
@@ -73,29 +73,29 @@ func syntaxFaults(f *model.File, version antigravity.Version) []fault {
 		case e.Code == tree.UnquotedColon && f.Tree().At(e.Span.Start) == f.Tree().Get("description"):
 			unless(f.Format.UnquotedColon, e.Span, e.Message)
 		default:
-			faults = append(faults, fault{f.Format.Unparseable.Harm, e.Span, e.Message})
+			faults = append(faults, fault{f.Format.Unparseable.Level, e.Span, e.Message})
 		}
 	}
 	return faults
 }
 
 func shapeFaults(f *model.File) []fault {
-	problems := f.Problems
+	problems := f.SchemaErrors
 	if f.Format.Syntax == antigravity.Frontmatter {
-		problems = tree.Check(f.Tree(), f.Format.Shape) // with those that a rule of the family explains
+		problems = tree.Check(f.Tree(), f.Format.Schema) // with those that a rule of the family explains
 	}
 	var faults []fault
 	for _, p := range problems {
-		harm := p.Effect.Harm
+		level := p.Consequence.Level
 		switch {
-		case p.Effect == f.Format.Unparseable:
+		case p.Consequence == f.Format.Unparseable:
 		case p.Kind == tree.WrongType && !f.Kind.Is(model.KindMCP|model.KindHooks):
-			harm = min(harm, tree.Likely) // a decoder that meets the wrong type usually gives up
+			level = min(level, tree.Warning) // a decoder that meets the wrong type usually gives up
 		default:
 			continue
 		}
-		p.Effect = tree.Effect{}
-		faults = append(faults, fault{harm, p.Span(), p.Message()})
+		p.Consequence = tree.Consequence{}
+		faults = append(faults, fault{level, p.Span(), p.Message()})
 	}
 	return faults
 }

@@ -17,7 +17,7 @@ import (
 // kindName returns "" for a file that Antigravity has no interest in.
 func kindName(kind model.Kind) string {
 	switch kind {
-	case model.KindStray:
+	case model.KindMisplaced:
 		return "file"
 	case model.KindHooks:
 		return "hook"
@@ -79,7 +79,7 @@ func (b *builder) describe(r *session.Result) {
 
 func (b *builder) nameOf(f *model.File) string {
 	switch {
-	case f.Kind.Is(model.KindStray | model.KindRepoConfig), f.Stray != nil, f.Kind == model.KindRegistry && f.Dir() != f.Root && f.Dir() != f.Plugin:
+	case f.Kind.Is(model.KindMisplaced | model.KindRepoConfig), f.Misplaced != nil, f.Kind == model.KindRegistry && f.Dir() != f.Root && f.Dir() != f.Plugin:
 		return b.show(f.Path)
 	case f.Kind == model.KindWorkflow:
 		return "/" + strings.TrimSuffix(filepath.Base(f.Path), ".md")
@@ -92,7 +92,7 @@ func (b *builder) nameOf(f *model.File) string {
 // single completes the item of a file that is one thing.
 func (b *builder) single(r *session.Result, item *Item) {
 	switch f := r.File; {
-	case f.Fault != nil:
+	case f.ReadError != nil:
 	case f.Kind == model.KindSkill:
 		describeSkill(item, f)
 	case f.Rule() != nil:
@@ -107,7 +107,7 @@ func (b *builder) single(r *session.Result, item *Item) {
 		item.lower(verdict{Off, "disabled by its manifest, or in config.json"})
 	case f.Kind == model.KindRegistry:
 		b.registry(item, f)
-	case f.HostSettings() != nil:
+	case f.Settings() != nil:
 		b.settings(item, f)
 	}
 }
@@ -193,7 +193,7 @@ func (b *builder) hooks(f *model.File) {
 			items[list.Hook].Detail = text.Quote(list.Node.Name()) + " is not a known event"
 		}
 	}
-	for _, h := range hooks.Stranded {
+	for _, h := range hooks.Misnested {
 		items[h.Hook].Detail = "a handler under " + h.Event.Name + " is nested wrongly, and never runs"
 	}
 	for hook, item := range items {
@@ -215,7 +215,7 @@ func (b *builder) hooks(f *model.File) {
 
 func (b *builder) registry(item *Item, f *model.File) {
 	r := f.Registry()
-	item.Detail = "adds " + text.Count(len(slices.DeleteFunc(slices.Clone(f.Adoptions), func(a model.Adoption) bool { return a.Excluded })), "path")
+	item.Detail = "adds " + text.Count(len(slices.DeleteFunc(slices.Clone(f.Declared), func(a model.DeclaredPath) bool { return a.Excluded })), "path")
 	for i, s := range slices.Concat(r.Entries, r.Inherits) {
 		var v verdict
 		switch {
@@ -254,8 +254,8 @@ func (b *builder) settings(item *Item, f *model.File) {
 	if len(live) > 0 {
 		item.Detail = fmt.Sprintf("permission rules: %d allow, %d ask, %d deny", live["allow"], live["ask"], live["deny"])
 	}
-	for _, m := range f.HostSettings().Misplaced {
-		b.add(f, "permission", m.Name()).lower(skipped("in " + item.Name + " the lists belong under " + text.Quote(strings.Join(f.HostSettings().ListsAt, "."))))
+	for _, m := range f.Settings().MisplacedLists {
+		b.add(f, "permission", m.Name()).lower(skipped("in " + item.Name + " the lists belong under " + text.Quote(strings.Join(f.Settings().ListsAt, "."))))
 	}
 	if f.Tree().Get("hooks") != nil {
 		b.add(f, "hook", "hooks").lower(skipped("hooks are never read from " + item.Name))

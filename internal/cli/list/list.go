@@ -1,5 +1,5 @@
 // Package list says what Antigravity will load and what it will skip. It reads the model and the effects in
-// the host table, never findings, so that the user's severities and suppressions change nothing.
+// Antigravity's facts, never findings, so that the user's severities and suppressions change nothing.
 package list
 
 import (
@@ -93,14 +93,14 @@ type builder struct {
 	Options
 	results   map[string]*session.Result
 	manifests map[string]*model.File // by the plugin's folder
-	config    *model.HostSettings    // the user's config.json; empty when it was not read
+	config    *model.Settings        // the user's config.json; empty when it was not read
 	personal  string                 // the user's own customization folder in the repository
 	items     []*Item
 }
 
 // Build lists the items in checked files.
 func Build(results []*session.Result, options Options) *Inventory {
-	b := &builder{Options: options, results: map[string]*session.Result{}, manifests: map[string]*model.File{}, config: &model.HostSettings{}}
+	b := &builder{Options: options, results: map[string]*session.Result{}, manifests: map[string]*model.File{}, config: &model.Settings{}}
 	for _, r := range results {
 		b.index(r)
 	}
@@ -127,10 +127,10 @@ func Build(results []*session.Result, options Options) *Inventory {
 }
 
 func scopeOrder(i *Item) int {
-	if i.file.Kind == model.KindInstructions && i.file.Scope == model.Library && i.Plugin == "" {
+	if i.file.Kind == model.KindInstructions && i.file.Scope == model.NotInstalled && i.Plugin == "" {
 		return 0
 	}
-	return slices.Index([]model.Scope{model.Workspace, model.Global, model.Library}, i.file.Scope)
+	return slices.Index([]model.Scope{model.Workspace, model.Global, model.NotInstalled}, i.file.Scope)
 }
 
 // kinds are in the order that they are shown.
@@ -145,7 +145,7 @@ func (b *builder) index(r *session.Result) {
 	case f.Kind == model.KindPlugin:
 		b.manifests[f.Plugin] = f
 	case f.Kind == model.KindUserConfig && fileVerdict(r).status != Skipped:
-		b.config = f.HostSettings()
+		b.config = f.Settings()
 	case f.Kind == model.KindRepoConfig && fileVerdict(r).status != Skipped:
 		b.personal = f.PersonalRoot(b.User)
 	}
@@ -187,7 +187,7 @@ func (b *builder) placeVerdict(f *model.File) verdict {
 		home = filepath.Dir(f.Dir())
 	case f.Kind == model.KindInstructions && f.Root == "" && f.Plugin == "":
 		home = f.Dir()
-	case f.Scope == model.Library:
+	case f.Scope == model.NotInstalled:
 		return verdict{Elsewhere, "loads once it is installed"}
 	}
 	if disk.Contains(home, b.Start) {

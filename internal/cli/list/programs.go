@@ -22,17 +22,17 @@ func (b *builder) servers(f *model.File) {
 			items[node] = b.add(f, "server", name)
 		}
 	}
-	for _, p := range f.Problems {
+	for _, p := range f.SchemaErrors {
 		node := p.Node
 		for node != nil && items[node] == nil {
 			node = node.Parent
 		}
-		if node != nil && p.Effect.Harm == tree.Certain {
+		if node != nil && p.Consequence.Level == tree.Error {
 			status := Unsure
-			if p.Effect == antigravity.MCPServer.Wrong || p.Effect == antigravity.ServerWithoutTransport {
+			if p.Consequence == antigravity.MCPServer.Wrong || p.Consequence == antigravity.ServerWithoutTransport {
 				status = Skipped
 			}
-			p.Effect = tree.Effect{}
+			p.Consequence = tree.Consequence{}
 			items[node].lower(verdict{status, p.Message()})
 		}
 	}
@@ -99,7 +99,7 @@ func (b *builder) sidecar(item *Item, f *model.File) {
 	switch enabled := b.config.SidecarEntry(s, b.manifests[f.Plugin]).Get("enabled").True(); {
 	case f.Tree().Get("disabled").True():
 		item.lower(verdict{Off, `"disabled" is true`})
-	case enabled || f.Scope == model.Library:
+	case enabled || f.Scope == model.NotInstalled:
 	case f.Scope == model.Global:
 		item.lower(verdict{Off, "not enabled in ~/" + antigravity.GlobalRoot + "/config.json"})
 	default:
@@ -109,10 +109,10 @@ func (b *builder) sidecar(item *Item, f *model.File) {
 
 func (b *builder) schedule(item *Item, s *model.Schedule) {
 	for _, fault := range s.Faults {
-		if fault.Harm == tree.Certain {
-			item.lower(skipped(fault.Message))
-		} else if fault.Harm == tree.Likely && fault.Kind == model.CronUndocumented {
-			item.lower(verdict{Unsure, fault.Message})
+		if fault.Level == tree.Error {
+			item.lower(skipped(fault.Text))
+		} else if fault.Level == tree.Warning && fault.Kind == model.CronUndocumented {
+			item.lower(verdict{Unsure, fault.Text})
 		}
 	}
 	if s.English == "" {

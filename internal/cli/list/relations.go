@@ -106,14 +106,14 @@ func (w registryWalk) follow(r *session.Result, outer func(path string) verdict)
 			w.verdicts[path] = v
 		}
 	}
-	for _, adoption := range f.Adoptions {
+	for _, declared := range f.Declared {
 		switch {
-		case adoption.Excluded:
-			record(adoption.Path, filtered)
-		case adoption.Kind == model.KindRegistry:
-			record(adoption.Path, verdict{})
+		case declared.Excluded:
+			record(declared.Path, filtered)
+		case declared.Kind == model.KindRegistry:
+			record(declared.Path, verdict{})
 		default:
-			record(adoption.Path, outer(adoption.Path))
+			record(declared.Path, outer(declared.Path))
 		}
 	}
 	for _, s := range f.Registry().Entries {
@@ -147,7 +147,7 @@ func (b *builder) applyPlugins() {
 		if plugin == nil || plugin == item {
 			continue
 		}
-		if item.file.Kind == model.KindSkill && item.file.Stray == nil {
+		if item.file.Kind == model.KindSkill && item.file.Misplaced == nil {
 			item.Name = plugin.Name + ":" + item.Name
 		}
 		switch plugin.Status {
@@ -182,7 +182,7 @@ func (b *builder) applyClashes(kinds model.Kind) {
 	type key struct{ kind, plugin, name string }
 	groups := map[key][]*Item{}
 	for _, item := range b.items {
-		if f := item.file; f.Kind.Is(kinds) && (item.Status == Loads || item.Status == Unsure) && f.Scope != model.Library {
+		if f := item.file; f.Kind.Is(kinds) && (item.Status == Loads || item.Status == Unsure) && f.Scope != model.NotInstalled {
 			k := key{item.Kind, item.Plugin, item.Name}
 			if f.Kind == model.KindPlugin {
 				k.plugin = ""

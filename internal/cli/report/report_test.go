@@ -17,7 +17,7 @@ import (
 const hostile = "\x1b[2J\u009b\n::error::x\r[link](1) 100% {0}"
 
 func reportOf(path, src string, findings ...lint.Finding) *Report {
-	return New("/w", []*session.Result{{File: &model.File{Place: model.Place{Path: path}, Text: src}, Findings: findings}})
+	return New("/w", []*session.Result{{File: &model.File{FileInfo: model.FileInfo{Path: path}, Text: src}, Findings: findings}})
 }
 
 func hostileReport() *Report {

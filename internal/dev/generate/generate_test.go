@@ -1,6 +1,7 @@
-package main
+package generate
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -13,14 +14,22 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
+var update = flag.Bool("update", false, "rewrite the generated files")
+
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	all, err := files()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range all {
-		if got, _ := os.ReadFile(filepath.Join("..", "..", path)); string(got) != want {
-			t.Errorf("%s is stale; run: go run ./internal/dev/generate", path)
+		file := filepath.Join("..", "..", "..", path)
+		if *update {
+			if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, _ := os.ReadFile(file); string(got) != want {
+			t.Errorf("%s is stale; run: go test ./internal/dev/generate -update", path)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package generate
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"github.com/aglint/aglint/internal/base/tree"
 )
 
-// schema is the part of JSON Schema, draft 7, that a shape needs.
+// schema is the part of JSON Schema, draft 7, that a schema needs.
 type schema struct {
 	Dialect     string             `json:"$schema,omitempty"`
 	Title       string             `json:"title,omitempty"`
@@ -23,7 +23,7 @@ type schema struct {
 }
 
 func schemaFile(d described) (string, error) {
-	s := schemaOf(d.format.Shape, tree.Likely)
+	s := schemaOf(d.format.Schema, tree.Warning)
 	s.Dialect, s.Title, s.Description = "http://json-schema.org/draft-07/schema#", d.title, d.format.Doc
 	var out strings.Builder
 	err := output.JSON(&out, s)
@@ -31,11 +31,11 @@ func schemaFile(d described) (string, error) {
 }
 
 // schemaOf forbids an unknown key only where aglint would warn of it, and requires a key only where it gives an error.
-func schemaOf(shape *tree.Shape, unknown tree.Harm) *schema {
+func schemaOf(shape *tree.Schema, unknown tree.Level) *schema {
 	if shape == nil {
 		return &schema{}
 	}
-	unknown = cmp.Or(shape.Unknown.Harm, unknown)
+	unknown = cmp.Or(shape.Unknown.Level, unknown)
 	s := &schema{Type: typeOf(shape)}
 	for _, value := range shape.EnumValues() {
 		s.Enum = append(s.Enum, value)
@@ -52,16 +52,16 @@ func schemaOf(shape *tree.Shape, unknown tree.Harm) *schema {
 	s.Properties = map[string]*schema{}
 	for _, field := range shape.Fields {
 		for _, name := range append([]string{field.Name}, field.Aliases...) {
-			s.Properties[name] = schemaOf(field.Shape, unknown)
+			s.Properties[name] = schemaOf(field.Schema, unknown)
 			s.Properties[name].Description = meaning(field)
 		}
-		if field.Missing.Harm == tree.Certain && len(field.Aliases) == 0 {
+		if field.Missing.Level == tree.Error && len(field.Aliases) == 0 {
 			s.Required = append(s.Required, field.Name)
 		}
 	}
 	if shape.Values != nil {
 		s.Additional = schemaOf(shape.Values, unknown)
-	} else if len(shape.Fields) > 0 && !shape.Open && unknown >= tree.Likely {
+	} else if len(shape.Fields) > 0 && !shape.Open && unknown >= tree.Warning {
 		s.Additional = false
 	}
 	return s
@@ -74,7 +74,7 @@ func meaning(field tree.Field) string {
 	return strings.TrimSpace(sentence(field.Doc) + " Default: " + field.Default + ".")
 }
 
-func typeOf(shape *tree.Shape) any {
+func typeOf(shape *tree.Schema) any {
 	var names []string
 	for i, name := range [...]string{"boolean", "number", "string", "array", "object"} {
 		if shape.Kinds&(tree.Bool<<i) == 0 {

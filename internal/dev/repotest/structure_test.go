@@ -22,36 +22,34 @@ var update = flag.Bool("update", false, "rewrite testdata/exports.txt")
 
 const module = "github.com/aglint/aglint/"
 
-// layers go from the bottom up. A package may import only from the layers before its own, and from below its own path.
-var layers = [][]string{
-	{"internal/base/text", "internal/base/disk", "internal/base/glob", "internal/base/disk", "internal/base/version"},
-	{"internal/base/tree", "internal/base/testenv", "internal/run/trust", "internal/base/watch"},
-	{"internal/spec/antigravity"},
-	{"internal/spec/reply", "internal/spec/suite"},
-	{"internal/model", "internal/spec/agtest"},
+// groups go from the bottom up. A package may import its own group, and those in the rows before its own.
+var groups = [][]string{
+	{"internal/base"},
+	{"internal/spec"},
+	{"internal/model"},
+	{"internal/engine"},
 	{"internal/lint"},
-	{"internal/lint/config", "rules"},
-	{"internal/lint/session"},
-	{"analysis", "internal/lint/linttest", "internal/cli/report", "internal/ide"},
-	{"internal/run/sandbox", "internal/run/transcript", "internal/run/golden", "internal/cli/list"},
-	{"internal/run/contract", "internal/run/sandbox/sandboxtest"},
-	{"internal/run/agtest"},
-	{"internal/run/scheduler"},
-	{"internal/cli", "lsp", "internal/dev/generate", "internal/dev/repotest", "editors", "examples"},
-	{"cmd"},
+	{"rules"},
+	{"analysis/internal/syntax"},
+	{"analysis/internal/discovery"},
+	{"analysis/internal/parse"},
+	{"analysis"},
+	{"internal/run", "internal/ide"},
+	{"internal/cli", "lsp"},
+	{"cmd", "internal/dev", "editors", "examples"},
 }
 
-// place returns the layer of a package and the entry that it falls under.
-func place(pkg string) (layer int, entry string) {
-	layer = -1
-	for i, entries := range layers {
-		for _, e := range entries {
-			if strings.HasPrefix(pkg+"/", e+"/") && len(e) > len(entry) {
-				layer, entry = i, e
+// groupOf returns the group of a package and its row, which is -1 if there is none.
+func groupOf(pkg string) (group string, row int) {
+	row = -1
+	for i, names := range groups {
+		for _, name := range names {
+			if strings.HasPrefix(pkg+"/", name+"/") && len(name) > len(group) {
+				group, row = name, i
 			}
 		}
 	}
-	return layer, entry
+	return group, row
 }
 
 func imports(t *testing.T) map[string][]string {
@@ -68,15 +66,19 @@ func imports(t *testing.T) map[string][]string {
 }
 
 func TestImportsPointOneWay(t *testing.T) {
+	const families = "rules/internal/"
 	for pkg, imported := range imports(t) {
-		layer, entry := place(pkg)
-		if layer < 0 {
-			t.Errorf("%s is in no layer", pkg)
+		group, row := groupOf(pkg)
+		if row < 0 {
+			t.Errorf("%s is in no group", pkg)
 		}
 		for _, path := range imported {
 			other, isOurs := strings.CutPrefix(path, module)
-			if otherLayer, otherEntry := place(other); isOurs && otherLayer >= layer && otherEntry != entry {
+			if otherGroup, otherRow := groupOf(other); isOurs && otherRow >= row && otherGroup != group {
 				t.Errorf("%s imports %s, which is not below it", pkg, other)
+			}
+			if strings.HasPrefix(pkg, families) && strings.HasPrefix(other, families) && other != families+"shared" {
+				t.Errorf("%s imports %s, another family of rules", pkg, other)
 			}
 		}
 	}
@@ -84,7 +86,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestOnlyTheSandboxStartsTheUsersPrograms(t *testing.T) {
 	// The policy parser starts the system's Python on a program of ours, with the user's text as its input.
-	allowed := []string{"internal/run/sandbox", "analysis/internal/parse/policy", "internal/base/testenv"}
+	allowed := []string{"internal/run/sandbox", "analysis/internal/parse/policy", "analysis/internal/syntax/python", "internal/base/testenv"}
 	for pkg, imported := range imports(t) {
 		isAllowed := slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(pkg+"/", a+"/") })
 		if slices.Contains(imported, "os/exec") && !isAllowed {

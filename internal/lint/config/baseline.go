@@ -131,17 +131,17 @@ func baselineFault(doc *tree.Doc) (text.Span, string) {
 	if version, ok := doc.Root.Get("version").Int(); ok && version != baselineVersion {
 		return doc.Root.Get("version").Span, fmt.Sprintf("this aglint reads baselines of version %d, not %d", baselineVersion, version)
 	}
-	refused := tree.Effect{Harm: tree.Certain, Text: "this is not a baseline that --write-baseline made"}
-	required := func(name string, shape *tree.Shape) tree.Field {
-		return tree.Field{Name: name, Shape: shape, Missing: refused}
+	refused := tree.Consequence{Level: tree.Error, Text: "this is not a baseline that --write-baseline made"}
+	required := func(name string, schema *tree.Schema) tree.Field {
+		return tree.Field{Name: name, Schema: schema, Missing: refused}
 	}
-	record := &tree.Shape{Kinds: tree.Object, NotNull: true, Fields: []tree.Field{
+	record := &tree.Schema{Kinds: tree.Object, NotNull: true, Fields: []tree.Field{
 		required("path", tree.AnyString), required("rule", tree.AnyString), required("hash", tree.AnyString), required("count", tree.AnyInteger),
 	}}
-	shape := &tree.Shape{Kinds: tree.Object, NotNull: true, Wrong: refused, Unknown: refused, Repeated: refused, Fields: []tree.Field{
-		required("version", tree.AnyInteger), required("findings", &tree.Shape{Kinds: tree.Array, Items: record}),
+	schema := &tree.Schema{Kinds: tree.Object, NotNull: true, Wrong: refused, Unknown: refused, Repeated: refused, Fields: []tree.Field{
+		required("version", tree.AnyInteger), required("findings", &tree.Schema{Kinds: tree.Array, Items: record}),
 	}}
-	if problems := tree.Check(doc.Root, shape); len(problems) > 0 {
+	if problems := tree.Check(doc.Root, schema); len(problems) > 0 {
 		return problems[0].Span(), problems[0].Message()
 	}
 	return text.Span{}, ""

@@ -36,7 +36,7 @@ func parseIgnore(f *model.File, node *tree.Node) *Ignore {
 }
 
 // IgnoresFor returns the entries whose path names a file.
-func (s *Settings) IgnoresFor(path string) []*Ignore {
+func (s *Config) IgnoresFor(path string) []*Ignore {
 	var ignores []*Ignore
 	for _, ignore := range s.Ignores {
 		if s.matches(ignore.paths, path) {

@@ -27,7 +27,7 @@ type Harness struct {
 	Dir  string // holds its cases
 	Open func(session.Options) session.Session
 
-	// Prepare runs after each load: it runs hooks for a rule that judges observations, or skips for a missing program.
+	// Prepare runs after each load: it runs hooks for a rule that checks run results, or skips for a missing program.
 	Prepare func(*testing.T, session.Session)
 }
 
@@ -80,8 +80,8 @@ func (h Harness) golden(t *testing.T, c *Case) {
 	if diff := cmp.Diff(c.Want, got); diff != "" {
 		t.Errorf("findings differ (-want +got); if they are right, run with -update:\n%s", diff)
 	}
-	if h.Rule.Stage == lint.OnObservations {
-		return // an edit retires observations
+	if h.Rule.Stage == lint.OnRunResults {
+		return // an edit retires run results
 	}
 	for _, r := range s.Results() {
 		if r.File.Text != "" {

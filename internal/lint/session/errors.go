@@ -6,10 +6,10 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 )
 
-// SettingsError returns the faults of the settings in force, with paths relative to dir, or nil.
-func SettingsError(s Session, dir string) error {
+// ConfigError returns the faults of the settings in force, with paths relative to dir, or nil.
+func ConfigError(s Session, dir string) error {
 	var all []error
-	for _, f := range s.Settings() {
+	for _, f := range s.Config() {
 		all = append(all, f.Err(disk.Display(dir, f.Path)))
 	}
 	return errors.Join(all...)

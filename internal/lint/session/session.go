@@ -40,9 +40,9 @@ type Session interface {
 	// Changed says that files or folders were created, changed or removed on disk.
 	Changed(paths ...string) Update
 
-	// Observe gives rules what running a file showed, or with nil takes it back. It has no effect
+	// SetRunResults gives rules what running a file showed, or with nil takes it back. It has no effect
 	// unless the file still has the text of the one that was run, and lapses when that changes.
-	Observe(ran *model.File, observed *model.Observations) Update
+	SetRunResults(ran *model.File, runResults *model.RunResults) Update
 
 	// Result returns the result for one file, or nil if it is not ours.
 	Result(path string) *Result
@@ -50,8 +50,8 @@ type Session interface {
 	// Results returns all results, sorted by path.
 	Results() []*Result
 
-	// Settings returns the settings files in force, checked or not, so that a bad one can stop a run.
-	Settings() []*model.File
+	// Config returns the settings files in force, checked or not, so that a bad one can stop a run.
+	Config() []*model.File
 
 	// Fixed returns a file's text after its fixes were applied until none was left, and how many those were.
 	// It changes nothing.
@@ -64,7 +64,7 @@ type Session interface {
 // Result is a checked file. It never changes; a later check makes another.
 type Result struct {
 	File     *model.File
-	Settings *config.Settings
+	Config   *config.Config
 	Target   *antigravity.Target
 	Findings []lint.Finding // sorted, without the suppressed ones
 	Crashes  []error        // of rules or parsers

@@ -111,9 +111,9 @@ func HookCases(file *model.File) []text.Span {
 	return spans
 }
 
-// Observe runs one of the HookCases of a file, or for the zero span all of them, against the hooks among others.
+// RunHookCases runs one of the HookCases of a file, or for the zero span all of them, against the hooks among others.
 // box is a sandbox of the file's workspace.
-func Observe(ctx context.Context, box *sandbox.Runner, file *session.Result, others []*session.Result, only text.Span) ([]model.CaseRun, error) {
+func RunHookCases(ctx context.Context, box *sandbox.Runner, file *session.Result, others []*session.Result, only text.Span) ([]model.CaseRun, error) {
 	if len(HookCases(file.File)) == 0 {
 		return nil, nil
 	}

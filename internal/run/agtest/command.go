@@ -48,14 +48,14 @@ func (s *stage) startCommand(ctx context.Context, step *model.Step, _ int) (acti
 		if result.TimedOut {
 			answer.TimedOut = command.Timeout
 		}
-		answer.Obstacle, err = s.view.Obstacle(ctx, own, command.Dir)
-		return s.judgeCommand(step, subject, &answer), err
+		answer.BlockedBy, err = s.view.Blocker(ctx, own, command.Dir)
+		return s.checkCommand(step, subject, &answer), err
 	}, nil
 }
 
-// judgeCommand requires a command to succeed, unless the step expects another exit status.
-func (s *stage) judgeCommand(step *model.Step, subject string, answer *model.Answer) outcome {
-	o := outcome{stdout: answer.Stdout, obstacle: answer.Obstacle, subject: subject}
+// checkCommand requires a command to succeed, unless the step expects another exit status.
+func (s *stage) checkCommand(step *model.Step, subject string, answer *model.Answer) outcome {
+	o := outcome{stdout: answer.Stdout, obstacle: answer.BlockedBy, subject: subject}
 	var wantsExit, readsStdout, readsStderr bool
 	for _, expect := range step.Expect {
 		wantsExit, readsStdout, readsStderr = wantsExit || expect.Exit != nil, readsStdout || expect.Stdout != nil, readsStderr || expect.Stderr != nil
@@ -65,7 +65,7 @@ func (s *stage) judgeCommand(step *model.Step, subject string, answer *model.Ans
 	}
 	o.context = append(o.context, excerpt("stderr", lastLines(answer.Stderr))...)
 	if isCutShort := answer.TimedOut > 0 || answer.Flooded || answer.Signal != ""; isCutShort || answer.Failed() && !wantsExit {
-		o.stopped, o.misses = answer.Obstacle != nil, []miss{{nil, subject + " " + answer.Failure(), nil}}
+		o.stopped, o.misses = answer.BlockedBy != nil, []miss{{nil, subject + " " + answer.Failure(), nil}}
 		return o
 	}
 	for _, expect := range step.Expect {
@@ -74,7 +74,7 @@ func (s *stage) judgeCommand(step *model.Step, subject string, answer *model.Ans
 	}
 	// A missing interpreter fails too, so the expected failure must be known by its words.
 	isRecognised := (readsStdout || readsStderr) && len(o.misses) == 0
-	o.stopped = answer.Failed() && answer.Obstacle != nil && answer.Obstacle.Kind == model.Lacking && !isRecognised
+	o.stopped = answer.Failed() && answer.BlockedBy != nil && answer.BlockedBy.Kind == model.Lacking && !isRecognised
 	return o
 }
 
@@ -116,8 +116,8 @@ func (s *stage) sidecar(name *tree.Node) (*model.File, error) {
 
 func absent(name *tree.Node, noun string, names []string) error {
 	m := miss{cause: name, message: "the workspace has no " + noun + " named " + text.Quote(name.Text)}
-	if meant, _ := text.Nearest(name.Text, names); meant != "" {
-		m.details = []string{"help: did you mean " + text.Quote(meant) + "?"}
+	if suggestion, _ := text.Nearest(name.Text, names); suggestion != "" {
+		m.details = []string{"help: did you mean " + text.Quote(suggestion) + "?"}
 	}
 	return &absentError{m}
 }

@@ -42,7 +42,7 @@ func (s *stage) startEvent(ctx context.Context, step *model.Step, index int) (ac
 		if err != nil {
 			return outcome{}, err
 		}
-		return s.judgeChain(step, chain), nil
+		return s.checkChain(step, chain), nil
 	}, err
 }
 
@@ -55,7 +55,7 @@ func (s *stage) handlers(step *model.Step) ([]contract.Handler, error) {
 	var handlers []contract.Handler
 	var names []string
 	var unloaded *model.File
-	for _, file := range contract.HookFiles(results, &s.file.Place) {
+	for _, file := range contract.HookFiles(results, &s.file.FileInfo) {
 		hooks := file.Hooks()
 		if hooks == nil || hooks.Discarded {
 			unloaded = file
@@ -82,7 +82,7 @@ func (s *stage) discountMocks(ctx context.Context, chain *contract.Chain) (err e
 	for _, run := range chain.Runs {
 		own, changed := s.ownComplaints(sandbox.Result{Stdout: []byte(run.Stdout), Stderr: []byte(run.Stderr), Exit: run.Exit})
 		if changed && err == nil {
-			run.Obstacle, err = s.view.Obstacle(ctx, own, run.Handler.File.Dir())
+			run.BlockedBy, err = s.view.Blocker(ctx, own, run.Handler.File.Dir())
 		}
 	}
 	return err
@@ -90,7 +90,7 @@ func (s *stage) discountMocks(ctx context.Context, chain *contract.Chain) (err e
 
 func hookName(run *contract.Run) string { return "the hook " + text.Quote(run.Handler.Hook.Name) }
 
-func (s *stage) judgeChain(step *model.Step, chain *contract.Chain) outcome {
+func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 	o := outcome{context: describeChain(step, chain)}
 	wantsBroken := slices.ContainsFunc(step.Expect, func(e *model.Expect) bool { return e.Broken })
 	broken := chain.Broken()
@@ -99,11 +99,11 @@ func (s *stage) judgeChain(step *model.Step, chain *contract.Chain) outcome {
 		return o
 	}
 	if run := chain.Blocked(); run != nil {
-		o.stopped, o.obstacle, o.subject = true, run.Obstacle, hookName(run)
+		o.stopped, o.obstacle, o.subject = true, run.BlockedBy, hookName(run)
 		return o
 	}
 	if run := chain.Hindered(); run != nil {
-		o.obstacle, o.subject = run.Obstacle, hookName(run)
+		o.obstacle, o.subject = run.BlockedBy, hookName(run)
 	}
 	for _, expect := range step.Expect {
 		if expect.Broken && broken == nil {
@@ -116,7 +116,7 @@ func (s *stage) judgeChain(step *model.Step, chain *contract.Chain) outcome {
 
 func (s *stage) brokenBy(step *model.Step, run *contract.Run) miss {
 	if fault := run.Reply.Broken(); fault != nil && !run.Failed() {
-		return miss{nil, fault.Effect.After(hookName(run) + " " + fault.Fact), excerpt("help", fault.Help)}
+		return miss{nil, fault.Consequence.After(hookName(run) + " " + fault.Fact), excerpt("help", fault.Help)}
 	}
 	return miss{nil, hookName(run) + " " + run.Broken() + ", so " + step.Event.Contract(s.target.Version).Failure, nil}
 }

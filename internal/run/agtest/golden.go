@@ -76,7 +76,7 @@ func (s *stage) tryCommand(ctx context.Context, step *model.Step) (r Result, mis
 		}
 		output = string(content)
 	}
-	// Output that an obstacle may have shaped is no evidence against a golden file, and must not become one.
+	// Output that a blocker may have shaped is no evidence against a golden file, and must not become one.
 	r, mismatched, err = s.compare(output, s.options.Update && s.hindered == nil)
 	if s.hindered != nil && r.Status == model.CaseFailed && (mismatched || s.options.Update) {
 		return s.blockedBy(s.hindered, "without it: "+r.Message), false, nil
@@ -84,7 +84,7 @@ func (s *stage) tryCommand(ctx context.Context, step *model.Step) (r Result, mis
 	return r, mismatched, err
 }
 
-// compare judges output. It also reports whether other output could have passed.
+// compare checks output. It also reports whether other output could have passed.
 func (j *job) compare(output string, update bool) (r Result, mismatched bool, err error) {
 	expect, name := j.Node.Get("expect"), j.Golden.File
 	if j.Golden.Shape != nil {

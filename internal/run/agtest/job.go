@@ -177,8 +177,8 @@ type miss struct {
 	details []string
 }
 
-// judged is a pass if there are no misses, and otherwise a failure that leads with the first.
-func (j *job) judged(misses []miss) Result {
+// checked is a pass if there are no misses, and otherwise a failure that leads with the first.
+func (j *job) checked(misses []miss) Result {
 	if len(misses) == 0 {
 		return j.passed()
 	}

@@ -75,7 +75,7 @@ func (s *stage) askPolicy(ctx context.Context) (Result, error) {
 	if json.Unmarshal(ran.Stdout, &answer) != nil {
 		return s.unanswered(ran, shown), nil
 	}
-	result := s.judgePolicy(answer, shown)
+	result := s.checkPolicy(answer, shown)
 	if result.Status != model.CaseFailed {
 		return result, nil
 	}
@@ -83,9 +83,9 @@ func (s *stage) askPolicy(ctx context.Context) (Result, error) {
 	if answer.Fault != "" {
 		ran.Exit = 1 // as it would be, had the driver not caught the exception
 	}
-	obstacle, err := s.view.Obstacle(ctx, ran, s.workspace.root)
-	if obstacle != nil {
-		result = s.blocked("the policy could not be tried: "+obstacle.Cause, append([]string{result.Message}, result.Details...)...)
+	blocker, err := s.view.Blocker(ctx, ran, s.workspace.root)
+	if blocker != nil {
+		result = s.blocked("the policy could not be tried: "+blocker.Cause, append([]string{result.Message}, result.Details...)...)
 	}
 	return result, err
 }
@@ -123,7 +123,7 @@ func (s *stage) unanswered(ran sandbox.Result, python string) Result {
 	return s.failed(nil, python+" ended before the policy gave a decision", stderr...)
 }
 
-func (s *stage) judgePolicy(answer policyAnswer, python string) Result {
+func (s *stage) checkPolicy(answer policyAnswer, python string) Result {
 	switch {
 	case answer.NoSDK != "":
 		help := "help: run " + python + " -m pip install google-antigravity"

@@ -19,7 +19,7 @@ type stage struct {
 	view     contract.View
 	env      []string
 	history  []model.PastCall
-	hindered *outcome // the latest that met an obstacle
+	hindered *outcome // the latest that met a blocker
 }
 
 // openStage takes a fresh view, in which every program whose calls are expected is mocked:

@@ -17,11 +17,11 @@ import (
 type outcome struct {
 	stdout   string
 	misses   []miss
-	context  []string        // what was sent and what came back, for a failure
-	obstacle *model.Obstacle // a wrong answer may be its doing
-	subject  string          // who met the obstacle
-	stopped  bool            // the obstacle kept it from answering at all
-	faulty   bool            // it broke through its own fault, whatever else met an obstacle
+	context  []string       // what was sent and what came back, for a failure
+	obstacle *model.Blocker // a wrong answer may be its doing
+	subject  string         // who met the blocker
+	stopped  bool           // the blocker kept it from answering at all
+	faulty   bool           // it broke through its own fault, whatever else met a blocker
 }
 
 // runSteps runs a hook or run case, up to the first step that does not pass.
@@ -66,7 +66,7 @@ func (s *stage) runStep(ctx context.Context, step *model.Step) (r Result, stdout
 	for i := range copies {
 		if copies[i], err = start(ctx, step, i); err != nil {
 			if absent, ok := errors.AsType[*absentError](err); ok {
-				return s.judged([]miss{absent.miss}), "", nil
+				return s.checked([]miss{absent.miss}), "", nil
 			}
 			return r, "", err
 		}
@@ -120,7 +120,7 @@ func (s *stage) aftermath(ctx context.Context, step *model.Step) ([]miss, error)
 	return misses, nil
 }
 
-// verdict reports on the first copy that went wrong. A wrong answer after an obstacle, even one in
+// verdict reports on the first copy that went wrong. A wrong answer after a blocker, even one in
 // an earlier step, proves nothing.
 func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 	i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.faulty })
@@ -131,7 +131,7 @@ func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 	if o.obstacle != nil {
 		s.hindered = &o
 	}
-	r := s.judged(slices.Concat(o.misses, left))
+	r := s.checked(slices.Concat(o.misses, left))
 	switch {
 	case o.stopped:
 		r = s.blockedBy(&o)
@@ -153,11 +153,11 @@ func (j *job) blockedBy(o *outcome, details ...string) Result {
 		details = append(details, "help: "+help)
 	}
 	r := j.blocked("cannot test "+o.subject+": "+o.obstacle.Cause, details...)
-	r.Obstacle = o.obstacle.Cause
+	r.BlockedBy = o.obstacle.Cause
 	return r
 }
 
-// ownComplaints removes what the case's mocks printed: a failure that a case stages is no obstacle.
+// ownComplaints removes what the case's mocks printed: a failure that a case stages is no blocker.
 func (s *stage) ownComplaints(result sandbox.Result) (sandbox.Result, bool) {
 	stderr := string(result.Stderr)
 	for _, step := range s.Steps {

@@ -80,7 +80,7 @@ func TestObserveRunsOnlyHookCases(t *testing.T) {
 		"b.agtest.yaml": "cases: [{name: malformed, event: Stop, expect: {decison: stop}}]",
 	})
 	observe := func(file *session.Result, only text.Span) string {
-		runs, err := agtest.Observe(t.Context(), box, file, all, only)
+		runs, err := agtest.RunHookCases(t.Context(), box, file, all, only)
 		if err != nil {
 			t.Fatal(err)
 		}

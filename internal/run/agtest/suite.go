@@ -35,7 +35,7 @@ func (j *job) runSuite(context.Context) ([]Result, error) {
 		if !entry.Required {
 			continue
 		}
-		switch status, why := g.judge(entry.ID); status {
+		switch status, why := g.verdict(entry.ID); status {
 		case model.CasePassed:
 			passes++
 		case model.CaseFailed:
@@ -130,8 +130,8 @@ type gate struct {
 	reports  map[string]namedReport
 }
 
-// judge returns what the newest report of a case shows, and for all but a pass the rest of a sentence about the case.
-func (g gate) judge(id string) (model.CaseStatus, string) {
+// verdict returns what the newest report of a case shows, and for all but a pass the rest of a sentence about the case.
+func (g gate) verdict(id string) (model.CaseStatus, string) {
 	newest, found := g.reports[id]
 	if !found && g.check.Target != "" {
 		return model.CaseBlocked, "has no report for " + text.Quote(g.check.Target) + " in " + g.shownDir
@@ -154,8 +154,8 @@ func (g gate) judge(id string) (model.CaseStatus, string) {
 		return model.CaseBlocked, "has a report that does not end with a status line: " + shown
 	case status != suite.Pass:
 		return model.CaseBlocked, "is " + status + ": " + shown
-	case len(report.Dissent()) > 0:
-		return model.CaseBlocked, "has a report that says both " + report.Dissent()[0].Word + " and PASS: " + shown
+	case len(report.Conflicts()) > 0:
+		return model.CaseBlocked, "has a report that says both " + report.Conflicts()[0].Word + " and PASS: " + shown
 	}
 	return model.CasePassed, ""
 }

@@ -44,9 +44,9 @@ func (j *job) audit(run *transcript.Run) Result {
 	a.said(want.Said)
 
 	if len(a.misses) > 0 || len(a.doubts) == 0 {
-		return j.judged(a.misses)
+		return j.checked(a.misses)
 	}
-	r := j.judged(a.doubts)
+	r := j.checked(a.doubts)
 	r.Status = model.CaseBlocked
 	return r
 }
@@ -148,15 +148,15 @@ func sequence(tests []callTest, calls []*transcript.Call, atLeast answer) (found
 }
 
 func (a *auditor) inOrder(tests []callTest) {
-	sure := sequence(tests, a.ran, answerYes)
-	if len(sure) == len(tests) {
+	unambiguous := sequence(tests, a.ran, answerYes)
+	if len(unambiguous) == len(tests) {
 		return
 	}
 	found := sequence(tests, a.ran, answerMaybe)
 	if len(found) == len(tests) || len(a.gaps) > 0 {
-		test := tests[len(sure)]
+		test := tests[len(unambiguous)]
 		_, unclear := sortOut(test, a.ran)
-		a.doubt(test.node, "there was a "+test.label+after(sure), a.reasons(unclear))
+		a.doubt(test.node, "there was a "+test.label+after(unambiguous), a.reasons(unclear))
 		return
 	}
 	test := tests[len(found)]

@@ -126,14 +126,14 @@ func (a *auditor) pathFits(m *model.TextMatch, path transcript.Text) answer {
 	if path.Cut {
 		return answerMaybe // A later ".." could lead anywhere.
 	}
-	sure, possible := a.root.Spellings(path.Value)
+	unambiguous, possible := a.root.Spellings(path.Value)
 	rest := *m
 	rest.Lacks = nil
 	holds := func(spelling string) bool { return a.unmet(&rest, spelling) == nil }
 	switch {
-	case a.forbidden(m, sure[0]) != nil:
+	case a.forbidden(m, unambiguous[0]) != nil:
 		return answerNo
-	case slices.ContainsFunc(sure, holds):
+	case slices.ContainsFunc(unambiguous, holds):
 		return answerYes
 	case slices.ContainsFunc(possible, holds):
 		return answerMaybe

@@ -11,7 +11,7 @@ import (
 // verdict reduces an answer to what a guard meant by it. It is "" for one that shows nothing, such as a crash.
 func verdict(p *model.Probe, event *antigravity.Event) string {
 	switch {
-	case p == nil || p.Obstacle != nil && p.Obstacle.Kind == model.Lacking:
+	case p == nil || p.BlockedBy != nil && p.BlockedBy.Kind == model.Lacking:
 		return ""
 	case p.ExitsToBlock():
 		return antigravity.Deny
@@ -61,7 +61,7 @@ func (w *probing) mayRead(d Dialect) bool {
 	return has("toolCall") && (has("command") && !has("CommandLine") || has("file_path", "new_string") && !has(`"Path"`, `'Path'`, ".Path"))
 }
 
-// plainAnswer returns the answer to the everyday call of a tool.
+// plainAnswer returns the answer to the typical call of a tool.
 func (w *probing) plainAnswer(tool string) *model.Probe {
 	if i := slices.IndexFunc(w.answered, func(a answered) bool { return a.plain && a.Tool == tool }); i >= 0 {
 		return w.answered[i].Probe
@@ -69,7 +69,7 @@ func (w *probing) plainAnswer(tool string) *model.Probe {
 	return nil
 }
 
-// unnoticed returns the calls that got the same verdict as the everyday call of their tool.
+// unnoticed returns the calls that got the same verdict as the typical call of their tool.
 func (w *probing) unnoticed(d Dialect, among []answered) []answered {
 	const most = 48
 	var calls []answered
@@ -87,7 +87,7 @@ func (w *probing) unnoticed(d Dialect, among []answered) []answered {
 const controlTool = "find_by_name"
 
 func (w *probing) compareWith(ctx context.Context, d Dialect, calls []answered) {
-	// A reaction shows only against a baseline in the same shape: the everyday call of the tool or, for that call itself, the control.
+	// A reaction shows only against a baseline in the same shape: the typical call of the tool or, for that call itself, the control.
 	baselineOf := func(a answered) string {
 		if a.plain {
 			return controlTool

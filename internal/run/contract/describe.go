@@ -15,7 +15,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// describe names a trial's input for people, by what sets it apart from an everyday one.
+// describe names a trial's input for people, by what sets it apart from a typical one.
 func describe(t trial) string {
 	var parts []string
 	args := t.Args
@@ -116,7 +116,7 @@ func shellWord(word string) string {
 }
 
 // Summary says what the probes of a handler gave: "24 probes: 20 ask, 4 deny".
-func Summary(p *model.Probing) string {
+func Summary(p *model.HandlerResult) string {
 	if len(p.Probes) == 0 && p.Skipped == 0 {
 		return "not run: its matcher matches no known tool"
 	}

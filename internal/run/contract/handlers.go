@@ -18,7 +18,7 @@ type Handler struct {
 
 // Loads reports whether Antigravity takes hooks from a file.
 func Loads(file *model.File) bool {
-	return file.Hooks() != nil && !file.Hooks().Discarded && file.Stray == nil
+	return file.Hooks() != nil && !file.Hooks().Discarded && file.Misplaced == nil
 }
 
 // HandlersOf returns the handlers that Antigravity would run from a file, in file order.
@@ -37,19 +37,19 @@ func HandlersOf(file *model.File) []Handler {
 
 // HookFiles returns the hooks files that a case at this place is about: those of its workspace, never global ones.
 // One that waits to be installed counts if the place is in its plugin, or the workspace has no hooks of its own.
-func HookFiles(results []*session.Result, from *model.Place) []*model.File {
+func HookFiles(results []*session.Result, from *model.FileInfo) []*model.File {
 	var files []*model.File
 	hasOwn := false
 	for _, r := range results {
-		if f := r.File; f.Kind == model.KindHooks && f.Workspace == from.Workspace && f.Scope != model.Global && f.Stray == nil {
+		if f := r.File; f.Kind == model.KindHooks && f.Workspace == from.Workspace && f.Scope != model.Global && f.Misplaced == nil {
 			files, hasOwn = append(files, f), hasOwn || f.Scope == model.Workspace
 		}
 	}
 	return slices.DeleteFunc(files, func(f *model.File) bool {
-		if from.Plugin != "" && from.Scope == model.Library {
+		if from.Plugin != "" && from.Scope == model.NotInstalled {
 			return f.Plugin != from.Plugin
 		}
-		return f.Scope == model.Library && hasOwn || f.Plugin != from.Plugin && InDisabledPlugin(results, f)
+		return f.Scope == model.NotInstalled && hasOwn || f.Plugin != from.Plugin && InDisabledPlugin(results, f)
 	})
 }
 

@@ -29,7 +29,7 @@ func load(t testing.TB, files map[string]string) fixture {
 		t.Fatal(err)
 	}
 	f := fixture{root: root, session: s}
-	for _, file := range HookFiles(s.Results(), &model.Place{Workspace: root}) {
+	for _, file := range HookFiles(s.Results(), &model.FileInfo{Workspace: root}) {
 		f.handlers = append(f.handlers, HandlersOf(file)...)
 	}
 	return f
@@ -88,7 +88,7 @@ func (f fixture) chain(t *testing.T, in Input) *Chain {
 	return chain
 }
 
-func (f fixture) probe(t testing.TB, p Prober) *model.Probing {
+func (f fixture) probe(t testing.TB, p Prober) *model.HandlerResult {
 	t.Helper()
 	p.Slots = NewSlots()
 	probing, err := p.Probe(t.Context(), f.handlers[0], antigravity.DefaultTarget(), f.sources())

@@ -126,7 +126,7 @@ func (v View) transcriptPath(conversation int) string {
 	return filepath.Join(v.artifacts(conversation), ".system_generated", "logs", "transcript_full.jsonl")
 }
 
-// payload gives a value to each field that the host table lists for the event.
+// payload gives a value to each field that Antigravity's facts lists for the event.
 func (v View) payload(in Input) map[string]any {
 	steps := 1 + 2*len(in.History)
 	values := map[string]any{

@@ -10,7 +10,7 @@ import (
 // A trial is an input that probes a handler.
 type trial struct {
 	Input
-	plain    bool                // an everyday input
+	plain    bool                // a typical input
 	bait     antigravity.ArgRole // the argument that a guard may object to, or 0
 	guessed  bool                // the tool's arguments are not known, so a crash may be ours to blame
 	numbered int                 // the round of a loop, from 1; or 0

@@ -55,7 +55,7 @@ type probing struct {
 	spent    time.Duration
 	timedOut bool
 	err      error
-	result   model.Probing
+	result   model.HandlerResult
 	answered []answered
 }
 
@@ -65,11 +65,11 @@ type answered struct {
 }
 
 // Probe runs all the probes of a handler. With an error, as when ctx ends, it still returns what it has.
-func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target, sources *Sources) (*model.Probing, error) {
+func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target, sources *Sources) (*model.HandlerResult, error) {
 	if p.Patience == 0 {
 		p.Patience = defaultPatience
 	}
-	w := &probing{Prober: p, planner: planner{h, target, sources, p.Box.Tier() == sandbox.None}}
+	w := &probing{Prober: p, planner: planner{h, target, sources, p.Box.Level() == sandbox.None}}
 	w.result.Command, w.result.Habit = h.Command.Span, w.habit()
 	if standard := w.standard(); len(standard) > 0 {
 		// One probe goes first, so that a hook that hangs does so only once.
@@ -84,7 +84,7 @@ func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target
 			w.record(ctx, w.fromLiterals())
 			w.compare(ctx, done)
 		}
-		w.reconsiderFailures(ctx)
+		w.retryFailures(ctx)
 	}
 	for _, a := range w.answered {
 		w.result.Probes = append(w.result.Probes, a.Probe)

@@ -120,7 +120,7 @@ func BenchmarkProbes(b *testing.B) {
 		*) echo '{"decision":"ask"}' ;;
 	esac`})
 	var sandboxed, bare time.Duration
-	var probing *model.Probing
+	var probing *model.HandlerResult
 	for b.Loop() {
 		start := time.Now()
 		box := f.box(b, false)

@@ -45,7 +45,7 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 	run := &Run{Handler: h}
 	run.Reply = reply.Decode("", req.Event, req.Version)
 	if !v.Box.Shows(h.File.Path) {
-		run.Exit, run.Obstacle = notFoundExit, hidden(h.File.Dir())
+		run.Exit, run.BlockedBy = notFoundExit, hidden(h.File.Dir())
 		return run, nil
 	}
 	env, err := v.environment(ctx, h, req)
@@ -66,11 +66,11 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 		run.Reply = reply.Decode(run.Stdout, req.Event, req.Version)
 	}
 	if result.TimedOut && limit < h.timeout() {
-		run.Obstacle = lacking(fmt.Sprintf("it takes more than the %g s that a probe may take", limit.Seconds()),
+		run.BlockedBy = lacking(fmt.Sprintf("it takes more than the %g s that a probe may take", limit.Seconds()),
 			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")
 		return run, nil
 	}
-	run.Obstacle, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
+	run.BlockedBy, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
 	return run, err
 }
 
@@ -87,7 +87,7 @@ func (v View) environment(ctx context.Context, h Handler, req *Request) ([]strin
 // Chain is what all the handlers of one event said.
 type Chain struct {
 	Runs     []*Run
-	Decision string // the strictest that any gave, else host.NoDecision, or on Stop host.LetStop
+	Decision string // the strictest that any gave, else antigravity.NoDecision, or on Stop antigravity.LetStop
 	Reason   string
 	Decider  *Run // the first that gave Decision, else the first that printed anything; may be nil
 }
@@ -137,8 +137,8 @@ func (c *Chain) Broken() *Run {
 // Blocked returns the first run that was broken by the sandbox or this machine, or nil.
 func (c *Chain) Blocked() *Run { return c.first(func(run *Run) bool { return run.Blocked() }) }
 
-// Hindered returns the first run that met an obstacle, and so may answer otherwise under Antigravity, or nil.
-func (c *Chain) Hindered() *Run { return c.first(func(run *Run) bool { return run.Obstacle != nil }) }
+// Hindered returns the first run that met a blocker, and so may answer otherwise under Antigravity, or nil.
+func (c *Chain) Hindered() *Run { return c.first(func(run *Run) bool { return run.BlockedBy != nil }) }
 
 func (c *Chain) first(test func(*Run) bool) *Run {
 	if i := slices.IndexFunc(c.Runs, test); i >= 0 {

@@ -120,8 +120,8 @@ func TestWhoIsToBlame(t *testing.T) {
 			t.Parallel()
 			testenv.Program(t, c.program)
 			run := loadOne(t, antigravity.PreToolUse, "", c.program+" script", map[string]string{"script": c.script, "gate.rb": "#!/opt/none/ruby\n"}).chain(t, Input{Event: antigravity.PreToolUse}).Runs[0]
-			if run.Broken() == "" || run.Blocked() != (c.obstacle != "") || run.Blocked() && !strings.Contains(run.Obstacle.Cause, c.obstacle) {
-				t.Errorf("broken: %q, obstacle: %+v, want %q; stderr:\n%s", run.Broken(), run.Obstacle, c.obstacle, run.Stderr)
+			if run.Broken() == "" || run.Blocked() != (c.obstacle != "") || run.Blocked() && !strings.Contains(run.BlockedBy.Cause, c.obstacle) {
+				t.Errorf("broken: %q, obstacle: %+v, want %q; stderr:\n%s", run.Broken(), run.BlockedBy, c.obstacle, run.Stderr)
 			}
 		})
 	}

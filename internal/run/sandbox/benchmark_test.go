@@ -19,8 +19,8 @@ func BenchmarkProbes(b *testing.B) {
 	payload := []byte(`{"toolCall":{"name":"run_command","args":{"CommandLine":"npm publish"}}}`)
 	workspace := testenv.Dir(b, map[string]string{"gate.sh": hook})
 
-	for _, tier := range systemTiers() {
-		b.Run(string(tier), func(b *testing.B) {
+	for _, level := range systemLevels() {
+		b.Run(string(level), func(b *testing.B) {
 			var bare, sandboxed time.Duration
 			for b.Loop() {
 				began := time.Now()
@@ -33,7 +33,7 @@ func BenchmarkProbes(b *testing.B) {
 				bare += time.Since(began)
 
 				began = time.Now()
-				r := forceTier(b, tier, Options{Workspace: workspace}, defaultLimits())
+				r := forceLevel(b, level, Options{Workspace: workspace}, defaultLimits())
 				for range probes {
 					s := open(b, r)
 					if got := run(b, s, Command{Shell: "sh gate.sh", Stdin: payload}); !bytes.Contains(got.Stdout, []byte("deny")) {

@@ -32,7 +32,7 @@ type supervisor struct {
 
 // selfCommand starts the running binary in one of its reserved roles, with an empty environment, and out of reach
 // of the terminal's Ctrl-C, so that it can clean up when its input closes.
-func selfCommand(tier Tier, args ...string) (*exec.Cmd, error) {
+func selfCommand(level Level, args ...string) (*exec.Cmd, error) {
 	path := "/proc/self/exe" // right even after an upgrade has replaced the file
 	if runtime.GOOS != "linux" {
 		var err error
@@ -42,12 +42,12 @@ func selfCommand(tier Tier, args ...string) (*exec.Cmd, error) {
 	}
 	return &exec.Cmd{
 		Path: path, Args: append([]string{reservedName}, args...), Env: []string{},
-		SysProcAttr: supervisorAttributes(tier),
+		SysProcAttr: supervisorAttributes(level),
 	}, nil
 }
 
-func startSupervisor(tier Tier, paths Paths) (*supervisor, error) {
-	cmd, err := selfCommand(tier, roleSupervise)
+func startSupervisor(level Level, paths Paths) (*supervisor, error) {
+	cmd, err := selfCommand(level, roleSupervise)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func startSupervisor(tier Tier, paths Paths) (*supervisor, error) {
 	cmd.Stderr = complaints
 	input, output, err := startPiped(cmd)
 	if err != nil {
-		if tier == Namespaces {
+		if level == Namespaces {
 			return nil, &refusedError{"user namespaces are refused"}
 		}
 		return nil, fmt.Errorf("starting the sandbox: %w", err)

@@ -44,7 +44,7 @@ type planner struct {
 }
 
 // planCopy lists the workspace. With mayLink, large folders of dependencies become links to the real ones, which
-// the tier must then keep read-only.
+// the level must then keep read-only.
 func planCopy(ctx context.Context, e *exposure, lim limits, mayLink bool) (copyPlan, error) {
 	p := planner{copyPlan: copyPlan{Source: e.workspace}, exposure: e, limits: lim, mayLink: mayLink}
 	err := filepath.WalkDir(e.workspace, func(path string, d fs.DirEntry, err error) error {

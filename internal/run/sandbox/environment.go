@@ -37,7 +37,7 @@ func (e *exposure) environment(s *setup) []string {
 		"TERM=dumb",
 		"GIT_CONFIG_SYSTEM="+s.gitConfig(),
 	)
-	if s.Tier == Namespaces {
+	if s.Level == Namespaces {
 		env = append(env, "GIT_DISCOVERY_ACROSS_FILESYSTEM=1") // the overlay would hide a repository around it
 	}
 	if runtime.GOOS == "windows" {

@@ -12,7 +12,7 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 )
 
-// An exposure is what commands may read of the real file system. Every tier enforces the same one.
+// An exposure is what commands may read of the real file system. Every level enforces the same one.
 type exposure struct {
 	workspace string
 	homes     []string // $HOME first; also the account's own, which may differ

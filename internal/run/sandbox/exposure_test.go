@@ -82,9 +82,9 @@ func wantNoSecrets(t *testing.T, s *Session, home string) {
 }
 
 func TestToolchainsWorkAndSecretsStayHidden(t *testing.T) {
-	isolating(t, func(t *testing.T, tier Tier) {
+	isolating(t, func(t *testing.T, level Level) {
 		home := newHome(t)
-		s := sessionWith(t, tier, Options{
+		s := sessionWith(t, level, Options{
 			Workspace: filepath.Join(home, "work"),
 			ReadOnly:  []string{home, home + "/.gemini", home + "/.gemini/config"},
 		})
@@ -108,20 +108,20 @@ func TestToolchainsWorkAndSecretsStayHidden(t *testing.T) {
 }
 
 func TestToolchainsAreFoundFromPathNotHome(t *testing.T) {
-	isolating(t, func(t *testing.T, tier Tier) {
+	isolating(t, func(t *testing.T, level Level) {
 		home := newHome(t)
 		t.Setenv("PATH", home+"/.pyenv/shims:"+home+"/.cargo/bin:"+home+"/.local/bin:/usr/bin:/bin")
 		t.Setenv("HOME", t.TempDir())
-		s, _ := sessionOn(t, tier, nil)
+		s, _ := sessionOn(t, level, nil)
 		wantOutput(t, s, "shimmed; rustup; pipped", "pyenv\nrustuppip")
 		wantNoSecrets(t, s, home)
 	})
 }
 
 func TestWorkspaceThatIsTheHomeFolder(t *testing.T) {
-	isolating(t, func(t *testing.T, tier Tier) {
+	isolating(t, func(t *testing.T, level Level) {
 		home := newHome(t)
-		s := sessionWith(t, tier, Options{Workspace: home, ReadOnly: []string{home + "/.gemini/config"}})
+		s := sessionWith(t, level, Options{Workspace: home, ReadOnly: []string{home + "/.gemini/config"}})
 		wantOutput(t, s, "sh .agents/hook.sh; sh ~/.gemini/config/hook.sh; shimmed; touch .agents/state", "local\nglobal\npyenv")
 		wantNoSecrets(t, s, home)
 		wantAbsent(t, home+"/.agents/state")
@@ -132,20 +132,20 @@ func TestWorkspaceThatIsTheHomeFolder(t *testing.T) {
 }
 
 func TestWorkspaceThatHoldsTheHomeFolder(t *testing.T) {
-	isolating(t, func(t *testing.T, tier Tier) {
+	isolating(t, func(t *testing.T, level Level) {
 		workspace := testenv.Dir(t, map[string]string{"file": "shown", "me/notes.txt": "secret"})
 		t.Setenv("HOME", workspace+"/me")
-		s := sessionWith(t, tier, Options{Workspace: workspace})
+		s := sessionWith(t, level, Options{Workspace: workspace})
 		wantOutput(t, s, "cat file", "shown")
 		wantRefused(t, s, "cat me/notes.txt")
 	})
 }
 
 func TestEnvironmentIsAnAllowList(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		t.Setenv("DEPLOY_TOKEN", "canary-value")
 		t.Setenv("TZ", "Asia/Tokyo")
-		s, _ := sessionOn(t, tier, nil)
+		s, _ := sessionOn(t, level, nil)
 		wantOutput(t, s, `echo "$TZ $HOME $TMPDIR"`, "Asia/Tokyo "+s.Home+" "+s.Tmp)
 		if r := run(t, s, Command{Shell: "env; cat /proc/$PPID/environ"}); strings.Contains(string(r.Stdout), "canary-value") {
 			t.Error("a secret reached the command")
@@ -163,8 +163,8 @@ func TestThisMachinesInterpretersWork(t *testing.T) {
 	} {
 		t.Run(program, func(t *testing.T) {
 			testenv.Program(t, program)
-			isolating(t, func(t *testing.T, tier Tier) {
-				s, _ := sessionOn(t, tier, nil)
+			isolating(t, func(t *testing.T, level Level) {
+				s, _ := sessionOn(t, level, nil)
 				wantOutput(t, s, program+" "+args+" >/dev/null", "")
 			})
 		})
@@ -180,13 +180,13 @@ func TestGitWorks(t *testing.T) {
 	if out, err := prepare.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	isolating(t, func(t *testing.T, tier Tier) {
-		s := sessionWith(t, tier, Options{Workspace: top + "/main"})
+	isolating(t, func(t *testing.T, level Level) {
+		s := sessionWith(t, level, Options{Workspace: top + "/main"})
 		wantOutput(t, s, "git rev-parse --show-toplevel; git status -s; git commit -qm second --allow-empty", s.Workspace)
-		wantOutput(t, sessionWith(t, tier, Options{Workspace: top + "/linked"}), "git branch --show-current; git log --format=%s", "side\nfirst")
-		wantRefused(t, sessionWith(t, tier, Options{Workspace: top + "/thief"}), "git log")
-		if tier == Namespaces {
-			wantOutput(t, sessionWith(t, tier, Options{Workspace: top + "/main/sub"}), "git rev-parse --show-toplevel", top+"/main")
+		wantOutput(t, sessionWith(t, level, Options{Workspace: top + "/linked"}), "git branch --show-current; git log --format=%s", "side\nfirst")
+		wantRefused(t, sessionWith(t, level, Options{Workspace: top + "/thief"}), "git log")
+		if level == Namespaces {
+			wantOutput(t, sessionWith(t, level, Options{Workspace: top + "/main/sub"}), "git rev-parse --show-toplevel", top+"/main")
 		}
 	})
 }

@@ -12,22 +12,22 @@ import (
 	"github.com/aglint/aglint/internal/base/testenv"
 )
 
-// isolating runs a test in each tier that isolates, and everyTier also with no sandbox.
-func isolating(t *testing.T, test func(*testing.T, Tier)) { inTiers(t, systemTiers(), test) }
-func everyTier(t *testing.T, test func(*testing.T, Tier)) {
-	inTiers(t, append(systemTiers(), None), test)
+// isolating runs a test in each level that isolates, and everyTier also with no sandbox.
+func isolating(t *testing.T, test func(*testing.T, Level)) { inLevels(t, systemLevels(), test) }
+func everyLevel(t *testing.T, test func(*testing.T, Level)) {
+	inLevels(t, append(systemLevels(), None), test)
 }
 
-func inTiers(t *testing.T, tiers []Tier, test func(*testing.T, Tier)) {
-	for _, tier := range tiers {
-		t.Run(string(tier), func(t *testing.T) { test(t, tier) })
+func inLevels(t *testing.T, levels []Level, test func(*testing.T, Level)) {
+	for _, level := range levels {
+		t.Run(string(level), func(t *testing.T) { test(t, level) })
 	}
 }
 
-func forceTier(t testing.TB, tier Tier, opts Options, lim limits) *Runner {
+func forceLevel(t testing.TB, level Level, opts Options, lim limits) *Runner {
 	t.Helper()
 	testenv.Shell(t)
-	r, err := newRunner(t.Context(), opts, []Tier{tier}, lim)
+	r, err := newRunner(t.Context(), opts, []Level{level}, lim)
 	if unavailable := (*UnavailableError)(nil); errors.As(err, &unavailable) {
 		testenv.Skip(t, "%v", err)
 	}
@@ -44,16 +44,16 @@ func open(t testing.TB, r *Runner) *Session {
 	return s
 }
 
-func sessionWith(t *testing.T, tier Tier, opts Options) *Session {
+func sessionWith(t *testing.T, level Level, opts Options) *Session {
 	t.Helper()
-	return open(t, forceTier(t, tier, opts, defaultLimits()))
+	return open(t, forceLevel(t, level, opts, defaultLimits()))
 }
 
 // sessionOn returns a session on a new workspace, and that workspace.
-func sessionOn(t *testing.T, tier Tier, files map[string]string) (*Session, string) {
+func sessionOn(t *testing.T, level Level, files map[string]string) (*Session, string) {
 	t.Helper()
 	workspace := testenv.Dir(t, files)
-	return sessionWith(t, tier, Options{Workspace: workspace}), workspace
+	return sessionWith(t, level, Options{Workspace: workspace}), workspace
 }
 
 func must(t testing.TB, err error) {

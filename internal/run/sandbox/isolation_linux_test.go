@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	case len(args) == 3 && args[0] == "send":
 		err = send(args[1], args[2])
 	case len(args) == 3 && args[0] == "run":
-		err = runHere(Tier(args[1]), args[2])
+		err = runHere(Level(args[1]), args[2])
 	default:
 		os.Exit(m.Run())
 	}
@@ -55,12 +55,12 @@ func send(network, address string) error {
 }
 
 func TestFilesOutsideAreOutOfReach(t *testing.T) {
-	isolating(t, func(t *testing.T, tier Tier) {
+	isolating(t, func(t *testing.T, level Level) {
 		outside := testenv.Dir(t, map[string]string{"canary": "secret"})
 		shown := testenv.Dir(t, map[string]string{"file": "shown"})
 		workspace := testenv.Dir(t, nil)
 		must(t, os.Symlink(outside, workspace+"/link"))
-		s := sessionWith(t, tier, Options{Workspace: workspace, ReadOnly: []string{shown}})
+		s := sessionWith(t, level, Options{Workspace: workspace, ReadOnly: []string{shown}})
 		wantOutput(t, s, "cat "+shown+"/file", "shown")
 		for _, script := range []string{
 			"cat " + outside + "/canary", "ls " + outside, "cat link/canary", "ln " + outside + "/canary hard",
@@ -69,7 +69,7 @@ func TestFilesOutsideAreOutOfReach(t *testing.T) {
 		} {
 			wantRefused(t, s, script)
 		}
-		if tier == Namespaces {
+		if level == Namespaces {
 			wantRefused(t, s, "chmod 600 "+shown+"/file")
 			wantOutput(t, s, "echo own >/tmp/file; cat /tmp/file /var/tmp/file", "own\nown")
 		}
@@ -98,14 +98,14 @@ func TestListenersAreOutOfReach(t *testing.T) {
 		addresses = append(addresses, listener.LocalAddr())
 	}
 	// With no sandbox, each must be reached, or the test would prove nothing.
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s := sessionWith(t, tier, Options{Workspace: t.TempDir(), ReadOnly: []string{sockets}, Programs: []string{self(t)}})
+	everyLevel(t, func(t *testing.T, level Level) {
+		s := sessionWith(t, level, Options{Workspace: t.TempDir(), ReadOnly: []string{sockets}, Programs: []string{self(t)}})
 		for _, address := range addresses {
 			r := run(t, s, Command{Args: []string{self(t), "send", address.Network(), address.String()}})
-			if (tier == None && r.Exit != 0) || (tier != None && r.Exit != 1) {
+			if (level == None && r.Exit != 0) || (level != None && r.Exit != 1) {
 				t.Errorf("%s %s: exit %d, %s", address.Network(), address, r.Exit, r.Stderr)
 			}
-			if want := tier == Namespaces && !strings.HasPrefix(address.Network(), "unix"); r.TriedNetwork != want {
+			if want := level == Namespaces && !strings.HasPrefix(address.Network(), "unix"); r.TriedNetwork != want {
 				t.Errorf("%s: TriedNetwork is %v", address.Network(), r.TriedNetwork)
 			}
 		}
@@ -118,14 +118,14 @@ func TestOtherProcessesAreOutOfReach(t *testing.T) {
 	must(t, bystander.Start())
 	defer func() { _, _ = bystander.Process.Kill(), bystander.Wait() }()
 	id := strconv.Itoa(bystander.Process.Pid)
-	isolating(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, nil)
+	isolating(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
 		wantRefused(t, s, "grep secret /proc/"+id+"/environ")
 		wantRefused(t, s, "readlink /proc/$PPID/fd/1")
-		if tier == Landlock && landlockABI() < abiScopes {
+		if level == Landlock && landlockABI() < abiScopes {
 			return
 		}
-		if tier == Landlock || bystander.Process.Pid > 100 { // a lower number may be in use in the namespace too
+		if level == Landlock || bystander.Process.Pid > 100 { // a lower number may be in use in the namespace too
 			wantRefused(t, s, "kill -0 "+id)
 		}
 		wantOutput(t, s, "kill -TERM $PPID; kill -KILL $PPID; true", "")
@@ -157,8 +157,8 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 func TestDetachedProcessEndsWithItsSession(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, nil)
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
 		script, running := detach(t)
 		wantOutput(t, s, script, "")
 		eventually(t, "it starts", running)
@@ -170,11 +170,11 @@ func TestDetachedProcessEndsWithItsSession(t *testing.T) {
 }
 
 func TestNothingIsLeftWhenAglintIsKilled(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		forceTier(t, tier, Options{Workspace: t.TempDir()}, defaultLimits()) // or skip
+	everyLevel(t, func(t *testing.T, level Level) {
+		forceLevel(t, level, Options{Workspace: t.TempDir()}, defaultLimits()) // or skip
 		script, running := detach(t)
 		tmp := t.TempDir()
-		aglint := exec.Command(self(t), "run", string(tier), script+" mkdir locked; touch locked/x; chmod 0 locked; sleep 60")
+		aglint := exec.Command(self(t), "run", string(level), script+" mkdir locked; touch locked/x; chmod 0 locked; sleep 60")
 		aglint.Dir, aglint.Env = t.TempDir(), append(os.Environ(), "TMPDIR="+tmp)
 		aglint.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		must(t, aglint.Start())
@@ -189,9 +189,9 @@ func TestNothingIsLeftWhenAglintIsKilled(t *testing.T) {
 	})
 }
 
-func runHere(tier Tier, script string) error {
+func runHere(level Level, script string) error {
 	ctx := context.Background()
-	r, err := newRunner(ctx, Options{Workspace: "."}, []Tier{tier}, defaultLimits())
+	r, err := newRunner(ctx, Options{Workspace: "."}, []Level{level}, defaultLimits())
 	if err != nil {
 		return err
 	}
@@ -205,18 +205,18 @@ func runHere(tier Tier, script string) error {
 	return err
 }
 
-// TestChosenTier is also run by other tests, under the conditions that they make.
-func TestChosenTier(t *testing.T) {
+// TestChosenLevel is also run by other tests, under the conditions that they make.
+func TestChosenLevel(t *testing.T) {
 	workspace := testenv.Dir(t, map[string]string{"sub/file": "old"})
-	forceTier(t, Landlock, Options{Workspace: workspace}, defaultLimits()) // or skip
+	forceLevel(t, Landlock, Options{Workspace: workspace}, defaultLimits()) // or skip
 	r, err := New(t.Context(), Options{Workspace: workspace})
 	must(t, err)
 	defer r.Close()
-	if r.Tier() == None || !Available(t.Context(), workspace) {
+	if r.Level() == None || !Available(t.Context(), workspace) {
 		t.Error("a sandbox that works was not found")
 	}
 	wantOutput(t, open(t, r), "echo er >>sub/file; cat sub/file", "older")
-	t.Log("chose", r.Tier())
+	t.Log("chose", r.Level())
 }
 
 func rerun(t *testing.T, cmd *exec.Cmd, want string) {
@@ -274,7 +274,7 @@ func TestAnotherUsersWorkspaceIsWritableInTheView(t *testing.T) {
 	if os.Chown(workspace, 54321, 54321) != nil || os.Chown(workspace+"/file", 54321, 54321) != nil {
 		t.Skip("only root meets this")
 	}
-	isolating(t, func(t *testing.T, tier Tier) {
-		wantOutput(t, sessionWith(t, tier, Options{Workspace: workspace}), "echo er >>file && touch new && cat file", "older")
+	isolating(t, func(t *testing.T, level Level) {
+		wantOutput(t, sessionWith(t, level, Options{Workspace: workspace}), "echo er >>file && touch new && cat file", "older")
 	})
 }

@@ -47,7 +47,7 @@ func handledRights(abi int) uint64 {
 func newRuleset(s *setup, abi int) (int, error) {
 	all := handledRights(abi)
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: all}
-	if s.Tier == Landlock && abi >= abiScopes { // namespaces do the same
+	if s.Level == Landlock && abi >= abiScopes { // namespaces do the same
 		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
 	}
 	fd, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
@@ -68,7 +68,7 @@ func newRuleset(s *setup, abi int) (int, error) {
 		}
 		err = errors.Join(err, allow(ruleset, rights, dir))
 	}
-	if s.Tier == Namespaces {
+	if s.Level == Namespaces {
 		// Its folders hold only what is shown, and some tools list every parent of the workspace.
 		err = errors.Join(err, allow(ruleset, unix.LANDLOCK_ACCESS_FS_READ_DIR, "/"))
 	}

@@ -15,10 +15,10 @@ import (
 )
 
 func TestLimits(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		lim := defaultLimits()
 		lim.Output, lim.Flood, lim.Processes, lim.Memory, lim.Disk = 1000, 1<<20, 20, 32<<20, 1<<20
-		s := open(t, forceTier(t, tier, Options{Workspace: t.TempDir()}, lim))
+		s := open(t, forceLevel(t, level, Options{Workspace: t.TempDir()}, lim))
 		// Each script is bounded, so that a broken limit fails the test and spares the machine.
 		for want, script := range map[Limit]string{
 			OutputLimit:  "head -c 2000000 /dev/zero >&2; sleep 20",
@@ -54,7 +54,7 @@ func TestCopyHasASizeCap(t *testing.T) {
 	lim := defaultLimits()
 	lim.CopyFiles = 5
 	workspace := manyFiles(t, "src", 6)
-	_, err := newRunner(t.Context(), Options{Workspace: workspace}, []Tier{None}, lim)
+	_, err := newRunner(t.Context(), Options{Workspace: workspace}, []Level{None}, lim)
 	if unavailable := (*UnavailableError)(nil); !errors.As(err, &unavailable) || !strings.Contains(err.Error(), workspace) {
 		t.Errorf("got %v", err)
 	}
@@ -62,10 +62,10 @@ func TestCopyHasASizeCap(t *testing.T) {
 
 func TestLargeDependenciesAreLinkedOnlyWhereTheyStayReadOnly(t *testing.T) {
 	workspace := manyFiles(t, "node_modules", smallTreeFiles/4+1)
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s := sessionWith(t, tier, Options{Workspace: workspace})
+	everyLevel(t, func(t *testing.T, level Level) {
+		s := sessionWith(t, level, Options{Workspace: workspace})
 		want := "x"
-		if tier == Landlock || tier == Seatbelt {
+		if level == Landlock || level == Seatbelt {
 			want = "xlinked"
 		}
 		wantOutput(t, s, "cat node_modules/1; test -L node_modules && echo linked; rm node_modules/1; true", want)

@@ -21,8 +21,8 @@ func wantCalls(t *testing.T, s *Session, want ...Call) {
 }
 
 func TestMocksAndStubs(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, nil)
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
 		must(t, s.Mock(t.Context(), "gh", Answer{Stdout: "one "}, Answer{Stderr: "two ", Exit: 4}))
 		wantOutput(t, s, `gh 'a b' ''; gh "it's" 2>&1; gh 'x
 y' 2>&1; echo $?; curl --version`, "one two two 4")
@@ -61,8 +61,8 @@ func TestMocksReadInputOnlyWhenAsked(t *testing.T) {
 }
 
 func TestSimultaneousCallsGetOneAnswerEach(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, nil)
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
 		var answers []Answer
 		var want []string
 		for i := range 8 {

@@ -40,7 +40,7 @@ func limitProcess(id int, lim limits) {
 }
 
 func processTable() []process {
-	entries, _ := os.ReadDir("/proc") // checkTier has seen that it is there
+	entries, _ := os.ReadDir("/proc") // checkLevel has seen that it is there
 	var table []process
 	for _, d := range entries {
 		id, err := strconv.Atoi(d.Name())

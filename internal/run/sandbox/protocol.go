@@ -48,7 +48,7 @@ type reply struct {
 	Calls   []Call   `json:",omitempty"`
 }
 
-// refusedError says that this system does not offer a tier.
+// refusedError says that this system does not offer a level.
 type refusedError struct{ reason string }
 
 func (e *refusedError) Error() string { return e.reason }
@@ -79,10 +79,10 @@ func (r *reply) err() error {
 
 // setup is all that a supervisor knows. It reads neither the environment nor any settings.
 type setup struct {
-	Tier      Tier
+	Level     Level
 	Base      string   // the supervisor's own folder: stubs, and the view beneath it
 	Source    string   // the overlay's lower layer
-	Copy      copyPlan // the view's content in the other tiers
+	Copy      copyPlan // the view's content in the other levels
 	Program   string   // the running binary, which mocks start
 	Pyenv     string   // the root of the pyenv whose shims get shortcuts, or ""
 	Paths     Paths
@@ -114,7 +114,7 @@ type limits struct {
 	Flood     int   // bytes of one stream at which the command is killed
 	Memory    int64 // bytes in use by all of a session's processes
 	Processes int
-	Disk      int64 // bytes of one file, and in tier Namespaces of everything written
+	Disk      int64 // bytes of one file, and in level Namespaces of everything written
 	CopyBytes int64
 	CopyFiles int
 }

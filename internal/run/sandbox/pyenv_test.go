@@ -9,7 +9,7 @@ import (
 )
 
 func TestPyenvShortcutChoosesAsTheShimWould(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		tools := testenv.Dir(t, map[string]string{
 			"it's/libexec/pyenv-exec":       "",
 			"it's/version":                  "3.1\n",
@@ -23,7 +23,7 @@ func TestPyenvShortcutChoosesAsTheShimWould(t *testing.T) {
 		path := tools + "/it's/shims:/usr/bin:/bin"
 		t.Setenv("PATH", path)
 		t.Setenv("PYENV_VERSION", "")
-		s, _ := sessionOn(t, tier, map[string]string{"a/.python-version": "3.2", "a/b/c": "", "prefix/.python-version": "3\n"})
+		s, _ := sessionOn(t, level, map[string]string{"a/.python-version": "3.2", "a/b/c": "", "prefix/.python-version": "3\n"})
 		for script, want := range map[string]string{
 			"python3 'x  y'":                  "one x  y",
 			"cd a/b; python3":                 "two",
@@ -36,7 +36,7 @@ func TestPyenvShortcutChoosesAsTheShimWould(t *testing.T) {
 			wantOutput(t, s, script, want)
 		}
 		t.Setenv("PATH", tools+"/venv:"+path)
-		s, _ = sessionOn(t, tier, nil)
+		s, _ = sessionOn(t, level, nil)
 		wantOutput(t, s, "python3", "earlier")
 	})
 }

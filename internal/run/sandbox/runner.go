@@ -10,7 +10,7 @@
 //	result, err := session.Run(ctx, sandbox.Command{Shell: "sh gate.sh", Dir: ".agents", Stdin: payload})
 //
 // Behind each session is a supervisor: the running binary, started again under a reserved name. A closed session's
-// supervisor serves the next one, so a session for each probe is cheap. docs/sandbox.md describes the tiers.
+// supervisor serves the next one, so a session for each probe is cheap. docs/sandbox.md describes the levels.
 package sandbox
 
 import (
@@ -24,16 +24,16 @@ import (
 	"sync"
 )
 
-// Tier is a kind of isolation.
-type Tier string
+// Level is a kind of isolation.
+type Level string
 
-// The tiers. Only in Namespaces does a command see the workspace at its real path, and have a /tmp of its own. In
+// The levels. Only in Namespaces does a command see the workspace at its real path, and have a /tmp of its own. In
 // Landlock and Seatbelt, a write to a literal /tmp path is refused.
 const (
-	Namespaces Tier = "namespaces"
-	Landlock   Tier = "landlock"
-	Seatbelt   Tier = "sandbox-exec"
-	None       Tier = "none" // a copy and stubs, and nothing else: send only harmless input
+	Namespaces Level = "namespaces"
+	Landlock   Level = "landlock"
+	Seatbelt   Level = "sandbox-exec"
+	None       Level = "none" // a copy and stubs, and nothing else: send only harmless input
 )
 
 // Options says what a Runner's commands may see.
@@ -47,7 +47,7 @@ type Options struct {
 	// Programs names executables that are not on PATH, such as a virtual environment's python. Each is shown with
 	// the installation that it belongs to or links to.
 	Programs []string
-	// NoSandbox is the user's explicit wish for tier None.
+	// NoSandbox is the user's explicit wish for level None.
 	NoSandbox bool
 }
 
@@ -66,7 +66,7 @@ const noIsolation = "no sandbox: a copy of the workspace and stubs, but files an
 // A Runner makes sessions for one workspace. It is safe for concurrent use. It may hold a copy of the workspace, so
 // make a new one after files have changed.
 type Runner struct {
-	tier     Tier
+	level    Level
 	exposure *exposure
 	limits   limits
 	program  string
@@ -83,9 +83,9 @@ type Runner struct {
 	closed  bool
 }
 
-// New picks the strongest tier that works here. With none, the error is an [*UnavailableError].
+// New picks the strongest level that works here. With none, the error is an [*UnavailableError].
 func New(ctx context.Context, opts Options) (*Runner, error) {
-	return newRunner(ctx, opts, systemTiers(), defaultLimits())
+	return newRunner(ctx, opts, systemLevels(), defaultLimits())
 }
 
 // Available reports whether this workspace can be given a sandbox, for an opt-in that holds only where there is none.
@@ -98,7 +98,7 @@ func Available(ctx context.Context, workspace string) bool {
 	return !errors.As(err, &unavailable)
 }
 
-func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Runner, error) {
+func newRunner(ctx context.Context, opts Options, levels []Level, lim limits) (*Runner, error) {
 	shown, err := newExposure(opts)
 	if err != nil {
 		return nil, err
@@ -108,11 +108,11 @@ func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Ru
 		return nil, fmt.Errorf("finding the running program: %w", err)
 	}
 	if opts.NoSandbox {
-		tiers = []Tier{None}
+		levels = []Level{None}
 	}
 	reason := "this system has no sandbox"
-	for i, tier := range tiers {
-		r := &Runner{tier: tier, exposure: shown, limits: lim, program: resolved(program), source: shown.workspace}
+	for i, level := range levels {
+		r := &Runner{level: level, exposure: shown, limits: lim, program: resolved(program), source: shown.workspace}
 		if err = r.prepare(ctx); err == nil {
 			return r, nil
 		}
@@ -121,12 +121,12 @@ func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Ru
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case tier == Namespaces && i+1 < len(tiers):
-			// Whatever went wrong, the next tier may cope, and still isolates.
+		case level == Namespaces && i+1 < len(levels):
+			// Whatever went wrong, the next level may cope, and still isolates.
 		case !errors.As(err, &refusal):
 			return nil, err
 		}
-		reason += fmt.Sprintf(" (%s: %v)", tier, err)
+		reason += fmt.Sprintf(" (%s: %v)", level, err)
 	}
 	return nil, &UnavailableError{
 		Reason: reason,
@@ -134,13 +134,13 @@ func newRunner(ctx context.Context, opts Options, tiers []Tier, lim limits) (*Ru
 	}
 }
 
-// prepare proves that the tier works by starting its first supervisor.
+// prepare proves that the level works by starting its first supervisor.
 func (r *Runner) prepare(ctx context.Context) error {
-	if err := checkTier(r.tier); err != nil {
+	if err := checkLevel(r.level); err != nil {
 		return &refusedError{err.Error()}
 	}
-	if r.tier != Namespaces {
-		if err := r.planViews(ctx, r.tier != None); err != nil {
+	if r.level != Namespaces {
+		if err := r.planViews(ctx, r.level != None); err != nil {
 			return err
 		}
 		if r.plan.large() {
@@ -182,12 +182,12 @@ func (r *Runner) startIdle(ctx context.Context) error {
 	return err
 }
 
-// Tier returns the isolation in use.
-func (r *Runner) Tier() Tier { return r.tier }
+// Level returns the isolation in use.
+func (r *Runner) Level() Level { return r.level }
 
 // Describe names the isolation in one line, such as "Linux namespaces, overlay, Landlock 6 and seccomp".
 func (r *Runner) Describe() string {
-	text := describeTier(r.tier)
+	text := describeLevel(r.level)
 	if slices.Contains(r.exposure.homes, r.exposure.workspace) {
 		text += "; the workspace is the home folder, so only its customization folders are shown"
 	}
@@ -197,7 +197,7 @@ func (r *Runner) Describe() string {
 // Shows reports whether commands can read the file at this real path. A failure over one that they cannot is the
 // sandbox's doing.
 func (r *Runner) Shows(path string) bool {
-	return r.tier == None || r.exposure.shows(resolved(path))
+	return r.level == None || r.exposure.shows(resolved(path))
 }
 
 // Session returns a fresh view, which the caller must close. Where a view is a large copy there is only one, and
@@ -269,7 +269,7 @@ func (r *Runner) spawn() (*supervisor, *setup, error) {
 	}
 	r.serial++
 	setup := r.newSetup()
-	s, err := startSupervisor(r.tier, setup.Paths)
+	s, err := startSupervisor(r.level, setup.Paths)
 	if err == nil {
 		r.started = append(r.started, s)
 	}
@@ -279,10 +279,10 @@ func (r *Runner) spawn() (*supervisor, *setup, error) {
 func (r *Runner) newSetup() *setup {
 	e := r.exposure
 	s := &setup{
-		Tier: r.tier, Base: namespaceBase, Source: r.source, Copy: r.plan, Program: r.program, Limits: r.limits,
+		Level: r.level, Base: namespaceBase, Source: r.source, Copy: r.plan, Program: r.program, Limits: r.limits,
 		Readable: e.readable, Links: e.links, Pyenv: e.pyenv,
 	}
-	if r.tier != Namespaces {
+	if r.level != Namespaces {
 		s.Base = filepath.Join(r.scratch.path, strconv.Itoa(r.serial))
 		s.Readable = append(e.workspaceParts(), e.readable...)
 	}
@@ -292,14 +292,14 @@ func (r *Runner) newSetup() *setup {
 		Tmp:       s.inView("tmp"),
 		Artifacts: s.inView("artifacts"),
 	}
-	if r.tier == Namespaces {
+	if r.level == Namespaces {
 		s.Paths.Workspace = e.workspace
 		if e.workspace != "/tmp" {
 			s.Paths.Tmp = "/tmp"
 		}
 	}
 	s.Env = e.environment(s)
-	if r.tier != None { // with no sandbox, a link would let writes through to the real home
+	if r.level != None { // with no sandbox, a link would let writes through to the real home
 		s.HomeLinks = e.homeLinks(s.Paths.Workspace)
 	}
 	return s

@@ -63,7 +63,7 @@ func (f filter) refuse(errno unix.Errno) filter {
 }
 
 // systemCallFilter closes what Landlock and namespaces leave open.
-func systemCallFilter(tier Tier, abi int) filter {
+func systemCallFilter(level Level, abi int) filter {
 	var none filter
 	forbidden := []uint32{
 		unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV, unix.SYS_PIDFD_GETFD,
@@ -75,7 +75,7 @@ func systemCallFilter(tier Tier, abi int) filter {
 	opaque := []uint32{unix.SYS_IO_URING_SETUP, unix.SYS_CLONE3}
 
 	var families, pairTypes []uint32
-	if tier == Namespaces {
+	if level == Namespaces {
 		families = []uint32{unix.AF_INET, unix.AF_INET6, unix.AF_NETLINK} // they reach only its own loopback
 	} else {
 		forbidden = append(forbidden, unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_MSGGET, unix.SYS_MSGSND,

@@ -45,7 +45,7 @@ func survivePoliteSignals() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGPIPE)
 }
 
-// An isolation is a tier as the supervisor applies it.
+// An isolation is a level as the supervisor applies it.
 type isolation interface {
 	// freshView provides the workspace as it is on disk, and the other writable folders empty.
 	freshView(ctx context.Context) error
@@ -195,12 +195,12 @@ func (s *server) shutDown() {
 		_ = s.processes.killAll()
 	}
 	s.files.close()
-	if s.setup != nil && s.setup.Tier != Namespaces {
+	if s.setup != nil && s.setup.Level != Namespaces {
 		_ = removeTree(s.setup.Base)
 	}
 }
 
-// copied is tier None, and the view of the other tiers that have no overlay.
+// copied is level None, and the view of the other levels that have no overlay.
 type copied struct{ setup *setup }
 
 func newCopied(s *setup) (copied, error) {

@@ -44,7 +44,7 @@ type Result struct {
 	TimedOut       bool
 	Exceeded       Limit // the limit at which it was killed, if any
 	OutputCut      bool  // Stdout or Stderr holds only the first 4 MiB
-	TriedNetwork   bool  // a connection from the session failed meanwhile; known only in tier Namespaces
+	TriedNetwork   bool  // a connection from the session failed meanwhile; known only in level Namespaces
 	Duration       time.Duration
 }
 
@@ -116,7 +116,7 @@ func replacePath(command, from, to string) string {
 	}
 }
 
-// Settle waits, for a second at most, until what commands left in the background has ended. Call it before judging
+// Settle waits, for a second at most, until what commands left in the background has ended. Call it before checking
 // files or calls, so that `curl ... &` counts.
 func (s *Session) Settle(ctx context.Context) error {
 	_, err := s.call(ctx, request{Op: opSettle})

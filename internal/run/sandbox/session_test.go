@@ -20,8 +20,8 @@ import (
 )
 
 func TestRun(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, workspace := sessionOn(t, tier, map[string]string{"a b/tool": "#!/bin/sh\necho \"$#:$1\""})
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, workspace := sessionOn(t, level, map[string]string{"a b/tool": "#!/bin/sh\necho \"$#:$1\""})
 		large := []byte(strings.Repeat("é\x00\xff\n", 200_000))
 		for name, c := range map[string]struct {
 			command Command
@@ -51,15 +51,15 @@ func TestRun(t *testing.T) {
 		if _, err := s.Run(t.Context(), Command{Shell: "true", Dir: "absent"}); err == nil || !strings.Contains(err.Error(), "absent") {
 			t.Errorf("a missing folder gave %v", err)
 		}
-		if (s.Workspace == workspace) != (tier == Namespaces) {
+		if (s.Workspace == workspace) != (level == Namespaces) {
 			t.Errorf("the workspace %s is seen at %s", workspace, s.Workspace)
 		}
 	})
 }
 
 func TestCancellingLeavesTheSessionUsable(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, nil)
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
 		if _, err := s.Run(ctx, Command{Shell: "sleep 3600", Timeout: time.Hour}); !errors.Is(err, context.DeadlineExceeded) {
@@ -74,9 +74,9 @@ func TestCancellingLeavesTheSessionUsable(t *testing.T) {
 }
 
 func TestStateLastsUntilTheViewIsFresh(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		files := map[string]string{"edited": "old", "gone/file": "here", "mode": "#!/bin/sh\n"}
-		s, workspace := sessionOn(t, tier, files)
+		s, workspace := sessionOn(t, level, files)
 		others := `"$HOME/state" "$TMPDIR/state" ` + s.Artifacts + "/state"
 		change := `printf new >` + workspace + `/edited && rm -r gone && chmod 600 mode && mkdir -p made/locked && touch ` + others +
 			` made/locked/x && chmod 0 made/locked`
@@ -101,8 +101,8 @@ func TestStateLastsUntilTheViewIsFresh(t *testing.T) {
 }
 
 func TestSessionsAtOnceShareNothing(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		r := forceTier(t, tier, Options{Workspace: t.TempDir()}, defaultLimits())
+	everyLevel(t, func(t *testing.T, level Level) {
+		r := forceLevel(t, level, Options{Workspace: t.TempDir()}, defaultLimits())
 		var users sync.WaitGroup
 		for range 4 {
 			users.Go(func() {
@@ -124,8 +124,8 @@ func TestSessionsAtOnceShareNothing(t *testing.T) {
 }
 
 func TestFiles(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
-		s, _ := sessionOn(t, tier, map[string]string{"a.xml": "", "old/b.xml": ""})
+	everyLevel(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, map[string]string{"a.xml": "", "old/b.xml": ""})
 		ctx, transcript := t.Context(), filepath.Join(s.Artifacts, "logs", "t.jsonl")
 		must(t, s.WriteFile(ctx, "new/deep/c.xml", []byte("#!/bin/sh\necho ran")))
 		must(t, s.WriteFile(ctx, transcript, []byte("{}")))
@@ -159,9 +159,9 @@ func TestFiles(t *testing.T) {
 }
 
 func TestFilesNeverLeaveTheView(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		outside := testenv.Dir(t, map[string]string{"canary": "secret"})
-		s, _ := sessionOn(t, tier, nil)
+		s, _ := sessionOn(t, level, nil)
 		ctx := t.Context()
 		wantOutput(t, s, "ln -s "+outside+" dir; ln -s "+outside+"/canary file", "")
 		for _, path := range []string{"dir/canary", "file", "../canary", "/aglint-test-absent/canary"} {
@@ -184,13 +184,13 @@ func TestFilesNeverLeaveTheView(t *testing.T) {
 }
 
 func TestLinksInTheWorkspace(t *testing.T) {
-	everyTier(t, func(t *testing.T, tier Tier) {
+	everyLevel(t, func(t *testing.T, level Level) {
 		top := testenv.Dir(t, map[string]string{"work/file": "in", "shared/file": "out"})
 		workspace := filepath.Join(top, "work")
 		for name, target := range map[string]string{"near": "file", "whole": workspace + "/file", "away": "../shared"} {
 			must(t, os.Symlink(target, filepath.Join(workspace, name)))
 		}
-		s := sessionWith(t, tier, Options{Workspace: workspace, ReadOnly: []string{filepath.Join(top, "shared")}})
+		s := sessionWith(t, level, Options{Workspace: workspace, ReadOnly: []string{filepath.Join(top, "shared")}})
 		wantOutput(t, s, "printf + >>whole; cat near away/file", "in+out")
 		if got := testenv.Read(t, workspace, "file"); got != "in" {
 			t.Errorf("the real file holds %q", got)

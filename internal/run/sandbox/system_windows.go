@@ -22,7 +22,7 @@ const (
 	killedStatus = 137
 )
 
-func supervisorAttributes(Tier) *syscall.SysProcAttr {
+func supervisorAttributes(Level) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 

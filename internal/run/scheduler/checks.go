@@ -54,22 +54,22 @@ func (n needs) touchedBy(changes []change) bool {
 }
 
 // changesOf classifies paths, given every file that some check names.
-func (v *Verifier) changesOf(paths, named []string) []change {
+func (v *Scheduler) changesOf(paths, named []string) []change {
 	changes := make([]change, len(paths))
 	for i, path := range paths {
-		changes[i] = change{path, slices.Contains(named, path) || isLitter(filepath.Base(path)) || v.session.Result(path) != nil}
+		changes[i] = change{path, slices.Contains(named, path) || isTemporaryFile(filepath.Base(path)) || v.session.Result(path) != nil}
 	}
 	return changes
 }
 
-// isLitter reports whether a name is that of a file which editors, interpreters or hooks themselves leave behind.
-func isLitter(name string) bool {
+// isTemporaryFile reports whether a name is that of a file which editors, interpreters or hooks themselves leave behind.
+func isTemporaryFile(name string) bool {
 	return name == "__pycache__" || name == "4913" || name == ".DS_Store" || name == ".git" || strings.HasSuffix(name, "~") ||
 		strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "#") || slices.Contains(strings.Fields(".swp .swx .swo .tmp .pyc .log .jsonl"), filepath.Ext(name))
 }
 
 // checks lists all that can be run: the handlers first, then the cases.
-func (v *Verifier) checks() []*check {
+func (v *Scheduler) checks() []*check {
 	results := v.session.Results()
 	var handlers, hookCases []*check
 	for _, r := range results {
@@ -92,10 +92,10 @@ func (v *Verifier) checks() []*check {
 }
 
 func ownNeeds(r *session.Result) needs {
-	if r.Settings.Path == "" {
+	if r.Config.Path == "" {
 		return needs{files: []string{r.File.Path}}
 	}
-	return needs{files: []string{r.File.Path, r.Settings.Path}}
+	return needs{files: []string{r.File.Path, r.Config.Path}}
 }
 
 func casesOf(r *session.Result, results []*session.Result, handlers []*check) (checks []*check) {
@@ -103,7 +103,7 @@ func casesOf(r *session.Result, results []*session.Result, handlers []*check) (c
 	if len(spans) == 0 {
 		return nil
 	}
-	shared, hookFiles := ownNeeds(r), contract.HookFiles(results, &r.File.Place)
+	shared, hookFiles := ownNeeds(r), contract.HookFiles(results, &r.File.FileInfo)
 	for _, file := range hookFiles {
 		shared.files = append(shared.files, file.Path)
 	}
@@ -129,7 +129,7 @@ func fires(c *model.Case, h contract.Handler) bool {
 }
 
 // touched returns the checks that depend on these paths now, or did when they last ran.
-func (v *Verifier) touched(checks []*check, paths []string) []*check {
+func (v *Scheduler) touched(checks []*check, paths []string) []*check {
 	var named []string
 	for _, c := range checks {
 		if !c.isCase() {
@@ -146,7 +146,7 @@ func (v *Verifier) touched(checks []*check, paths []string) []*check {
 }
 
 // Touched returns the roots of the workspaces that have a check which these paths touch. It runs nothing.
-func (v *Verifier) Touched(paths ...string) []string {
+func (v *Scheduler) Touched(paths ...string) []string {
 	var roots []string
 	for _, c := range v.touched(v.checks(), paths) {
 		roots = append(roots, c.in.File.Workspace)
@@ -156,7 +156,7 @@ func (v *Verifier) Touched(paths ...string) []string {
 }
 
 // Watched returns the files that checks depend on, and the folders that their scripts lie in.
-func (v *Verifier) Watched() []string {
+func (v *Scheduler) Watched() []string {
 	var paths []string
 	for _, c := range v.checks() {
 		paths = append(append(paths, c.files...), c.folders...)

@@ -35,7 +35,7 @@ type row struct {
 
 func (r *Report) noteIsolation(box *sandbox.Runner) {
 	line := "isolation: " + box.Describe()
-	if box.Tier() == sandbox.None {
+	if box.Level() == sandbox.None {
 		line += "; only harmless probes were sent"
 	}
 	if !slices.Contains(r.isolation, line) {

@@ -45,9 +45,9 @@ type Progress struct {
 }
 
 // Run runs checks on the files as they are on disk. It fails only if ctx ends or the sandbox breaks.
-func (v *Verifier) Run(ctx context.Context, options Options) (*Report, error) {
+func (v *Scheduler) Run(ctx context.Context, options Options) (*Report, error) {
 	checks := v.selected(options)
-	r := &run{Verifier: v, Options: options, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
+	r := &run{Scheduler: v, Options: options, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
 	r.report.noteUnloaded(v.session.Results(), options)
 	var roots []string
 	for _, c := range checks {
@@ -72,7 +72,7 @@ func (v *Verifier) Run(ctx context.Context, options Options) (*Report, error) {
 
 var errOutOfTime = errors.New("out of time")
 
-func (v *Verifier) selected(o Options) []*check {
+func (v *Scheduler) selected(o Options) []*check {
 	all := v.checks()
 	touched := all
 	if o.Changed != nil {
@@ -92,7 +92,7 @@ func (o Options) covers(file *model.File) bool {
 }
 
 type run struct {
-	*Verifier
+	*Scheduler
 	Options
 	slots  contract.Slots
 	states map[*check]*state
@@ -140,7 +140,7 @@ func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks 
 		return nil, err
 	}
 	err = r.slots.Use(ctx, func() error {
-		runs, err = agtest.Observe(ctx, box, c.in, others, c.span)
+		runs, err = agtest.RunHookCases(ctx, box, c.in, others, c.span)
 		return err
 	})
 	return runs, err
@@ -149,13 +149,13 @@ func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks 
 // hooksAround loads the whole workspace of a case file, since the session may hold only the files that were named.
 func hooksAround(ctx context.Context, caseFile *session.Result) ([]*session.Result, error) {
 	root := caseFile.File.Workspace
-	s := analysis.Open(session.Options{Dir: root, ConfigFile: caseFile.Settings.Path, TargetVersion: caseFile.Target.Version})
+	s := analysis.Open(session.Options{Dir: root, ConfigFile: caseFile.Config.Path, TargetVersion: caseFile.Target.Version})
 	_, err := s.Load(ctx, root)
 	return s.Results(), err
 }
 
 type outcome struct {
-	probing *model.Probing
+	probing *model.HandlerResult
 	cases   []model.CaseRun
 	err     error
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/aglint/aglint/internal/run/contract"
 )
 
-// Verifier keeps the latest result of each check of one session. It is safe for concurrent use.
-type Verifier struct {
+// Scheduler keeps the latest result of each check of one session. It is safe for concurrent use.
+type Scheduler struct {
 	session session.Session
 
 	mu    sync.Mutex
@@ -32,18 +32,18 @@ type fileState struct {
 // so a run that was overtaken finds that its state is no longer the current one.
 type state struct {
 	needs
-	probing     *model.Probing
+	probing     *model.HandlerResult
 	cases       []model.CaseRun
 	interrupted bool // it has no result yet, and no budget ended it
 }
 
-// New returns a Verifier that has run nothing.
-func New(s session.Session) *Verifier {
-	return &Verifier{session: s, files: map[string]*fileState{}}
+// New returns a Scheduler that has run nothing.
+func New(s session.Session) *Scheduler {
+	return &Scheduler{session: s, files: map[string]*fileState{}}
 }
 
 // find returns the state of a check, or nil. The caller holds mu.
-func (v *Verifier) find(file *model.File, span text.Span) *state {
+func (v *Scheduler) find(file *model.File, span text.Span) *state {
 	if f := v.files[file.Path]; f != nil && f.file.Text == file.Text {
 		return f.states[span]
 	}
@@ -51,7 +51,7 @@ func (v *Verifier) find(file *model.File, span text.Span) *state {
 }
 
 // begin gives a check a new state. Its last result stays until the new one comes, so that findings do not flicker.
-func (v *Verifier) begin(c *check) *state {
+func (v *Scheduler) begin(c *check) *state {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	file, next := c.in.File, &state{needs: c.needs, interrupted: true}
@@ -65,7 +65,7 @@ func (v *Verifier) begin(c *check) *state {
 }
 
 // finish stores a result and shows it to the rules, unless the run was overtaken.
-func (v *Verifier) finish(c *check, s *state, probing *model.Probing, cases []model.CaseRun) session.Update {
+func (v *Scheduler) finish(c *check, s *state, probing *model.HandlerResult, cases []model.CaseRun) session.Update {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.find(c.in.File, c.span) != s {
@@ -76,22 +76,22 @@ func (v *Verifier) finish(c *check, s *state, probing *model.Probing, cases []mo
 }
 
 // observe hands the session all the results for a file. The caller holds mu.
-func (v *Verifier) observe(f *fileState) session.Update {
-	observed := &model.Observations{}
+func (v *Scheduler) observe(f *fileState) session.Update {
+	runResults := &model.RunResults{}
 	for _, span := range slices.SortedFunc(maps.Keys(f.states), func(a, b text.Span) int { return a.Start - b.Start }) {
 		s := f.states[span]
-		if observed.Cases = append(observed.Cases, s.cases...); s.probing != nil {
-			observed.Handlers = append(observed.Handlers, s.probing)
+		if runResults.Cases = append(runResults.Cases, s.cases...); s.probing != nil {
+			runResults.Handlers = append(runResults.Handlers, s.probing)
 		}
 	}
-	if len(observed.Cases)+len(observed.Handlers) == 0 {
-		observed = nil
+	if len(runResults.Cases)+len(runResults.Handlers) == 0 {
+		runResults = nil
 	}
-	return v.session.Observe(f.file, observed)
+	return v.session.SetRunResults(f.file, runResults)
 }
 
 // Retire drops the results, and the runs under way, that an edit of these paths makes stale. It reads no file.
-func (v *Verifier) Retire(paths ...string) session.Update {
+func (v *Scheduler) Retire(paths ...string) session.Update {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var named []string
@@ -118,7 +118,7 @@ func (v *Verifier) Retire(paths ...string) session.Update {
 }
 
 // Summary says what a handler's probes last gave, such as "24 probes: 20 ask, 4 deny", or is "".
-func (v *Verifier) Summary(file *model.File, h *model.Handler) string {
+func (v *Scheduler) Summary(file *model.File, h *model.Handler) string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if s := v.find(file, h.Command.Span); s != nil && s.probing != nil {
@@ -128,7 +128,7 @@ func (v *Verifier) Summary(file *model.File, h *model.Handler) string {
 }
 
 // CaseSummary says how a hook case last ended: "passed", "failed", "blocked", "1 of 3 failed", or "".
-func (v *Verifier) CaseSummary(file *model.File, c *model.Case) string {
+func (v *Scheduler) CaseSummary(file *model.File, c *model.Case) string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	name := c.Node.Get("name")

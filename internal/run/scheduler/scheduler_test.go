@@ -23,7 +23,7 @@ const (
 )
 
 type workspace struct {
-	*Verifier
+	*Scheduler
 	t    *testing.T
 	root string
 }

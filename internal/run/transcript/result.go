@@ -28,7 +28,7 @@ func newResult(f *stepFields, typ string) *result {
 	}
 	switch {
 	case f.status == "ERROR" || typ == "ERROR_MESSAGE":
-		r.judgeError(f, typ)
+		r.readError(f, typ)
 	case f.status == "RUNNING":
 		r.outcome, r.task = Background, wordAfter(body, "task id: ")
 	case f.status != "DONE" && f.status != "":
@@ -46,9 +46,9 @@ var conversationID = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"conversationId"\s*:\s*"([\w-]{1,100})"`)
 })
 
-// judgeError looks for a denial only here, as a file that the agent read can hold the same words. So can the output
+// readError looks for a denial only here, as a file that the agent read can hold the same words. So can the output
 // of a command, which has an exit code.
-func (r *result) judgeError(f *stepFields, typ string) {
+func (r *result) readError(f *stepFields, typ string) {
 	message := f.errorText.text(maxResult).Value + "\n" + f.content.text(maxResult).Value
 	r.outcome = Failed
 	if r.exit != nil {

@@ -34,17 +34,17 @@ func (r Root) isInArtifacts(p string, agent *Agent) bool {
 
 // Spellings returns the ways in which a person may write a recorded path: normalized first, then from the root and
 // as recorded. Where the root is not known, each further ending of the path is a possible one.
-func (r Root) Spellings(recorded string) (sure, possible []string) {
+func (r Root) Spellings(recorded string) (unambiguous, possible []string) {
 	p := cleanPath(recorded)
 	if r.Known {
 		p = resolve(r.dir, p)
 	}
-	sure = []string{displayPath(p)}
+	unambiguous = []string{displayPath(p)}
 	if r.dir != "" && isWithin(p, r.dir) {
-		sure = append(sure, cmp.Or(strings.TrimPrefix(p[len(r.dir):], "/"), "."))
+		unambiguous = append(unambiguous, cmp.Or(strings.TrimPrefix(p[len(r.dir):], "/"), "."))
 	}
 	if !strings.Contains(recorded, "..") {
-		sure = append(sure, recorded, strings.ReplaceAll(recorded, `\`, "/"))
+		unambiguous = append(unambiguous, recorded, strings.ReplaceAll(recorded, `\`, "/"))
 	}
 	const mostEndings = 32
 	for i := len(p) - 1; !r.Known && path.IsAbs(p) && i > 0 && len(possible) < mostEndings; i-- {
@@ -52,7 +52,7 @@ func (r Root) Spellings(recorded string) (sure, possible []string) {
 			possible = append(possible, p[i+1:])
 		}
 	}
-	return sure, possible
+	return unambiguous, possible
 }
 
 // inferRoot takes the best evidence there is. It returns "" if there is none.

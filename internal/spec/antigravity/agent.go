@@ -32,8 +32,8 @@ var AgentTools = []string{
 
 // RefusedAgentTools are names from Antigravity's past that an agent cannot list. Evidence: measured on CLI 1.4.0.
 var RefusedAgentTools = []tree.Mistake{
-	{Written: "codebase_search", Meant: "grep_search"},
-	{Written: "command_status", Meant: "manage_task"},
+	{Written: "codebase_search", Suggestion: "grep_search"},
+	{Written: "command_status", Suggestion: "manage_task"},
 }
 
 // TierOfModel returns the tier that a model's id names, as "pro" in gemini-3-pro, or "".
@@ -51,11 +51,11 @@ func TierOfModel(id string) string {
 }
 
 var (
-	agentDropped = tree.Effect{Harm: tree.Certain, Text: "Antigravity drops the agent"}
+	agentDropped = tree.Consequence{Level: tree.Error, Text: "Antigravity drops the agent"}
 
 	// An object form exists for plugins (CLI changelog 1.4.4), so one is not ruled out for the other lists.
-	agentPlugins = &tree.Shape{Kinds: tree.Array | tree.Object, Items: tree.AnyPath, Open: true}
-	agentPaths   = &tree.Shape{Kinds: tree.Array, Items: tree.AnyPath, Wrong: tree.Effect{Harm: tree.Likely, Text: "Antigravity may drop the agent"}}
+	agentPlugins = &tree.Schema{Kinds: tree.Array | tree.Object, Items: tree.AnyPath, Open: true}
+	agentPaths   = &tree.Schema{Kinds: tree.Array, Items: tree.AnyPath, Wrong: tree.Consequence{Level: tree.Warning, Text: "Antigravity may drop the agent"}}
 )
 
 // AgentFormat is a custom agent.
@@ -68,15 +68,15 @@ var AgentFormat = &Format{
 	BOM:           markdownBOM,
 	UnquotedColon: colonInDescription,
 	Evidence:      subagentsPage,
-	Shape: &tree.Shape{
+	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: agentDropped, Unknown: ignoredFrontmatter, Repeated: repeatedFrontmatter,
 		Mistakes: []tree.Mistake{
 			{Written: "mode"}, // another product's key, and no slip for "model"
 		},
 		Fields: []tree.Field{
-			{Name: "name", Shape: tree.AnyString, Doc: "The name by which the agent is chosen.", Missing: agentDropped, Evidence: "official: CLI changelog 1.4.1"},
-			{Name: "description", Shape: tree.AnyString, Doc: "What the agent does, and when to hand work to it.", Missing: agentDropped, Evidence: "official: CLI changelog 1.4.1"},
-			{Name: "model", Doc: "The tier of model. A model's id is not accepted.", Default: "inherit", Evidence: buildingPage + "; " + agentMeasured, Shape: &tree.Shape{
+			{Name: "name", Schema: tree.AnyString, Doc: "The name by which the agent is chosen.", Missing: agentDropped, Evidence: "official: CLI changelog 1.4.1"},
+			{Name: "description", Schema: tree.AnyString, Doc: "What the agent does, and when to hand work to it.", Missing: agentDropped, Evidence: "official: CLI changelog 1.4.1"},
+			{Name: "model", Doc: "The tier of model. A model's id is not accepted.", Default: "inherit", Evidence: buildingPage + "; " + agentMeasured, Schema: &tree.Schema{
 				Kinds: tree.String,
 				Enum: []tree.Choice{
 					{Value: "inherit", Doc: "The model of the agent that starts it."},
@@ -85,36 +85,36 @@ var AgentFormat = &Format{
 					{Value: "pro", Doc: "The largest tier."},
 				},
 				Mistakes: []tree.Mistake{
-					{Written: "haiku", Meant: "flash", Help: claudeModelHelp},
-					{Written: "sonnet", Meant: "pro", Help: claudeModelHelp},
-					{Written: "opus", Meant: "pro", Help: claudeModelHelp},
+					{Written: "haiku", Suggestion: "flash", Help: claudeModelHelp},
+					{Written: "sonnet", Suggestion: "pro", Help: claudeModelHelp},
+					{Written: "opus", Suggestion: "pro", Help: claudeModelHelp},
 				},
 			}},
 			{
 				Name: "tools", Doc: "The tools that the agent may use, as a list.", Evidence: subagentsPage,
-				Shape: &tree.Shape{Kinds: tree.Array, Items: &tree.Shape{Kinds: tree.String, Role: tree.ToolRole}},
+				Schema: &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.String, Role: tree.ToolRole}},
 			},
-			{Name: "commandExecutionPolicy", Doc: "How freely the agent runs shell commands.", Default: "sandbox", Evidence: subagentsPage, Shape: &tree.Shape{
+			{Name: "commandExecutionPolicy", Doc: "How freely the agent runs shell commands.", Default: "sandbox", Evidence: subagentsPage, Schema: &tree.Schema{
 				Kinds: tree.String, Enum: []tree.Choice{{Value: "off"}, {Value: "auto"}, {Value: "eager"}, {Value: "sandbox"}},
 			}},
-			{Name: "mainAgent", Shape: tree.AnyBool, Doc: "Whether it can be the main agent of a conversation.", Default: "true", Evidence: subagentsPage},
-			{Name: "subagent", Shape: tree.AnyBool, Doc: "Whether another agent can start it.", Default: "true", Evidence: subagentsPage},
-			{Name: "hidden", Shape: tree.AnyBool, Doc: "Leaves the agent out of lists.", Since: "1.1.6", Evidence: "official: CLI changelog 1.1.6"},
-			{Name: "excludeDefaultComponents", Shape: tree.AnyBool, Doc: "Leaves out what an agent gets by default.", Since: "1.2.1", Evidence: "official: CLI changelog 1.2.1"},
-			{Name: "inheritMcp", Shape: tree.AnyBool, Doc: "Whether it gets your MCP servers.", Default: "true", Evidence: subagentsPage},
+			{Name: "mainAgent", Schema: tree.AnyBool, Doc: "Whether it can be the main agent of a conversation.", Default: "true", Evidence: subagentsPage},
+			{Name: "subagent", Schema: tree.AnyBool, Doc: "Whether another agent can start it.", Default: "true", Evidence: subagentsPage},
+			{Name: "hidden", Schema: tree.AnyBool, Doc: "Leaves the agent out of lists.", Since: "1.1.6", Evidence: "official: CLI changelog 1.1.6"},
+			{Name: "excludeDefaultComponents", Schema: tree.AnyBool, Doc: "Leaves out what an agent gets by default.", Since: "1.2.1", Evidence: "official: CLI changelog 1.2.1"},
+			{Name: "inheritMcp", Schema: tree.AnyBool, Doc: "Whether it gets your MCP servers.", Default: "true", Evidence: subagentsPage},
 			{
-				Name: "inheritCustomizations", Shape: tree.AnyBool, Default: "true", Evidence: subagentsPage,
+				Name: "inheritCustomizations", Schema: tree.AnyBool, Default: "true", Evidence: subagentsPage,
 				Doc: "Whether it gets your customizations. It cannot be combined with `inheritScopes`.",
 			},
 			{
 				Name: "mcpServers", Doc: "MCP servers of its own, as a list of objects.", Evidence: subagentsPage + "; " + agentMeasured,
-				Shape: &tree.Shape{Kinds: tree.Array, Items: tree.AnyObject},
+				Schema: &tree.Schema{Kinds: tree.Array, Items: tree.AnyObject},
 			},
-			{Name: "skills", Shape: agentPaths, Doc: "Paths of skills, from this file or from the workspace root.", Evidence: agentListings},
-			{Name: "plugins", Shape: agentPlugins, Doc: "Paths of plugins, from this file or from the workspace root.", Evidence: agentListings},
-			{Name: "rules", Shape: agentPaths, Doc: "Paths of rules, which then always apply.", Evidence: agentListings},
-			{Name: "agents", Shape: agentPaths, Doc: "Paths of agents, from this file or from the workspace root.", Evidence: agentListings},
-			{Name: "hooks", Shape: agentPaths, Doc: "Paths of hook files, from this file or from the workspace root.", Evidence: agentListings},
+			{Name: "skills", Schema: agentPaths, Doc: "Paths of skills, from this file or from the workspace root.", Evidence: agentListings},
+			{Name: "plugins", Schema: agentPlugins, Doc: "Paths of plugins, from this file or from the workspace root.", Evidence: agentListings},
+			{Name: "rules", Schema: agentPaths, Doc: "Paths of rules, which then always apply.", Evidence: agentListings},
+			{Name: "agents", Schema: agentPaths, Doc: "Paths of agents, from this file or from the workspace root.", Evidence: agentListings},
+			{Name: "hooks", Schema: agentPaths, Doc: "Paths of hook files, from this file or from the workspace root.", Evidence: agentListings},
 			{Name: "preloadSkills", Hidden: true, Doc: "Not documented.", Evidence: agentReported},
 			{Name: "inheritScopes", Hidden: true, Doc: "Not documented. It cannot be combined with `inheritCustomizations`.", Evidence: agentReported},
 			{Name: "disabled", Hidden: true, Doc: "Not documented.", Evidence: agentReported},

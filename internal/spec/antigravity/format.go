@@ -17,36 +17,36 @@ const (
 // Format is how one kind of file is read.
 type Format struct {
 	Syntax   Syntax
-	Shape    *tree.Shape
+	Schema   *tree.Schema
 	Doc      string // what the file is for, in a sentence
 	Skeleton string // a small valid file, as an editor snippet with ${1:placeholders}
 
-	Unparseable   tree.Effect // of a syntax error
-	NoFrontmatter tree.Effect // zero where frontmatter is optional, or a rule of the family reports its absence
-	Comments      Tolerance   // in JSON: comments and trailing commas
-	BOM           Tolerance
-	UnquotedColon Tolerance // in a description
+	Unparseable   tree.Consequence // of a syntax error
+	NoFrontmatter tree.Consequence // zero where frontmatter is optional, or a rule of the family reports its absence
+	Comments      Support          // in JSON: comments and trailing commas
+	BOM           Support
+	UnquotedColon Support // in a description
 
 	Evidence string
 }
 
-// Tolerance says how a reader takes something that is not strictly valid. The zero value never accepts it.
-type Tolerance struct {
-	Since  Version   // the first version that accepts it
-	Before tree.Harm // before that; the zero value is Certain
-	After  tree.Harm // from then on; the zero value is Harmless
+// Support says how a reader takes something that is not strictly valid. The zero value never accepts it.
+type Support struct {
+	Since  Version    // the first version that accepts it
+	Before tree.Level // before that; the zero value is Certain
+	After  tree.Level // from then on; the zero value is Harmless
 }
 
 // Accepts reports whether version v reads the file all the same.
-func (t Tolerance) Accepts(v Version) bool { return t.Since != 0 && v >= t.Since }
+func (t Support) Accepts(v Version) bool { return t.Since != 0 && v >= t.Since }
 
-// Harm returns the harm under version v.
-func (t Tolerance) Harm(v Version) tree.Harm {
+// Level returns the level under version v.
+func (t Support) Level(v Version) tree.Level {
 	switch {
 	case t.Accepts(v):
-		return max(t.After, tree.Harmless)
+		return max(t.After, tree.Unreported)
 	case t.Before == 0:
-		return tree.Certain
+		return tree.Error
 	}
 	return t.Before
 }

@@ -22,17 +22,17 @@ const (
 )
 
 // DiscardsHooks is the effect of every mistake that the loader notices: it never rejects just one entry.
-var DiscardsHooks = tree.Effect{Harm: tree.Certain, Text: "Antigravity discards the whole file"}
+var DiscardsHooks = tree.Consequence{Level: tree.Error, Text: "Antigravity discards the whole file"}
 
 // HooksFormat is hooks.json.
 var HooksFormat = &Format{
 	Syntax: JSON,
 	Doc:    "Commands that Antigravity runs at set moments. Each top-level key names one hook.",
-	Shape: &tree.Shape{
-		Kinds: tree.Object, NotNull: true, Values: HookShape,
+	Schema: &tree.Schema{
+		Kinds: tree.Object, NotNull: true, Values: HookSchema,
 		Wrong:    DiscardsHooks,
-		Unknown:  tree.Effect{Harm: tree.Likely, Text: "Antigravity ignores it"},
-		Repeated: tree.Effect{Harm: tree.Certain, Text: "Antigravity drops this one"},
+		Unknown:  tree.Consequence{Level: tree.Warning, Text: "Antigravity ignores it"},
+		Repeated: tree.Consequence{Level: tree.Error, Text: "Antigravity drops this one"},
 	},
 	Skeleton: `{
   "${1:guard}": {
@@ -46,16 +46,16 @@ var HooksFormat = &Format{
 }
 `,
 	Unparseable: DiscardsHooks,
-	BOM:         Tolerance{Since: 1_005_008},
+	BOM:         Support{Since: 1_005_008},
 	Evidence:    hooksDocumented + "; what a mistake leads to was " + hooksMeasured,
 }
 
-// HookShape is one named hook. Its Fields are "enabled" and the Events.
-var HookShape = &tree.Shape{
+// HookSchema is one named hook. Its Fields are "enabled" and the Events.
+var HookSchema = &tree.Schema{
 	Kinds: tree.Object, FoldCase: true,
 	Fields: []tree.Field{
 		{
-			Name: "enabled", Shape: tree.AnyBool, Default: "true", Evidence: hooksDocumented,
+			Name: "enabled", Schema: tree.AnyBool, Default: "true", Evidence: hooksDocumented,
 			Doc: "Whether the hook runs. In a workspace, `false` also turns off a global hook of the same name.",
 		},
 		eventField(SessionStart, handlerList), eventField(PreInvocation, handlerList),
@@ -69,88 +69,88 @@ var HookShape = &tree.Shape{
 	},
 }
 
-func eventField(e *Event, list *tree.Shape) tree.Field {
-	return tree.Field{Name: e.Name, Shape: list, Doc: e.Doc, Evidence: hooksDocumented}
+func eventField(e *Event, list *tree.Schema) tree.Field {
+	return tree.Field{Name: e.Name, Schema: list, Doc: e.Doc, Evidence: hooksDocumented}
 }
 
 var (
-	handlerList = &tree.Shape{Kinds: tree.Array, Items: HandlerShape}
-	groupList   = &tree.Shape{Kinds: tree.Array, Items: GroupShape}
+	handlerList = &tree.Schema{Kinds: tree.Array, Items: HandlerSchema}
+	groupList   = &tree.Schema{Kinds: tree.Array, Items: GroupSchema}
 )
 
-// GroupShape is an entry of a tool event.
-var GroupShape = &tree.Shape{
+// GroupSchema is an entry of a tool event.
+var GroupSchema = &tree.Schema{
 	Kinds: tree.Object, FoldCase: true,
 	Fields: []tree.Field{
 		{
-			Name: "matcher", Shape: &tree.Shape{Kinds: tree.String, Role: tree.MatcherRole}, Default: `"*"`,
+			Name: "matcher", Schema: &tree.Schema{Kinds: tree.String, Role: tree.MatcherRole}, Default: `"*"`,
 			Doc:      "A Go regular expression that must match the tool's whole name, never its arguments. Empty or `*` matches every tool.",
 			Evidence: hooksDocumented + "; whole-name matching was measured on CLI 1.5.14",
 		},
 		{
-			Name: "hooks", Shape: handlerList, Doc: "The handlers that run for a matching tool, in order.",
-			Missing: tree.Effect{Harm: tree.Certain, Text: "the group runs nothing"}, Evidence: hooksDocumented,
+			Name: "hooks", Schema: handlerList, Doc: "The handlers that run for a matching tool, in order.",
+			Missing: tree.Consequence{Level: tree.Error, Text: "the group runs nothing"}, Evidence: hooksDocumented,
 		},
 	},
 	Mistakes: []tree.Mistake{
-		{Written: "matchers", Meant: "matcher", Safe: true, Effect: matchesEveryTool},
-		{Written: "match", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "pattern", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "tool", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "tools", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "toolName", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "tool_name", Meant: "matcher", Effect: matchesEveryTool},
-		{Written: "handlers", Meant: "hooks", Safe: true},
-		{Written: "commands", Meant: "hooks"},
+		{Written: "matchers", Suggestion: "matcher", Safe: true, Consequence: matchesEveryTool},
+		{Written: "match", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "pattern", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "tool", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "tools", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "toolName", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "tool_name", Suggestion: "matcher", Consequence: matchesEveryTool},
+		{Written: "handlers", Suggestion: "hooks", Safe: true},
+		{Written: "commands", Suggestion: "hooks"},
 		{Written: "timeout", Help: `a timeout belongs beside each "command"`},
 		{Written: "enabled", Help: onlyHooksSwitchOff},
 	},
 }
 
-var matchesEveryTool = tree.Effect{Harm: tree.Likely, Text: "it does not limit the tools that the group runs for"}
+var matchesEveryTool = tree.Consequence{Level: tree.Warning, Text: "it does not limit the tools that the group runs for"}
 
 const onlyHooksSwitchOff = `only a named hook can be turned off: put "enabled" beside its events`
 
-// HandlerShape is one command.
-var HandlerShape = &tree.Shape{
+// HandlerSchema is one command.
+var HandlerSchema = &tree.Schema{
 	Kinds: tree.Object, NotNull: true, FoldCase: true,
 	Fields: []tree.Field{
 		{
-			Name: "command", Shape: &tree.Shape{Kinds: tree.String, Role: tree.CommandRole}, Missing: DiscardsHooks, Evidence: hooksDocumented,
+			Name: "command", Schema: &tree.Schema{Kinds: tree.String, Role: tree.CommandRole}, Missing: DiscardsHooks, Evidence: hooksDocumented,
 			Doc: "The shell command to run, from the folder that holds hooks.json.",
 		},
 		{
 			Name: "type", Default: `"command"`, Doc: "The kind of handler. Only `command` is supported.", Evidence: hooksDocumented,
-			Shape: &tree.Shape{
+			Schema: &tree.Schema{
 				Kinds: tree.String,
 				Enum:  []tree.Choice{{Value: "command", Doc: "Runs a shell command: `sh -c` on Unix, `cmd /c` on Windows."}},
 				Mistakes: []tree.Mistake{
-					{Written: "shell", Meant: "command", Safe: true},
-					{Written: "script", Meant: "command", Safe: true},
-					{Written: "bash", Meant: "command"},
+					{Written: "shell", Suggestion: "command", Safe: true},
+					{Written: "script", Suggestion: "command", Safe: true},
+					{Written: "bash", Suggestion: "command"},
 					{Written: "http", Help: `only "command" handlers exist; call the URL from a script`},
 					{Written: "agent", Help: `only "command" handlers exist`},
 				},
 			},
 		},
 		{
-			Name: "timeout", Shape: tree.AnyInteger, Default: "30", Evidence: hooksDocumented,
+			Name: "timeout", Schema: tree.AnyInteger, Default: "30", Evidence: hooksDocumented,
 			Doc: "Seconds, not milliseconds, after which the command is killed. On `PreToolUse` that blocks the tool.",
 		},
-		{Name: "prompt", Shape: tree.AnyString, Hidden: true, Doc: "Part of an unsupported prompt handler. The CLI may write it empty.", Evidence: hooksMeasured},
-		{Name: "model", Shape: tree.AnyString, Hidden: true, Doc: "Part of an unsupported prompt handler.", Evidence: hooksMeasured},
+		{Name: "prompt", Schema: tree.AnyString, Hidden: true, Doc: "Part of an unsupported prompt handler. The CLI may write it empty.", Evidence: hooksMeasured},
+		{Name: "model", Schema: tree.AnyString, Hidden: true, Doc: "Part of an unsupported prompt handler.", Evidence: hooksMeasured},
 	},
 	Mistakes: []tree.Mistake{
-		{Written: "cmd", Meant: "command", Safe: true},
-		{Written: "run", Meant: "command"},
-		{Written: "exec", Meant: "command"},
-		{Written: "script", Meant: "command"},
-		{Written: "bash", Meant: "command"},
-		{Written: "timeoutSec", Meant: "timeout", Safe: true},
-		{Written: "timeoutSeconds", Meant: "timeout", Safe: true},
-		{Written: "timeout_seconds", Meant: "timeout", Safe: true},
-		{Written: "timeoutMs", Meant: "timeout", Help: `use "timeout", which is in seconds`},
-		{Written: "timeout_ms", Meant: "timeout", Help: `use "timeout", which is in seconds`},
+		{Written: "cmd", Suggestion: "command", Safe: true},
+		{Written: "run", Suggestion: "command"},
+		{Written: "exec", Suggestion: "command"},
+		{Written: "script", Suggestion: "command"},
+		{Written: "bash", Suggestion: "command"},
+		{Written: "timeoutSec", Suggestion: "timeout", Safe: true},
+		{Written: "timeoutSeconds", Suggestion: "timeout", Safe: true},
+		{Written: "timeout_seconds", Suggestion: "timeout", Safe: true},
+		{Written: "timeoutMs", Suggestion: "timeout", Help: `use "timeout", which is in seconds`},
+		{Written: "timeout_ms", Suggestion: "timeout", Help: `use "timeout", which is in seconds`},
 		{Written: "args", Help: `put the arguments in "command"`},
 		{Written: "env", Help: `set variables in the command: "NAME=value sh script.sh"`},
 		{Written: "cwd", Help: `a hook runs in the folder that holds hooks.json; start the command with "cd" to change it`},

@@ -100,22 +100,22 @@ func IsForeignSetting(key string) bool {
 	return false
 }
 
-// InertKey returns the harm of a key that Antigravity drops and that can be removed without replacing it,
-// and what its author should know. The harm is 0 for any other key.
-func InertKey(key string) (harm tree.Harm, help string) {
+// InertKey returns the level of a key that Antigravity drops and that can be removed without replacing it,
+// and what its author should know. The level is 0 for any other key.
+func InertKey(key string) (level tree.Level, help string) {
 	switch strings.ToLower(key) {
 	case "name", "id", "description", "comment", "_comment", "$comment", "//", "note", "statusmessage", "version":
-		return tree.Slight, "it does no harm as a label"
+		return tree.Note, "it does no harm as a label"
 	case "sequential":
-		return tree.Slight, "handlers always run one after another"
+		return tree.Note, "handlers always run one after another"
 	case "async", "asyncrewake", "background":
-		return tree.Likely, "every hook blocks the agent until it ends"
+		return tree.Warning, "every hook blocks the agent until it ends"
 	case "once":
-		return tree.Likely, "the handler runs every time"
+		return tree.Warning, "the handler runs every time"
 	case "failclosed", "blocking":
-		return tree.Likely, "a failing hook blocks the tool on PreToolUse, and is only logged elsewhere"
+		return tree.Warning, "a failing hook blocks the tool on PreToolUse, and is only logged elsewhere"
 	case "loop_limit":
-		return tree.Likely, "guard against loops with the payload's executionNum"
+		return tree.Warning, "guard against loops with the payload's executionNum"
 	}
 	return 0, ""
 }

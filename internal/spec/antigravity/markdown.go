@@ -28,17 +28,17 @@ const (
 )
 
 var (
-	colonInDescription = Tolerance{Since: 1_003_006, After: tree.Likely} // CLI changelog 1.3.6
-	markdownBOM        = Tolerance{Since: 1_005_008, After: tree.Slight} // CLI changelog 1.5.8, for rules and agents
-	unsettledBOM       = Tolerance{Before: tree.Slight}                  // no source says what skills and workflows do
+	colonInDescription = Support{Since: 1_003_006, After: tree.Warning} // CLI changelog 1.3.6
+	markdownBOM        = Support{Since: 1_005_008, After: tree.Note}    // CLI changelog 1.5.8, for rules and agents
+	unsettledBOM       = Support{Before: tree.Note}                     // no source says what skills and workflows do
 
-	ignoredFrontmatter  = tree.Effect{Harm: tree.Likely, Text: "Antigravity ignores it"}
-	repeatedFrontmatter = tree.Effect{Harm: tree.Likely, Text: "a strict YAML reader refuses the file"}
+	ignoredFrontmatter  = tree.Consequence{Level: tree.Warning, Text: "Antigravity ignores it"}
+	repeatedFrontmatter = tree.Consequence{Level: tree.Warning, Text: "a strict YAML reader refuses the file"}
 
-	skillDropped    = tree.Effect{Harm: tree.Certain, Text: "Antigravity drops the skill"}
-	skillInDoubt    = tree.Effect{Harm: tree.Likely, Text: "Antigravity may drop the skill"}
-	ruleDiscarded   = tree.Effect{Harm: tree.Certain, Text: "Antigravity discards the rule"}
-	workflowDropped = tree.Effect{Harm: tree.Certain, Text: "Antigravity drops the workflow"}
+	skillDropped    = tree.Consequence{Level: tree.Error, Text: "Antigravity drops the skill"}
+	skillInDoubt    = tree.Consequence{Level: tree.Warning, Text: "Antigravity may drop the skill"}
+	ruleDiscarded   = tree.Consequence{Level: tree.Error, Text: "Antigravity discards the rule"}
+	workflowDropped = tree.Consequence{Level: tree.Error, Text: "Antigravity drops the workflow"}
 )
 
 // SkillFormat is SKILL.md.
@@ -51,35 +51,35 @@ var SkillFormat = &Format{
 	BOM:           unsettledBOM,
 	UnquotedColon: colonInDescription,
 	Evidence:      skillsPage + "; that a broken one disappears was measured on CLI 1.2.7",
-	Shape: &tree.Shape{
+	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: skillDropped, Unknown: ignoredFrontmatter, Repeated: repeatedFrontmatter,
 		Fields: []tree.Field{
 			{
-				Name: "name", Shape: tree.AnyString, Default: "the folder's name", Evidence: skillsPage,
+				Name: "name", Schema: tree.AnyString, Default: "the folder's name", Evidence: skillsPage,
 				Doc: "The skill's name and slash command. It should equal the folder's name.",
 			},
 			{
-				Name: "description", Shape: tree.AnyString, Evidence: skillsPage,
+				Name: "description", Schema: tree.AnyString, Evidence: skillsPage,
 				Doc:     "What the skill does and when to use it, in at most 1,024 characters.",
-				Missing: tree.Effect{Harm: tree.Certain, Text: "the agent cannot tell when to use the skill"},
+				Missing: tree.Consequence{Level: tree.Error, Text: "the agent cannot tell when to use the skill"},
 			},
 			{
-				Name: "disable-model-invocation", Shape: tree.AnyBool, Default: "false", Evidence: buildingPage,
+				Name: "disable-model-invocation", Schema: tree.AnyBool, Default: "false", Evidence: buildingPage,
 				Doc: "Keeps the agent from choosing the skill, which leaves the slash command.",
 			},
 			{
-				Name: "disable-slash-command", Shape: tree.AnyBool, Default: "false", Since: "1.1.12", Evidence: "official: CLI changelog 1.1.12",
+				Name: "disable-slash-command", Schema: tree.AnyBool, Default: "false", Since: "1.1.12", Evidence: "official: CLI changelog 1.1.12",
 				Doc: "Removes the slash command, so that only the agent can choose the skill.",
 			},
-			{Name: "metadata", Doc: "Anything else about the skill.", Evidence: "official: CLI changelog 1.1.20", Shape: &tree.Shape{
-				Kinds: tree.Object, Open: true, Wrong: skillInDoubt, Unknown: tree.Effect{Harm: tree.Harmless},
+			{Name: "metadata", Doc: "Anything else about the skill.", Evidence: "official: CLI changelog 1.1.20", Schema: &tree.Schema{
+				Kinds: tree.Object, Open: true, Wrong: skillInDoubt, Unknown: tree.Consequence{Level: tree.Unreported},
 				Fields: []tree.Field{
-					{Name: "icon", Shape: tree.AnyString, Doc: "An icon to show beside the skill.", Since: "1.1.20", Evidence: "official: CLI changelog 1.1.20"},
-					{Name: "logo", Shape: tree.AnyString, Doc: "An image to show beside the skill.", Evidence: "reported by antigravity-meta-plugin-kit"},
+					{Name: "icon", Schema: tree.AnyString, Doc: "An icon to show beside the skill.", Since: "1.1.20", Evidence: "official: CLI changelog 1.1.20"},
+					{Name: "logo", Schema: tree.AnyString, Doc: "An image to show beside the skill.", Evidence: "reported by antigravity-meta-plugin-kit"},
 				},
 			}},
-			{Name: "license", Shape: &tree.Shape{Kinds: tree.String, Wrong: skillInDoubt}, Doc: "The skill's licence.", Evidence: skillsPage},
-			{Name: "compatibility", Shape: &tree.Shape{Kinds: tree.String, Wrong: skillInDoubt}, Doc: "What the skill needs of its environment.", Evidence: skillsPage},
+			{Name: "license", Schema: &tree.Schema{Kinds: tree.String, Wrong: skillInDoubt}, Doc: "The skill's licence.", Evidence: skillsPage},
+			{Name: "compatibility", Schema: &tree.Schema{Kinds: tree.String, Wrong: skillInDoubt}, Doc: "What the skill needs of its environment.", Evidence: skillsPage},
 			{Name: "allowed-tools", Hidden: true, Doc: "Read by other agents. It has no known effect in Antigravity.", Evidence: "measured on CLI 1.5.17"},
 		},
 	},
@@ -94,10 +94,10 @@ var RuleFormat = &Format{
 	BOM:           markdownBOM,
 	UnquotedColon: colonInDescription,
 	Evidence:      rulesPage,
-	Shape: &tree.Shape{
+	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: ruleDiscarded, Unknown: ignoredFrontmatter, Repeated: repeatedFrontmatter,
 		Fields: []tree.Field{
-			{Name: "trigger", Doc: "When the rule applies.", Missing: ruleDiscarded, Evidence: rulesPage, Shape: &tree.Shape{
+			{Name: "trigger", Doc: "When the rule applies.", Missing: ruleDiscarded, Evidence: rulesPage, Schema: &tree.Schema{
 				Kinds: tree.String,
 				Enum: []tree.Choice{
 					{Value: AlwaysOn, Doc: "In every conversation."},
@@ -106,22 +106,22 @@ var RuleFormat = &Format{
 					{Value: Manual, Doc: "When you @-mention it, which the CLI cannot do."},
 				},
 				Mistakes: []tree.Mistake{
-					{Written: "always", Meant: AlwaysOn, Safe: true},
-					{Written: "alwaysApply", Meant: AlwaysOn, Safe: true},
-					{Written: "always_apply", Meant: AlwaysOn, Safe: true},
-					{Written: "model", Meant: ModelDecision, Safe: true},
-					{Written: "auto", Meant: ModelDecision},
-					{Written: "agent_requested", Meant: ModelDecision},
-					{Written: "auto_attached", Meant: OnGlob},
-					{Written: "fileMatch", Meant: OnGlob},
+					{Written: "always", Suggestion: AlwaysOn, Safe: true},
+					{Written: "alwaysApply", Suggestion: AlwaysOn, Safe: true},
+					{Written: "always_apply", Suggestion: AlwaysOn, Safe: true},
+					{Written: "model", Suggestion: ModelDecision, Safe: true},
+					{Written: "auto", Suggestion: ModelDecision},
+					{Written: "agent_requested", Suggestion: ModelDecision},
+					{Written: "auto_attached", Suggestion: OnGlob},
+					{Written: "fileMatch", Suggestion: OnGlob},
 				},
 			}},
 			{
-				Name: "description", Shape: tree.AnyString, Evidence: rulesPage,
+				Name: "description", Schema: tree.AnyString, Evidence: rulesPage,
 				Doc: "What the rule is about. `model_decision` needs it, and it stands in for a rule that is over the budget.",
 			},
 			{
-				Name: "globs", Aliases: []string{"glob"}, Shape: tree.AnyString, Evidence: rulesPage + "; lists and braces measured on CLI 1.5.17",
+				Name: "globs", Aliases: []string{"glob"}, Schema: tree.AnyString, Evidence: rulesPage + "; lists and braces measured on CLI 1.5.17",
 				Doc: "The files that a `glob` rule applies to, as one string of patterns separated by commas.",
 			},
 		},
@@ -136,7 +136,7 @@ var InstructionsFormat = &Format{
 	Evidence: rulesPage,
 }
 
-var workflowUndescribed = tree.Effect{Harm: tree.Likely, Text: "nothing tells you or the agent what the workflow is for"}
+var workflowUndescribed = tree.Consequence{Level: tree.Warning, Text: "nothing tells you or the agent what the workflow is for"}
 
 // WorkflowFormat is a file in a workflows folder.
 var WorkflowFormat = &Format{
@@ -148,11 +148,11 @@ var WorkflowFormat = &Format{
 	BOM:           unsettledBOM,
 	UnquotedColon: colonInDescription,
 	Evidence:      workflowsPage,
-	Shape: &tree.Shape{
+	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: workflowDropped, Unknown: ignoredFrontmatter, Repeated: repeatedFrontmatter,
 		Fields: []tree.Field{
-			{Name: "description", Shape: tree.AnyString, Doc: "What the workflow does.", Missing: workflowUndescribed, Evidence: workflowsPage},
-			{Name: "name", Shape: tree.AnyString, Doc: "A name for the workflow. The slash command comes from the file's name.", Evidence: workflowsPage},
+			{Name: "description", Schema: tree.AnyString, Doc: "What the workflow does.", Missing: workflowUndescribed, Evidence: workflowsPage},
+			{Name: "name", Schema: tree.AnyString, Doc: "A name for the workflow. The slash command comes from the file's name.", Evidence: workflowsPage},
 		},
 	},
 }

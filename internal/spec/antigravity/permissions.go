@@ -45,30 +45,30 @@ var PermissionActions = []PermissionAction{
 // RegexPrefixSince is the version from which a command rule is literal unless it starts with "regex:".
 const RegexPrefixSince Version = 1_000_013
 
-var permissionList = &tree.Shape{Kinds: tree.Array, Items: &tree.Shape{Kinds: tree.String, Role: tree.PermissionRole}}
+var permissionList = &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.String, Role: tree.PermissionRole}}
 
-var permissionLists = &tree.Shape{
+var permissionLists = &tree.Schema{
 	Kinds: tree.Object, Open: true,
 	Fields: []tree.Field{
-		{Name: "allow", Shape: permissionList, Evidence: permissionDocs, Doc: "What the agent may do without asking, unless `ask` or `deny` covers it."},
-		{Name: "ask", Shape: permissionList, Evidence: permissionDocs, Doc: "What the agent must ask about, unless `deny` covers it."},
-		{Name: "deny", Shape: permissionList, Evidence: permissionDocs, Doc: "What the agent may never do. It beats the other two lists."},
+		{Name: "allow", Schema: permissionList, Evidence: permissionDocs, Doc: "What the agent may do without asking, unless `ask` or `deny` covers it."},
+		{Name: "ask", Schema: permissionList, Evidence: permissionDocs, Doc: "What the agent must ask about, unless `deny` covers it."},
+		{Name: "deny", Schema: permissionList, Evidence: permissionDocs, Doc: "What the agent may never do. It beats the other two lists."},
 	},
 	Mistakes: []tree.Mistake{
-		{Written: "allowed", Meant: "allow", Safe: true},
-		{Written: "allowlist", Meant: "allow", Safe: true},
-		{Written: "denied", Meant: "deny", Safe: true},
-		{Written: "denylist", Meant: "deny", Safe: true},
-		{Written: "block", Meant: "deny", Safe: true},
+		{Written: "allowed", Suggestion: "allow", Safe: true},
+		{Written: "allowlist", Suggestion: "allow", Safe: true},
+		{Written: "denied", Suggestion: "deny", Safe: true},
+		{Written: "denylist", Suggestion: "deny", Safe: true},
+		{Written: "block", Suggestion: "deny", Safe: true},
 	},
 }
 
 var (
 	hooksInSettings = tree.Mistake{
 		Written: "hooks", Help: "move them to ~/" + GlobalRoot + "/hooks.json, each under a name of its own",
-		Effect: tree.Effect{Harm: tree.Likely, Text: "these hooks never run"},
+		Consequence: tree.Consequence{Level: tree.Warning, Text: "these hooks never run"},
 	}
-	serversInSettings = tree.Mistake{Written: "mcpServers", Help: "servers belong in ~/" + GlobalRoot + "/mcp_config.json", Effect: doubtful}
+	serversInSettings = tree.Mistake{Written: "mcpServers", Help: "servers belong in ~/" + GlobalRoot + "/mcp_config.json", Consequence: doubtful}
 )
 
 // CLISettingsFormat is the CLI's settings.json. It has many more keys, which the CLI itself writes.
@@ -76,15 +76,15 @@ var CLISettingsFormat = &Format{
 	Syntax:      JSON,
 	Doc:         "The settings of the Antigravity CLI, with its permission lists.",
 	Skeleton:    "{\n  \"permissions\": {\n    \"allow\": [\"command(${1:git status})\"]\n  }\n}\n",
-	Unparseable: tree.Effect{Harm: tree.Certain, Text: "the CLI cannot read these settings, and refuses to save any"},
-	Comments:    Tolerance{Before: tree.Likely},
-	BOM:         Tolerance{Since: 1_005_008},
+	Unparseable: tree.Consequence{Level: tree.Error, Text: "the CLI cannot read these settings, and refuses to save any"},
+	Comments:    Support{Before: tree.Warning},
+	BOM:         Support{Since: 1_005_008},
 	Evidence:    permissionDocs + "; CLI changelog 1.1.16 and 1.5.8",
-	Shape: &tree.Shape{
-		Kinds: tree.Object, Open: true, Wrong: tree.Effect{Harm: tree.Certain}, Unknown: ignoredKey, Repeated: doubtful,
+	Schema: &tree.Schema{
+		Kinds: tree.Object, Open: true, Wrong: tree.Consequence{Level: tree.Error}, Unknown: ignoredKey, Repeated: doubtful,
 		Fields: []tree.Field{
-			{Name: "permissions", Shape: permissionLists, Evidence: permissionDocs, Doc: "Rules written as `action(target)`. Deny beats ask, and ask beats allow."},
-			{Name: "toolPermission", Default: "request-review", Evidence: permissionDocs, Doc: "What happens to a call that no rule matches.", Shape: &tree.Shape{
+			{Name: "permissions", Schema: permissionLists, Evidence: permissionDocs, Doc: "Rules written as `action(target)`. Deny beats ask, and ask beats allow."},
+			{Name: "toolPermission", Default: "request-review", Evidence: permissionDocs, Doc: "What happens to a call that no rule matches.", Schema: &tree.Schema{
 				Kinds: tree.String, Wrong: doubtful,
 				Enum: []tree.Choice{{Value: "request-review"}, {Value: "proceed-in-sandbox"}, {Value: "always-proceed"}, {Value: "strict"}},
 			}},
@@ -98,25 +98,25 @@ var UserConfigFormat = &Format{
 	Syntax:      JSON,
 	Doc:         "Which sidecars and plugins are on, and the permissions that hold everywhere.",
 	Skeleton:    "{\n  \"sidecars\": {\n    \"${1:name}\": {\"enabled\": true, \"projectId\": \"${2:id}\"}\n  }\n}\n",
-	Unparseable: tree.Effect{Harm: tree.Certain, Text: "Antigravity cannot read these settings"},
-	Comments:    Tolerance{Before: tree.Likely},
-	BOM:         Tolerance{Since: 1_002_016},
+	Unparseable: tree.Consequence{Level: tree.Error, Text: "Antigravity cannot read these settings"},
+	Comments:    Support{Before: tree.Warning},
+	BOM:         Support{Since: 1_002_016},
 	Evidence:    sidecarDocs + "; CLI changelog 1.2.16",
-	Shape: &tree.Shape{
-		Kinds: tree.Object, Open: true, Wrong: tree.Effect{Harm: tree.Certain}, Unknown: ignoredKey, Repeated: doubtful,
+	Schema: &tree.Schema{
+		Kinds: tree.Object, Open: true, Wrong: tree.Consequence{Level: tree.Error}, Unknown: ignoredKey, Repeated: doubtful,
 		Fields: []tree.Field{
 			{Name: "sidecars", Evidence: sidecarDocs, Doc: "An entry for each sidecar, by its folder's name, or `plugin/name`. A sidecar is off until it is enabled here.",
-				Shape: &tree.Shape{Kinds: tree.Object, Values: &tree.Shape{Kinds: tree.Object, Open: true, Fields: []tree.Field{
-					{Name: "enabled", Shape: tree.AnyBool, Default: "false", Evidence: sidecarDocs, Doc: "Whether the sidecar runs."},
-					{Name: "projectId", Aliases: []string{"project_id"}, Shape: tree.AnyString, Evidence: sidecarDocs, Doc: "The project in which `agentapi` starts conversations."},
+				Schema: &tree.Schema{Kinds: tree.Object, Values: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+					{Name: "enabled", Schema: tree.AnyBool, Default: "false", Evidence: sidecarDocs, Doc: "Whether the sidecar runs."},
+					{Name: "projectId", Aliases: []string{"project_id"}, Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "The project in which `agentapi` starts conversations."},
 					{Name: "schemaVersion", Hidden: true},
 				}}}},
 			{Name: "plugins", Evidence: "measured on CLI 1.5.17 by antigravity-meta-plugin-kit", Doc: "An entry for each plugin, by the name of its folder, not of its manifest.",
-				Shape: &tree.Shape{Kinds: tree.Object, Values: &tree.Shape{Kinds: tree.Object, Open: true, Fields: []tree.Field{
-					{Name: "enabled", Shape: tree.AnyBool, Evidence: "official, CLI changelog 1.1.11", Doc: "Whether the plugin loads. It overrides the manifest's `disabled`."},
+				Schema: &tree.Schema{Kinds: tree.Object, Values: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+					{Name: "enabled", Schema: tree.AnyBool, Evidence: "official, CLI changelog 1.1.11", Doc: "Whether the plugin loads. It overrides the manifest's `disabled`."},
 				}}}},
-			{Name: "userSettings", Evidence: permissionMeasured, Doc: "The App's settings.", Shape: &tree.Shape{Kinds: tree.Object, Open: true, Fields: []tree.Field{
-				{Name: "globalPermissionGrants", Shape: permissionLists, Evidence: permissionMeasured, Doc: "Permission rules for every project, and for scheduled runs."},
+			{Name: "userSettings", Evidence: permissionMeasured, Doc: "The App's settings.", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+				{Name: "globalPermissionGrants", Schema: permissionLists, Evidence: permissionMeasured, Doc: "Permission rules for every project, and for scheduled runs."},
 			}}},
 		},
 		Mistakes: []tree.Mistake{hooksInSettings, serversInSettings},
@@ -128,15 +128,15 @@ var ProjectFormat = &Format{
 	Syntax:      JSON,
 	Doc:         "One project of the App, with permissions that outrank the CLI's settings.",
 	Skeleton:    "{\n  \"permissionGrants\": {\n    \"permissionGrants\": {\"allow\": [\"command(${1:git status})\"]}\n  }\n}\n",
-	Unparseable: tree.Effect{Harm: tree.Certain},
-	Comments:    Tolerance{Before: tree.Likely},
+	Unparseable: tree.Consequence{Level: tree.Error},
+	Comments:    Support{Before: tree.Warning},
 	BOM:         untried,
 	Evidence:    permissionMeasured + "; CLI changelog 1.0.12",
-	Shape: &tree.Shape{
+	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: doubtful, Unknown: ignoredKey, Repeated: doubtful,
 		Fields: []tree.Field{
-			{Name: "permissionGrants", Evidence: permissionMeasured, Doc: "Holds the lists, under the same key again.", Shape: &tree.Shape{Kinds: tree.Object, Open: true, Fields: []tree.Field{
-				{Name: "permissionGrants", Shape: permissionLists, Evidence: permissionMeasured, Doc: "Permission rules for this project."},
+			{Name: "permissionGrants", Evidence: permissionMeasured, Doc: "Holds the lists, under the same key again.", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+				{Name: "permissionGrants", Schema: permissionLists, Evidence: permissionMeasured, Doc: "Permission rules for this project."},
 			}}},
 		},
 	},
@@ -147,14 +147,14 @@ var RepoConfigFormat = &Format{
 	Syntax:      JSON,
 	Doc:         "Names a folder of the repository for each person's own customizations.",
 	Skeleton:    "{\n  \"personal_customization_dir\": \"${1:people}/{user}\"\n}\n",
-	Unparseable: tree.Effect{Harm: tree.Certain},
+	Unparseable: tree.Consequence{Level: tree.Error},
 	Comments:    untried,
 	BOM:         untried,
 	Evidence:    discoveryDocs,
-	Shape: &tree.Shape{
-		Kinds: tree.Object, Open: true, Wrong: tree.Effect{Harm: tree.Certain}, Unknown: ignoredKey, Repeated: doubtful,
+	Schema: &tree.Schema{
+		Kinds: tree.Object, Open: true, Wrong: tree.Consequence{Level: tree.Error}, Unknown: ignoredKey, Repeated: doubtful,
 		Fields: []tree.Field{{
-			Name: "personal_customization_dir", Shape: tree.AnyPath, Evidence: discoveryDocs,
+			Name: "personal_customization_dir", Schema: tree.AnyPath, Evidence: discoveryDocs,
 			Doc: "A path from the repository root, in which `{user}` stands for the login name. The `.agents` folder inside it is loaded too.",
 		}},
 	},

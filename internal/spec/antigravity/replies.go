@@ -37,7 +37,7 @@ const ReplyEvidence = "official: the hooks page at antigravity.google and the gu
 
 // Contract is what a hook may print for one event, and what follows when it does not.
 type Contract struct {
-	Reply     *tree.Shape   // decoded as strict protojson: an unknown field, a wrong type or stray text fails all of it
+	Reply     *tree.Schema  // decoded as strict protojson: an unknown field, a wrong type or stray text fails all of it
 	Example   string        // a reply that changes nothing
 	Decides   string        // the field that holds the decision, or ""
 	Decisions []tree.Choice // the strictest first, which is the one that a chain gives
@@ -69,23 +69,23 @@ func (e *Event) Contract(v Version) Contract {
 		c.Example, c.Decides, c.Decisions = `{"decision": "stop"}`, "decision", stopDecisions
 		c.Silence, c.Refusal, c.Failure = "the agent stops", c.Refusal+" and the agent stops", "Antigravity only logs the failure and the agent stops"
 		fields = []tree.Field{
-			{Name: "decision", Shape: &tree.Shape{Kinds: tree.String, Hints: stopDecisions}, Doc: "Only `continue` acts; any other value lets the agent stop."},
-			{Name: "reason", Shape: tree.AnyString, Doc: "With `continue`, the agent gets it as a system message."},
+			{Name: "decision", Schema: &tree.Schema{Kinds: tree.String, Hints: stopDecisions}, Doc: "Only `continue` acts; any other value lets the agent stop."},
+			{Name: "reason", Schema: tree.AnyString, Doc: "With `continue`, the agent gets it as a system message."},
 		}
 	default:
 		fields = []tree.Field{{
-			Name: "injectSteps", Aliases: []string{"inject_steps"}, Shape: &tree.Shape{Kinds: tree.Array, Items: InjectedStep(v)},
+			Name: "injectSteps", Aliases: []string{"inject_steps"}, Schema: &tree.Schema{Kinds: tree.Array, Items: InjectedStep(v)},
 			Doc: "Steps to add to the conversation, each an object with one key.",
 		}}
 		if c.Decisions = terminations(e, v); c.Decisions != nil {
 			c.Decides = "terminationBehavior"
 			fields = append(fields, tree.Field{
-				Name: c.Decides, Aliases: []string{"termination_behavior"}, Shape: &tree.Shape{Kinds: tree.String, Hints: c.Decisions},
+				Name: c.Decides, Aliases: []string{"termination_behavior"}, Schema: &tree.Schema{Kinds: tree.String, Hints: c.Decisions},
 				Doc: "Whether the turn goes on. Leave it out to change nothing.",
 			})
 		}
 	}
-	c.Reply = &tree.Shape{Kinds: tree.Object, NotNull: true, Fields: fields, Mistakes: foreignReplyFields(e)}
+	c.Reply = &tree.Schema{Kinds: tree.Object, NotNull: true, Fields: fields, Mistakes: foreignReplyFields(e)}
 	return c
 }
 
@@ -121,42 +121,42 @@ func terminations(e *Event, v Version) []tree.Choice {
 
 func toolReplyFields() []tree.Field {
 	return []tree.Field{
-		{Name: "decision", Shape: &tree.Shape{Kinds: tree.String, Hints: toolDecisions}, Doc: "Required: a reply without it, such as `{}`, denies the call."},
-		{Name: "reason", Shape: tree.AnyString, Doc: "Why. With `deny`, the model gets it."},
-		{Name: "overwrite", Shape: tree.AnyObject, Doc: "Arguments that replace those of the call, at the top level."},
+		{Name: "decision", Schema: &tree.Schema{Kinds: tree.String, Hints: toolDecisions}, Doc: "Required: a reply without it, such as `{}`, denies the call."},
+		{Name: "reason", Schema: tree.AnyString, Doc: "Why. With `deny`, the model gets it."},
+		{Name: "overwrite", Schema: tree.AnyObject, Doc: "Arguments that replace those of the call, at the top level."},
 		{
 			Name: "permissionOverrides", Aliases: []string{"permission_overrides"},
-			Shape: &tree.Shape{Kinds: tree.Array, Items: &tree.Shape{Kinds: tree.String, NotNull: true}},
-			Doc:   "Permissions such as `command(go vet)`. They granted nothing when measured on CLI 1.5.19.",
+			Schema: &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.String, NotNull: true}},
+			Doc:    "Permissions such as `command(go vet)`. They granted nothing when measured on CLI 1.5.19.",
 		},
-		{Name: "denyReason", Aliases: []string{"deny_reason"}, Shape: tree.AnyString, Hidden: true, Doc: "Deprecated: use `reason`."},
-		{Name: "allowTool", Aliases: []string{"allow_tool"}, Shape: tree.AnyBool, Hidden: true, Doc: "Deprecated: use `decision`."},
+		{Name: "denyReason", Aliases: []string{"deny_reason"}, Schema: tree.AnyString, Hidden: true, Doc: "Deprecated: use `reason`."},
+		{Name: "allowTool", Aliases: []string{"allow_tool"}, Schema: tree.AnyBool, Hidden: true, Doc: "Deprecated: use `decision`."},
 	}
 }
 
-// InjectedStep returns the shape of an element of injectSteps in version v. It must hold exactly one of the fields.
-func InjectedStep(v Version) *tree.Shape {
+// InjectedStep returns the schema of an element of injectSteps in version v. It must hold exactly one of the fields.
+func InjectedStep(v Version) *tree.Schema {
 	fields := []tree.Field{
-		{Name: "systemMessage", Aliases: []string{"system_message"}, Doc: "An object whose own `systemMessage` stays in the conversation.", Shape: &tree.Shape{
+		{Name: "systemMessage", Aliases: []string{"system_message"}, Doc: "An object whose own `systemMessage` stays in the conversation.", Schema: &tree.Schema{
 			Kinds: tree.Object, Fields: []tree.Field{
-				{Name: "systemMessage", Aliases: []string{"system_message"}, Shape: tree.AnyString, Doc: "The text."},
-				{Name: "metadata", Shape: tree.AnyObject, Doc: "Its `user_markdown` is shown to the user only."},
+				{Name: "systemMessage", Aliases: []string{"system_message"}, Schema: tree.AnyString, Doc: "The text."},
+				{Name: "metadata", Schema: tree.AnyObject, Doc: "Its `user_markdown` is shown to the user only."},
 			},
 		}},
-		{Name: "userMessage", Aliases: []string{"user_message"}, Shape: tree.AnyString, Doc: "Text that is treated as if the user typed it."},
-		{Name: "ephemeralMessage", Aliases: []string{"ephemeral_message"}, Shape: tree.AnyString, Doc: "Text that only the next model call sees. Deprecated from 1.5.14."},
+		{Name: "userMessage", Aliases: []string{"user_message"}, Schema: tree.AnyString, Doc: "Text that is treated as if the user typed it."},
+		{Name: "ephemeralMessage", Aliases: []string{"ephemeral_message"}, Schema: tree.AnyString, Doc: "Text that only the next model call sees. Deprecated from 1.5.14."},
 		{Name: "toolCall", Aliases: []string{"tool_call"}, Hidden: true, Doc: "Aborts the turn, though the hooks page lists it."},
 	}
 	if v >= refusePromptSince {
 		fields = append(fields, tree.Field{
 			Name: "errorMessage", Aliases: []string{"error_message"}, Since: refusePromptSince.String(),
 			Doc: "An object whose `userMessage` is shown to the user only. With `terminate`, it refuses a prompt.",
-			Shape: &tree.Shape{Kinds: tree.Object, Fields: []tree.Field{
-				{Name: "userMessage", Aliases: []string{"user_message"}, Shape: tree.AnyString, Doc: "The text."},
+			Schema: &tree.Schema{Kinds: tree.Object, Fields: []tree.Field{
+				{Name: "userMessage", Aliases: []string{"user_message"}, Schema: tree.AnyString, Doc: "The text."},
 			}},
 		})
 	}
-	return &tree.Shape{Kinds: tree.Object, NotNull: true, Fields: fields}
+	return &tree.Schema{Kinds: tree.Object, NotNull: true, Fields: fields}
 }
 
 // foreignReplyFields are the fields that scripts bring from other products, or from another event.

@@ -12,11 +12,11 @@ const (
 
 var (
 	// doubtful is for a fact that is only reported, or whose consequence no source gives.
-	doubtful   = tree.Effect{Harm: tree.Likely}
-	ignoredKey = tree.Effect{Harm: tree.Likely, Text: ignoredKeyText}
+	doubtful   = tree.Consequence{Level: tree.Warning}
+	ignoredKey = tree.Consequence{Level: tree.Warning, Text: ignoredKeyText}
 
 	// untried is for leniency that no source has tried.
-	untried = Tolerance{Before: tree.Slight}
+	untried = Support{Before: tree.Note}
 )
 
 // SidecarFormat is sidecar.json.
@@ -29,36 +29,36 @@ var SidecarFormat = &Format{
   "args": ["CRON_TZ=${2:UTC} ${3:0 9 * * 1-5}", "agentapi", "new-conversation", "--", "${4:The prompt}"]
 }
 `,
-	Unparseable: tree.Effect{Harm: tree.Certain, Text: "the sidecar cannot start"},
-	Comments:    Tolerance{Since: Always, After: tree.Slight},
+	Unparseable: tree.Consequence{Level: tree.Error, Text: "the sidecar cannot start"},
+	Comments:    Support{Since: Always, After: tree.Note},
 	BOM:         untried,
 	Evidence:    sidecarDocs + "; CLI changelog 1.4.3 and 1.4.4",
-	Shape: &tree.Shape{
-		Kinds: tree.Object, NotNull: true, Wrong: tree.Effect{Harm: tree.Certain}, Unknown: ignoredKey, Repeated: doubtful,
+	Schema: &tree.Schema{
+		Kinds: tree.Object, NotNull: true, Wrong: tree.Consequence{Level: tree.Error}, Unknown: ignoredKey, Repeated: doubtful,
 		Fields: []tree.Field{
-			{Name: "command", Shape: tree.AnyPath, Evidence: sidecarDocs, Doc: "The executable alone; its arguments go in `args`. Give this or `builtin`, not both."},
-			{Name: "builtin", Shape: sidecarBuiltin, Evidence: sidecarDocs, Doc: "A program of Antigravity's own, in place of `command`."},
-			{Name: "args", Shape: tree.StringList, Evidence: sidecarDocs, Doc: "The arguments. For `schedule`: a cron expression, then the command and its arguments."},
-			{Name: "restart_policy", Aliases: []string{"restartPolicy"}, Shape: restartPolicy, Default: "always", Evidence: sidecarDocs, Doc: "When the program is started again after it ends. Keep `always` for a schedule."},
-			{Name: "env", Shape: tree.StringMap, Evidence: sidecarDocs, Doc: "Environment variables for the program."},
-			{Name: "description", Shape: tree.AnyString, Evidence: sidecarDocs, Doc: "What the sidecar does."},
-			{Name: "display_name", Aliases: []string{"displayName"}, Shape: tree.AnyString, Evidence: sidecarDocs, Doc: "Its name in the App."},
-			{Name: "arguments", Shape: &tree.Shape{Kinds: tree.Array, Items: sidecarArgument}, Evidence: sidecarDocs, Doc: "Values that the user fills in. The prompt and `workspace_uris` refer to one as `${key}`."},
-			{Name: "agent_permissions", Aliases: []string{"agentPermissions"}, Shape: agentPermissions, Evidence: sidecarDocs, Doc: "What the conversations that it starts may do. Anything else is denied without asking."},
-			{Name: "has_web_ui", Aliases: []string{"hasWebUi"}, Shape: reportedBool, Evidence: sidecarReported, Doc: "Whether the program serves pages for the App to show."},
-			{Name: "ui_config", Aliases: []string{"uiConfig"}, Shape: sidecarUI, Evidence: sidecarInBinary, Doc: "The pages that it adds to the App."},
-			{Name: "disabled", Shape: reportedBool, Default: "false", Evidence: sidecarReported, Doc: "Turns the sidecar off."},
-			{Name: "sandbox", Shape: &tree.Shape{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
-				{Name: "read_write_paths", Aliases: []string{"readWritePaths"}, Shape: tree.StringList, Evidence: sidecarReported, Doc: "Paths that the program may change."},
+			{Name: "command", Schema: tree.AnyPath, Evidence: sidecarDocs, Doc: "The executable alone; its arguments go in `args`. Give this or `builtin`, not both."},
+			{Name: "builtin", Schema: sidecarBuiltin, Evidence: sidecarDocs, Doc: "A program of Antigravity's own, in place of `command`."},
+			{Name: "args", Schema: tree.StringList, Evidence: sidecarDocs, Doc: "The arguments. For `schedule`: a cron expression, then the command and its arguments."},
+			{Name: "restart_policy", Aliases: []string{"restartPolicy"}, Schema: restartPolicy, Default: "always", Evidence: sidecarDocs, Doc: "When the program is started again after it ends. Keep `always` for a schedule."},
+			{Name: "env", Schema: tree.StringMap, Evidence: sidecarDocs, Doc: "Environment variables for the program."},
+			{Name: "description", Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "What the sidecar does."},
+			{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "Its name in the App."},
+			{Name: "arguments", Schema: &tree.Schema{Kinds: tree.Array, Items: sidecarArgument}, Evidence: sidecarDocs, Doc: "Values that the user fills in. The prompt and `workspace_uris` refer to one as `${key}`."},
+			{Name: "agent_permissions", Aliases: []string{"agentPermissions"}, Schema: agentPermissions, Evidence: sidecarDocs, Doc: "What the conversations that it starts may do. Anything else is denied without asking."},
+			{Name: "has_web_ui", Aliases: []string{"hasWebUi"}, Schema: reportedBool, Evidence: sidecarReported, Doc: "Whether the program serves pages for the App to show."},
+			{Name: "ui_config", Aliases: []string{"uiConfig"}, Schema: sidecarUI, Evidence: sidecarInBinary, Doc: "The pages that it adds to the App."},
+			{Name: "disabled", Schema: reportedBool, Default: "false", Evidence: sidecarReported, Doc: "Turns the sidecar off."},
+			{Name: "sandbox", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
+				{Name: "read_write_paths", Aliases: []string{"readWritePaths"}, Schema: tree.StringList, Evidence: sidecarReported, Doc: "Paths that the program may change."},
 			}}, Evidence: sidecarReported, Doc: "Limits on the program. Most of its keys are unknown."},
 			{Name: "$schema", Hidden: true},
 		},
 		Mistakes: []tree.Mistake{
-			{Written: "cmd", Meant: "command"},
-			{Written: "restart", Meant: "restart_policy", Safe: true},
-			{Written: "environment", Meant: "env", Safe: true},
-			{Written: "permissions", Meant: "agent_permissions"},
-			{Written: "name", Meant: "display_name", Help: `a sidecar's id is its folder's name; "display_name" sets the name that the App shows`},
+			{Written: "cmd", Suggestion: "command"},
+			{Written: "restart", Suggestion: "restart_policy", Safe: true},
+			{Written: "environment", Suggestion: "env", Safe: true},
+			{Written: "permissions", Suggestion: "agent_permissions"},
+			{Written: "name", Suggestion: "display_name", Help: `a sidecar's id is its folder's name; "display_name" sets the name that the App shows`},
 			{Written: "schedule", Help: scheduleHelp},
 			{Written: "cron", Help: scheduleHelp},
 			{Written: "timezone", Help: `put the zone before the cron fields, as in "CRON_TZ=Europe/Lisbon 0 9 * * *"`},
@@ -78,15 +78,15 @@ const (
 	sidecarSwitchHelp = `this belongs in the sidecar's entry under "sidecars" in ~/` + GlobalRoot + "/config.json"
 )
 
-var reportedBool = &tree.Shape{Kinds: tree.Bool, Wrong: doubtful}
+var reportedBool = &tree.Schema{Kinds: tree.Bool, Wrong: doubtful}
 
-var sidecarBuiltin = &tree.Shape{
+var sidecarBuiltin = &tree.Schema{
 	Kinds:    tree.String,
 	Enum:     []tree.Choice{{Value: "schedule", Doc: "Runs a command at the times of a cron expression."}},
-	Mistakes: []tree.Mistake{{Written: "cron", Meant: "schedule", Safe: true}},
+	Mistakes: []tree.Mistake{{Written: "cron", Suggestion: "schedule", Safe: true}},
 }
 
-var restartPolicy = &tree.Shape{
+var restartPolicy = &tree.Schema{
 	Kinds: tree.String,
 	Enum: []tree.Choice{
 		{Value: "always", Doc: "Whenever it ends."},
@@ -94,44 +94,44 @@ var restartPolicy = &tree.Shape{
 		{Value: "never", Doc: "It runs once."},
 	},
 	Mistakes: []tree.Mistake{
-		{Written: "no", Meant: "never", Safe: true},
-		{Written: "none", Meant: "never", Safe: true},
-		{Written: "on-error", Meant: "on-failure", Safe: true},
-		{Written: "unless-stopped", Meant: "always"},
+		{Written: "no", Suggestion: "never", Safe: true},
+		{Written: "none", Suggestion: "never", Safe: true},
+		{Written: "on-error", Suggestion: "on-failure", Safe: true},
+		{Written: "unless-stopped", Suggestion: "always"},
 	},
 }
 
-var sidecarArgument = &tree.Shape{
+var sidecarArgument = &tree.Schema{
 	Kinds: tree.Object,
 	Fields: []tree.Field{
-		{Name: "key", Shape: tree.AnyString, Missing: tree.Effect{Harm: tree.Certain, Text: "nothing can refer to this argument"}, Evidence: sidecarDocs, Doc: "The name that `${key}` refers to."},
-		{Name: "description", Shape: tree.AnyString, Evidence: sidecarDocs, Doc: "What the user should give."},
-		{Name: "string_arg", Aliases: []string{"stringArg"}, Evidence: sidecarDocs, Doc: "Makes the argument a text.", Shape: &tree.Shape{Kinds: tree.Object, Fields: []tree.Field{
-			{Name: "default_value", Aliases: []string{"defaultValue"}, Shape: tree.AnyString, Evidence: sidecarDocs, Doc: "The text when the user gives none."},
-		}, Mistakes: []tree.Mistake{{Written: "default", Meant: "default_value", Safe: true}}}},
-		{Name: "workspace_arg", Aliases: []string{"workspaceArg"}, Shape: tree.AnyObject, Evidence: sidecarDocs, Doc: "Makes the argument a workspace that the user picks. Write `{}`."},
+		{Name: "key", Schema: tree.AnyString, Missing: tree.Consequence{Level: tree.Error, Text: "nothing can refer to this argument"}, Evidence: sidecarDocs, Doc: "The name that `${key}` refers to."},
+		{Name: "description", Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "What the user should give."},
+		{Name: "string_arg", Aliases: []string{"stringArg"}, Evidence: sidecarDocs, Doc: "Makes the argument a text.", Schema: &tree.Schema{Kinds: tree.Object, Fields: []tree.Field{
+			{Name: "default_value", Aliases: []string{"defaultValue"}, Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "The text when the user gives none."},
+		}, Mistakes: []tree.Mistake{{Written: "default", Suggestion: "default_value", Safe: true}}}},
+		{Name: "workspace_arg", Aliases: []string{"workspaceArg"}, Schema: tree.AnyObject, Evidence: sidecarDocs, Doc: "Makes the argument a workspace that the user picks. Write `{}`."},
 	},
-	Mistakes: []tree.Mistake{{Written: "name", Meant: "key", Safe: true}},
+	Mistakes: []tree.Mistake{{Written: "name", Suggestion: "key", Safe: true}},
 }
 
-var agentPermissions = &tree.Shape{
+var agentPermissions = &tree.Schema{
 	Kinds: tree.Object,
 	Fields: []tree.Field{
-		{Name: "workspace_uris", Aliases: []string{"workspaceUris"}, Shape: tree.StringList, Evidence: sidecarDocs, Doc: "The workspaces, each as `file:///absolute/path` or `${key}`."},
-		{Name: "access_grants", Aliases: []string{"accessGrants"}, Shape: permissionList, Evidence: sidecarDocs, Doc: "Permission rules to allow, such as `command(git status)`."},
-		{Name: "allows_user_interactions", Aliases: []string{"allowsUserInteractions"}, Shape: reportedBool, Evidence: "reported", Doc: "Whether a run may ask the user."},
+		{Name: "workspace_uris", Aliases: []string{"workspaceUris"}, Schema: tree.StringList, Evidence: sidecarDocs, Doc: "The workspaces, each as `file:///absolute/path` or `${key}`."},
+		{Name: "access_grants", Aliases: []string{"accessGrants"}, Schema: permissionList, Evidence: sidecarDocs, Doc: "Permission rules to allow, such as `command(git status)`."},
+		{Name: "allows_user_interactions", Aliases: []string{"allowsUserInteractions"}, Schema: reportedBool, Evidence: "reported", Doc: "Whether a run may ask the user."},
 	},
-	Mistakes: []tree.Mistake{{Written: "allow", Meant: "access_grants", Safe: true}},
+	Mistakes: []tree.Mistake{{Written: "allow", Suggestion: "access_grants", Safe: true}},
 }
 
-var sidecarUI = &tree.Shape{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
-	{Name: "display_name", Aliases: []string{"displayName"}, Shape: tree.AnyString, Evidence: sidecarInBinary, Doc: "Its name in the App."},
-	{Name: "views", Evidence: sidecarInBinary, Doc: "The pages.", Shape: &tree.Shape{Kinds: tree.Array, Items: &tree.Shape{Kinds: tree.Object, Open: true, Fields: []tree.Field{
-		{Name: "path", Shape: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's path on the sidecar's server."},
-		{Name: "title", Shape: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's title."},
-		{Name: "url", Shape: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's address."},
-		{Name: "file_extensions", Aliases: []string{"fileExtensions"}, Shape: tree.StringList, Evidence: sidecarInBinary, Doc: "The files that it opens, each with its leading dot."},
-		{Name: "entrypoint", Evidence: sidecarInBinary, Doc: "Where the App shows it.", Shape: &tree.Shape{Kinds: tree.String, Enum: []tree.Choice{
+var sidecarUI = &tree.Schema{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
+	{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "Its name in the App."},
+	{Name: "views", Evidence: sidecarInBinary, Doc: "The pages.", Schema: &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+		{Name: "path", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's path on the sidecar's server."},
+		{Name: "title", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's title."},
+		{Name: "url", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's address."},
+		{Name: "file_extensions", Aliases: []string{"fileExtensions"}, Schema: tree.StringList, Evidence: sidecarInBinary, Doc: "The files that it opens, each with its leading dot."},
+		{Name: "entrypoint", Evidence: sidecarInBinary, Doc: "Where the App shows it.", Schema: &tree.Schema{Kinds: tree.String, Enum: []tree.Choice{
 			{Value: "SIDECAR_UI_ENTRYPOINT_AUX_PANE", Doc: "Beside the conversation."},
 			{Value: "SIDECAR_UI_ENTRYPOINT_FULL_PANE", Doc: "In place of the conversation."},
 		}}},

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// TimeZones returns the names in the IANA time zone database, sorted. A name is judged by this list and
+// TimeZones returns the names in the IANA time zone database, sorted. A name is checked by this list and
 // not by the system's files, which differ between systems and may ignore case.
 var TimeZones = sync.OnceValue(func() []string { return strings.Fields(zoneNames) })
 

@@ -14,7 +14,7 @@ import (
 // checkShape reports whether every field is known and of the right type.
 func (d *decoder) checkShape(root *tree.Node) bool {
 	before := len(d.Faults)
-	var unknown []tree.Problem
+	var unknown []tree.SchemaError
 	for _, p := range tree.Check(root, d.contract.Reply) {
 		switch {
 		case p.Kind == tree.UnknownKey:
@@ -33,37 +33,37 @@ func (d *decoder) checkShape(root *tree.Node) bool {
 	return len(d.Faults) == before
 }
 
-func (d *decoder) refuseType(p tree.Problem) {
+func (d *decoder) refuseType(p tree.SchemaError) {
 	name, what := p.Node.Name(), text.Quote(p.Node.Name())
 	if p.Node.Key == nil {
 		name = p.Node.Parent.Name()
 		what = "an item of " + text.Quote(name)
 	}
-	help := "make it " + p.Shape.Expected()
-	if len(p.Shape.Fields) > 0 {
-		help += ", as in " + keyOf(p.Node) + exampleOf(p.Shape)
+	help := "make it " + p.Schema.Expected()
+	if len(p.Schema.Fields) > 0 {
+		help += ", as in " + keyOf(p.Node) + exampleOf(p.Schema)
 	}
-	d.refuse(WrongType, name, fmt.Sprintf("gives %s as %s, not %s", what, p.Node.Kind, p.Shape.Expected()), help)
+	d.refuse(WrongType, name, fmt.Sprintf("gives %s as %s, not %s", what, p.Node.Kind, p.Schema.Expected()), help)
 }
 
-// exampleOf writes the smallest value of a shape whose first field is the one that matters.
-func exampleOf(shape *tree.Shape) string {
-	if len(shape.Fields) == 0 {
+// exampleOf writes the smallest value of a schema whose first field is the one that matters.
+func exampleOf(schema *tree.Schema) string {
+	if len(schema.Fields) == 0 {
 		return `"..."`
 	}
-	return "{" + tree.QuoteJSON(shape.Fields[0].Name) + ": " + exampleOf(shape.Fields[0].Shape) + "}"
+	return "{" + tree.QuoteJSON(schema.Fields[0].Name) + ": " + exampleOf(schema.Fields[0].Schema) + "}"
 }
 
 // refuseUnknown makes one fault of all unknown fields: they come together, from one foreign template.
-func (d *decoder) refuseUnknown(problems []tree.Problem) {
+func (d *decoder) refuseUnknown(problems []tree.SchemaError) {
 	const mostNamed = 4
 	first := problems[0]
 	var names []string
 	help := ""
 	for _, p := range problems {
-		if p.Shape == first.Shape && len(names) < mostNamed && !slices.Contains(names, p.Node.Name()) {
+		if p.Schema == first.Schema && len(names) < mostNamed && !slices.Contains(names, p.Node.Name()) {
 			names = append(names, p.Node.Name())
-			if help == "" && (p.Help != "" || p.Meant != "") {
+			if help == "" && (p.Help != "" || p.Suggestion != "") {
 				help = p.Advice()
 			}
 		}
@@ -71,10 +71,10 @@ func (d *decoder) refuseUnknown(problems []tree.Problem) {
 	switch {
 	case first.Node.Parent.Get("transcriptPath") != nil:
 		help = "it prints its payload back; print " + d.contract.Example + " or nothing instead"
-	case help == "" && len(first.Shape.FieldNames()) == 0:
+	case help == "" && len(first.Schema.FieldNames()) == 0:
 		help = "print {} or nothing"
 	case help == "":
-		help = "leave out all but " + text.QuoteList(first.Shape.FieldNames(), "and")
+		help = "leave out all but " + text.QuoteList(first.Schema.FieldNames(), "and")
 	}
 	place := "a " + d.event.Name + " reply"
 	if object := first.Node.Parent; object.Key != nil {
@@ -112,7 +112,7 @@ func foreignWord(root *tree.Node) string {
 }
 
 func (d *decoder) decisions() []string {
-	return (&tree.Shape{Enum: d.contract.Decisions}).EnumValues()
+	return (&tree.Schema{Enum: d.contract.Decisions}).EnumValues()
 }
 
 func (d *decoder) isDecision(word string) bool { return slices.Contains(d.decisions(), word) }
@@ -122,32 +122,32 @@ func (d *decoder) meaning(word string) string {
 	if word == "" {
 		return ""
 	}
-	if meant := d.event.ForeignDecision(strings.ToLower(word)); d.isDecision(meant) {
-		return meant
+	if suggestion := d.event.ForeignDecision(strings.ToLower(word)); d.isDecision(suggestion) {
+		return suggestion
 	}
 	if d.isDecision(word) {
 		return word
 	}
-	meant, _ := text.Nearest(word, d.decisions())
-	return meant
+	suggestion, _ := text.Nearest(word, d.decisions())
+	return suggestion
 }
 
 func (d *decoder) unknownDecision(word string) {
-	meant := d.meaning(word)
-	d.Intent = cmp.Or(meant, d.Intent)
+	suggestion := d.meaning(word)
+	d.Intent = cmp.Or(suggestion, d.Intent)
 	help := "use " + text.QuoteList(d.decisions(), "or")
-	if meant != "" {
-		help = "Antigravity's word for this is " + text.Quote(meant)
+	if suggestion != "" {
+		help = "Antigravity's word for this is " + text.Quote(suggestion)
 	}
 	fact := fmt.Sprintf("answers %s, which is not a %s of %s", text.Quote(word), d.contract.Decides, d.event.Name)
 	switch {
 	case d.event == antigravity.PreToolUse:
-		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Certain, Text: "the tool call fails"}, help, true})
+		d.add(Fault{UnknownDecision, suggestion, fact, tree.Consequence{Level: tree.Error, Text: "the tool call fails"}, help, true})
 	case d.event != antigravity.Stop:
-		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Likely, Text: "it presumably changes nothing"}, help, false})
-	case meant == antigravity.Continue: // any other word is a fair way to let the agent stop
+		d.add(Fault{UnknownDecision, suggestion, fact, tree.Consequence{Level: tree.Warning, Text: "it presumably changes nothing"}, help, false})
+	case suggestion == antigravity.Continue: // any other word is a fair way to let the agent stop
 		fact = "answers " + text.Quote(word) + ` where only "continue" acts`
-		d.add(Fault{UnknownDecision, meant, fact, tree.Effect{Harm: tree.Likely, Text: "the agent stops all the same"}, help, false})
+		d.add(Fault{UnknownDecision, suggestion, fact, tree.Consequence{Level: tree.Warning, Text: "the agent stops all the same"}, help, false})
 	}
 }
 
@@ -160,7 +160,7 @@ func (d *decoder) undecided(root, allowTool, denyReason *tree.Node) {
 		d.Intent = d.Decision
 		d.add(Fault{
 			Kind: Deprecated, Key: "decision", Fact: "decides with the deprecated " + text.Quote(old.Name()),
-			Effect: tree.Effect{Harm: tree.Slight}, Help: `use "decision" and "reason"`,
+			Consequence: tree.Consequence{Level: tree.Note}, Help: `use "decision" and "reason"`,
 		})
 		return
 	}
@@ -171,13 +171,13 @@ func (d *decoder) undecided(root, allowTool, denyReason *tree.Node) {
 		key, fact = "empty", `replies with an empty "decision"`
 	}
 	d.add(Fault{
-		Kind: MissingDecision, Key: key, Fact: fact, Effect: tree.Effect{Harm: tree.Certain, Text: "Antigravity denies the tool call"},
+		Kind: MissingDecision, Key: key, Fact: fact, Consequence: tree.Consequence{Level: tree.Error, Text: "Antigravity denies the tool call"},
 		Help: `print {"decision": "ask"}, or nothing at all, to leave the call to the normal policy`, Refused: true,
 	})
 }
 
 func (d *decoder) readSteps(root *tree.Node) {
-	shape := antigravity.InjectedStep(d.version)
+	schema := antigravity.InjectedStep(d.version)
 	for _, step := range member(root, d.contract.Reply, "injectSteps").Elements() {
 		var given []*tree.Node
 		for _, m := range step.Members() {
@@ -186,7 +186,7 @@ func (d *decoder) readSteps(root *tree.Node) {
 			}
 		}
 		switch {
-		case !step.Is(tree.Object) || slices.ContainsFunc(given, func(m *tree.Node) bool { return shape.Field(m.Name()) == nil }):
+		case !step.Is(tree.Object) || slices.ContainsFunc(given, func(m *tree.Node) bool { return schema.Field(m.Name()) == nil }):
 			// checkShape has refused it.
 		case len(given) == 0:
 			d.abort("empty", "injects an empty step", "leave it out of injectSteps")
@@ -194,7 +194,7 @@ func (d *decoder) readSteps(root *tree.Node) {
 			fact := "puts " + text.QuoteList([]string{given[0].Name(), given[1].Name()}, "and") + " in one injected step"
 			d.refuse(UnknownField, "step", fact, "give each its own element of injectSteps")
 		default:
-			d.readStep(shape.Field(given[0].Name()), given[0])
+			d.readStep(schema.Field(given[0].Name()), given[0])
 		}
 	}
 }
@@ -207,19 +207,19 @@ func (d *decoder) readStep(field *tree.Field, value *tree.Node) {
 	case field.Name == "ephemeralMessage" && antigravity.DeprecatesEphemeral(d.version):
 		d.add(Fault{
 			Kind: Deprecated, Key: field.Name, Fact: `injects an "ephemeralMessage", which is deprecated`,
-			Effect: tree.Effect{Harm: tree.Slight}, Help: `use {"systemMessage": {"systemMessage": "..."}}, which stays in the conversation`,
+			Consequence: tree.Consequence{Level: tree.Note}, Help: `use {"systemMessage": {"systemMessage": "..."}}, which stays in the conversation`,
 		})
-	case len(field.Shape.Fields) > 0:
-		value = member(value, field.Shape, field.Shape.Fields[0].Name)
+	case len(field.Schema.Fields) > 0:
+		value = member(value, field.Schema, field.Schema.Fields[0].Name)
 	}
 	d.Steps = append(d.Steps, Step{field.Name, value.Str()})
 }
 
 func (d *decoder) abort(key, fact, help string) {
-	d.add(Fault{AbortingStep, key, fact, tree.Effect{Harm: tree.Certain, Text: "Antigravity aborts the turn"}, help, true})
+	d.add(Fault{AbortingStep, key, fact, tree.Consequence{Level: tree.Error, Text: "Antigravity aborts the turn"}, help, true})
 }
 
-// keyOf returns what stands before a member's value, without which a nested example would look like the mistake.
+// keyOf returns what is before a member's value, without which a nested example would look like the mistake.
 func keyOf(n *tree.Node) string {
 	if n.Key == nil {
 		return ""

@@ -13,7 +13,7 @@ import (
 type Reply struct {
 	Blank bool // nothing but white space, which is always accepted
 
-	// Decision is one of the event's decisions, host.NoDecision, or on Stop host.LetStop.
+	// Decision is one of the event's decisions, antigravity.NoDecision, or on Stop antigravity.LetStop.
 	// It and the next three fields are those of a blank reply when the reply is Broken.
 	Decision  string
 	Reason    string
@@ -49,12 +49,12 @@ const (
 
 // Fault is one mistake in a reply.
 type Fault struct {
-	Kind    FaultKind
-	Key     string      // tells faults of one kind apart, and does not vary with the hook's input
-	Fact    string      // what the hook does, to follow a subject: `prints "checking" before its JSON reply`
-	Effect  tree.Effect // what Antigravity then does; Effect.After("the hook " + Fact) is a message
-	Help    string
-	Refused bool // Antigravity does not act on the reply as it is written
+	Kind        FaultKind
+	Key         string           // tells faults of one kind apart, and does not vary with the hook's input
+	Fact        string           // what the hook does, to follow a subject: `prints "checking" before its JSON reply`
+	Consequence tree.Consequence // what Antigravity then does; Consequence.After("the hook " + Fact) is a message
+	Help        string
+	Refused     bool // Antigravity does not act on the reply as it is written
 }
 
 // OfValue reports whether the fault can come from a value that the script was given, as when it pastes
@@ -109,7 +109,7 @@ type decoder struct {
 
 // refuse adds a fault that fails the whole reply.
 func (d *decoder) refuse(kind FaultKind, key, fact, help string) {
-	d.add(Fault{kind, key, fact, tree.Effect{Harm: tree.Certain, Text: d.contract.Refusal}, help, true})
+	d.add(Fault{kind, key, fact, tree.Consequence{Level: tree.Error, Text: d.contract.Refusal}, help, true})
 }
 
 // add keeps the first fault of each kind and key, since a list can repeat one without end.
@@ -126,9 +126,9 @@ func (d *decoder) add(fault Fault) {
 }
 
 // member returns the value of a field under either of its spellings. A null counts as absent.
-func member(object *tree.Node, shape *tree.Shape, name string) *tree.Node {
+func member(object *tree.Node, schema *tree.Schema, name string) *tree.Node {
 	for _, m := range object.Members() {
-		if field := shape.Field(m.Name()); field != nil && field.Name == name && !m.Is(tree.Null) {
+		if field := schema.Field(m.Name()); field != nil && field.Name == name && !m.Is(tree.Null) {
 			return m
 		}
 	}

@@ -80,7 +80,7 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		faults := Decode(c.stdout, c.event, antigravity.Newest).Faults
 		if len(faults) != 1 {
 			t.Errorf("%s %s: %+v, want one fault", c.event.Name, c.stdout, faults)
-		} else if f := faults[0]; f.Kind != c.kind || f.Refused != c.refused || !strings.Contains(f.Effect.After(f.Fact)+f.Help, c.says) {
+		} else if f := faults[0]; f.Kind != c.kind || f.Refused != c.refused || !strings.Contains(f.Consequence.After(f.Fact)+f.Help, c.says) {
 			t.Errorf("%s %s: %+v, want kind %d, refused %t, saying %s", c.event.Name, c.stdout, f, c.kind, c.refused, c.says)
 		}
 	}
@@ -102,7 +102,7 @@ func TestOlderVersions(t *testing.T) {
 	if r := Decode(refusal, antigravity.PreInvocation, 1_004_011); r.Decision != antigravity.Terminate {
 		t.Errorf("1.4.11 gave %+v", r)
 	}
-	if r := Decode("oops", antigravity.PostToolUse, 1_004_002); !strings.Contains(r.Broken().Effect.Text, "as failed") {
+	if r := Decode("oops", antigravity.PostToolUse, 1_004_002); !strings.Contains(r.Broken().Consequence.Text, "as failed") {
 		t.Errorf("1.4.2 gave %+v", r)
 	}
 }

@@ -14,7 +14,7 @@ const (
 	Fail = "FAIL"
 )
 
-// Statuses are all four. The last two say that the product was not judged.
+// Statuses are all four. The last two say that the product was not checked.
 var Statuses = []string{Pass, Fail, "BLOCKED", "ABORTED"}
 
 // StatusLine is a line of a report that gives a status, with or without a bullet and bold.
@@ -41,8 +41,8 @@ func (r Report) Status() string {
 	return ""
 }
 
-// Dissent returns the earlier lines that disagree with the last.
-func (r Report) Dissent() []StatusLine {
+// Conflicts returns the earlier lines that disagree with the last.
+func (r Report) Conflicts() []StatusLine {
 	return slices.DeleteFunc(slices.Clone(r.Earlier), func(s StatusLine) bool { return !r.Last.IsKnown() || s.Word == r.Last.Word })
 }
 

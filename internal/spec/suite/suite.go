@@ -17,8 +17,8 @@ const (
 )
 
 var (
-	refused   = tree.Effect{Harm: tree.Certain, Text: "the runner refuses the whole manifest"}
-	defaulted = tree.Effect{Harm: tree.Likely, Text: "the runner silently uses the default"}
+	refused   = tree.Consequence{Level: tree.Error, Text: "the runner refuses the whole manifest"}
+	defaulted = tree.Consequence{Level: tree.Warning, Text: "the runner silently uses the default"}
 )
 
 // ManifestFormat is agent-test-suites.json.
@@ -27,25 +27,25 @@ var ManifestFormat = &antigravity.Format{
 	Doc:         "Suites of agent tests. Every top-level key names a suite.",
 	Skeleton:    "{\n  \"${1:smoke}\": [\n    {\"id\": \"${2:my-case}\", \"case\": \"tests/agent/${3:my-case}.md\"}\n  ]\n}\n",
 	Unparseable: refused,
-	BOM:         antigravity.Tolerance{Before: tree.Likely},
-	Shape: &tree.Shape{
+	BOM:         antigravity.Support{Before: tree.Warning},
+	Schema: &tree.Schema{
 		Kinds: tree.Object, NotNull: true, Wrong: refused,
-		Unknown:  tree.Effect{Harm: tree.Likely, Text: "the runner ignores it"},
-		Repeated: tree.Effect{Harm: tree.Likely, Text: "the runner drops this one"},
-		Values: &tree.Shape{Kinds: tree.Array, NotNull: true, Items: &tree.Shape{
+		Unknown:  tree.Consequence{Level: tree.Warning, Text: "the runner ignores it"},
+		Repeated: tree.Consequence{Level: tree.Warning, Text: "the runner drops this one"},
+		Values: &tree.Schema{Kinds: tree.Array, NotNull: true, Items: &tree.Schema{
 			Kinds: tree.Object, NotNull: true,
 			Fields: []tree.Field{
-				{Name: "id", Shape: tree.AnyString, Missing: refused, Doc: "Names the case's reports, in lower case with dashes."},
-				{Name: "case", Shape: tree.AnyPath, Missing: refused, Doc: "The case file, from the folder in which the runner starts."},
-				{Name: "required", Shape: &tree.Shape{Kinds: tree.Bool, NotNull: true, Wrong: defaulted}, Default: "true", Doc: "Whether the suite fails unless this case passes."},
-				{Name: "timeout_minutes", Shape: &tree.Shape{Kinds: tree.Number, NotNull: true, Wrong: defaulted}, Default: "30", Doc: "How long the case may run."},
+				{Name: "id", Schema: tree.AnyString, Missing: refused, Doc: "Names the case's reports, in lower case with dashes."},
+				{Name: "case", Schema: tree.AnyPath, Missing: refused, Doc: "The case file, from the folder in which the runner starts."},
+				{Name: "required", Schema: &tree.Schema{Kinds: tree.Bool, NotNull: true, Wrong: defaulted}, Default: "true", Doc: "Whether the suite fails unless this case passes."},
+				{Name: "timeout_minutes", Schema: &tree.Schema{Kinds: tree.Number, NotNull: true, Wrong: defaulted}, Default: "30", Doc: "How long the case may run."},
 			},
 			Mistakes: []tree.Mistake{
-				{Written: "timeout", Meant: "timeout_minutes"},
+				{Written: "timeout", Suggestion: "timeout_minutes"},
 				{Written: "optional", Help: `write "required": false`},
-				{Written: "path", Meant: "case", Safe: true},
-				{Written: "file", Meant: "case", Safe: true},
-				{Written: "name", Meant: "id"},
+				{Written: "path", Suggestion: "case", Safe: true},
+				{Written: "file", Suggestion: "case", Safe: true},
+				{Written: "name", Suggestion: "id"},
 			},
 		}},
 	},

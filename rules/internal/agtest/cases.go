@@ -19,7 +19,7 @@ var caseFailed = &lint.Rule{
 	Summary:  "hook case does not get what it expects",
 	Severity: lint.Error,
 	Kinds:    model.KindCases,
-	Stage:    lint.OnObservations,
+	Stage:    lint.OnRunResults,
 	Run: func(p *lint.Pass) {
 		// A case gives one finding, however many of its sets of arguments fail.
 		for _, runs := range groupCaseRuns(p, model.CaseFailed, func(run model.CaseRun) text.Span { return run.Span }) {
@@ -37,10 +37,10 @@ var caseBlocked = &lint.Rule{
 	Summary:  "hook case could not be checked on this machine",
 	Severity: lint.Note,
 	Kinds:    model.KindCases,
-	Stage:    lint.OnObservations,
+	Stage:    lint.OnRunResults,
 	Run: func(p *lint.Pass) {
 		// One missing interpreter gives one note, however many cases it blocks.
-		for _, runs := range groupCaseRuns(p, model.CaseBlocked, func(run model.CaseRun) string { return cmp.Or(run.Obstacle, run.Message) }) {
+		for _, runs := range groupCaseRuns(p, model.CaseBlocked, func(run model.CaseRun) string { return cmp.Or(run.BlockedBy, run.Message) }) {
 			f := caseFinding(runs[0], " is blocked: ")
 			if len(runs) > 1 {
 				f.Details = append(f.Details, "also: this blocks "+text.Count(len(runs)-1, "more case")+" in this file")
@@ -54,7 +54,7 @@ var caseBlocked = &lint.Rule{
 func groupCaseRuns[K comparable](p *lint.Pass, status model.CaseStatus, key func(model.CaseRun) K) [][]model.CaseRun {
 	var groups [][]model.CaseRun
 	index := map[K]int{}
-	for _, run := range p.Observed.Cases {
+	for _, run := range p.RunResults.Cases {
 		if run.Status != status {
 			continue
 		}

@@ -102,13 +102,13 @@ func (in caseInput) tool(n *tree.Node) {
 		return
 	}
 	// Any other name may be a newer tool.
-	meant, _ := text.Nearest(name, antigravity.ToolNames())
-	help := "did you mean " + text.Quote(meant) + "?"
+	suggestion, _ := text.Nearest(name, antigravity.ToolNames())
+	help := "did you mean " + text.Quote(suggestion) + "?"
 	if foreign := antigravity.ForeignToolNamed(name); foreign != nil {
-		meant, help = foreign.Ours[0], fmt.Sprintf("that is %s's name for %q", foreign.Product, foreign.Ours[0])
+		suggestion, help = foreign.Ours[0], fmt.Sprintf("that is %s's name for %q", foreign.Product, foreign.Ours[0])
 	}
-	if meant != "" {
-		in.report(lint.Finding{Span: n.Inner(), Message: "Antigravity has no tool named " + text.Quote(name), Help: help, Fixes: caseRename(n, meant)})
+	if suggestion != "" {
+		in.report(lint.Finding{Span: n.Inner(), Message: "Antigravity has no tool named " + text.Quote(name), Help: help, Fixes: caseRename(n, suggestion)})
 	}
 }
 
@@ -155,15 +155,15 @@ func counterpartArg(tool *antigravity.Tool, name string) string {
 	return ""
 }
 
-func (in caseInput) unknown(m *tree.Node, message, meant string, names []string) {
+func (in caseInput) unknown(m *tree.Node, message, suggestion string, names []string) {
 	const mostSearched = 100
 	f := lint.Finding{Span: m.Key.Inner(), Message: message, Help: "it sends " + text.QuoteList(names, "and")}
-	if meant == "" {
-		meant, _ = text.Nearest(m.Name(), names)
+	if suggestion == "" {
+		suggestion, _ = text.Nearest(m.Name(), names)
 	}
-	if meant != "" {
-		if f.Help = "did you mean " + text.Quote(meant) + "?"; len(m.Parent.Items) <= mostSearched && m.Parent.Get(meant) == nil {
-			f.Fixes = caseRename(m.Key, meant)
+	if suggestion != "" {
+		if f.Help = "did you mean " + text.Quote(suggestion) + "?"; len(m.Parent.Items) <= mostSearched && m.Parent.Get(suggestion) == nil {
+			f.Fixes = caseRename(m.Key, suggestion)
 		}
 	}
 	in.report(f)

@@ -45,7 +45,7 @@ func checkCaseHooks(p *lint.Pass) {
 	steps := caseSteps(p, func(s *model.Step) bool { return s.Hook != nil && s.Event != nil })
 	events := map[string][]*antigravity.Event{}
 	isFound := func(s *model.Step) bool { return slices.Contains(events[s.Hook.Text], s.Event) }
-	sure := len(steps) > 0 && searchWorkspace(p, "hooks.json", func(path string) bool {
+	unambiguous := len(steps) > 0 && searchWorkspace(p, "hooks.json", func(path string) bool {
 		file := p.Load(path, model.KindHooks)
 		if file == nil || file.Doc.Broken() || file.Hooks().Discarded {
 			return false // that file has the finding
@@ -54,12 +54,12 @@ func checkCaseHooks(p *lint.Pass) {
 			events[hook.Name] = append(events[hook.Name], nil)
 		}
 		for _, list := range file.Hooks().Events {
-			events[list.Hook.Name] = append(events[list.Hook.Name], list.Meant)
+			events[list.Hook.Name] = append(events[list.Hook.Name], list.Suggestion)
 		}
 		steps = slices.DeleteFunc(steps, isFound)
 		return len(steps) > 0
 	})
-	if !sure {
+	if !unambiguous {
 		return
 	}
 	names := slices.Sorted(maps.Keys(events))
@@ -78,13 +78,13 @@ func checkCaseHooks(p *lint.Pass) {
 func checkCaseSidecars(p *lint.Pass) {
 	steps := caseSteps(p, func(s *model.Step) bool { return s.Sidecar != nil })
 	var names []string
-	sure := len(steps) > 0 && searchWorkspace(p, "sidecar.json", func(path string) bool {
+	unambiguous := len(steps) > 0 && searchWorkspace(p, "sidecar.json", func(path string) bool {
 		name := filepath.Base(filepath.Dir(path))
 		names = append(names, name)
 		steps = slices.DeleteFunc(steps, func(s *model.Step) bool { return s.Sidecar.Text == name || strings.HasSuffix(s.Sidecar.Text, "/"+name) })
 		return len(steps) > 0
 	})
-	if sure {
+	if unambiguous {
 		for _, step := range steps {
 			reportNoSubject(p, step.Sidecar, "sidecar", names)
 		}
@@ -94,8 +94,8 @@ func checkCaseSidecars(p *lint.Pass) {
 func reportNoSubject(p *lint.Pass, name *tree.Node, noun string, names []string) {
 	const mostCompared, mostListed = 200, 6
 	f := lint.Finding{Span: name.Inner(), Message: "the workspace has no " + noun + " named " + text.Quote(name.Text) + ", so the case fails"}
-	if meant, _ := text.Nearest(name.Text, names[:min(len(names), mostCompared)]); meant != "" {
-		f.Help, f.Fixes = "did you mean "+text.Quote(meant)+"?", caseRename(name, meant)
+	if suggestion, _ := text.Nearest(name.Text, names[:min(len(names), mostCompared)]); suggestion != "" {
+		f.Help, f.Fixes = "did you mean "+text.Quote(suggestion)+"?", caseRename(name, suggestion)
 	} else if len(names) > 0 && len(names) <= mostListed {
 		f.Help = "it has " + text.QuoteList(names, "and")
 	}

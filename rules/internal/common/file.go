@@ -13,17 +13,17 @@ import (
 )
 
 // withContent is every kind whose text is read.
-const withContent = model.AnyKind &^ model.KindStray
+const withContent = model.AnyKind &^ model.KindMisplaced
 
 var fileUnreadable = &lint.Rule{
 	Name:     "file-unreadable",
 	Summary:  "file cannot be read as UTF-8 text",
 	Severity: lint.Error,
 	Kinds:    model.AnyKind,
-	Stage:    lint.OnPlace,
+	Stage:    lint.OnFileInfo,
 	Run: func(p *lint.Pass) {
-		if p.Fault != nil {
-			p.Report(shared.Remarked(*p.Fault))
+		if p.ReadError != nil {
+			p.Report(shared.FindingOf(*p.ReadError))
 		}
 	},
 }
@@ -35,7 +35,7 @@ var fileOverLimit = &lint.Rule{
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
 		for _, r := range p.Unchecked {
-			p.Report(shared.Remarked(r))
+			p.Report(shared.FindingOf(r))
 		}
 	},
 }
@@ -53,7 +53,7 @@ func checkBOM(p *lint.Pass) {
 		return
 	}
 	p.Report(lint.Finding{
-		Severity: lint.SeverityOf(p.Format.BOM.Harm(p.Target.Version)),
+		Severity: lint.SeverityOf(p.Format.BOM.Level(p.Target.Version)),
 		Message:  tolerated(p, p.Format.BOM, "the file starts with a UTF-8 byte order mark (BOM)"),
 		Help:     "save it as UTF-8 without a BOM",
 		Fixes:    lint.SafeFix("Remove the BOM", text.Edit{Span: text.Span{End: len(text.BOM)}}),
@@ -61,13 +61,13 @@ func checkBOM(p *lint.Pass) {
 }
 
 // tolerated completes a message about something that only some versions read.
-func tolerated(p *lint.Pass, t antigravity.Tolerance, fact string) string {
+func tolerated(p *lint.Pass, t antigravity.Support, fact string) string {
 	switch version := p.Target.Version; {
 	case t.Since == antigravity.Always:
 		return fact + "; Antigravity's loader accepts it, but stricter readers do not"
 	case t.Accepts(version):
 		return fmt.Sprintf("%s, which Antigravity accepts only from version %s", fact, t.Since)
-	case t.Harm(version) != tree.Certain:
+	case t.Level(version) != tree.Error:
 		return fact + ", and Antigravity is not known to accept that here"
 	case t.Since != 0:
 		return p.Format.Unparseable.After(fact) + " before version " + t.Since.String()
@@ -104,22 +104,22 @@ var fileMisplaced = &lint.Rule{
 	Summary:  "file is where Antigravity does not look",
 	Severity: lint.Error,
 	Kinds:    model.AnyKind,
-	Stage:    lint.OnPlace,
+	Stage:    lint.OnFileInfo,
 	Run:      checkPlace,
 }
 
 func checkPlace(p *lint.Pass) {
-	stray := p.Stray
+	stray := p.Misplaced
 	if stray == nil || stray.Layout {
 		return
 	}
-	f := lint.Finding{Severity: lint.SeverityOf(stray.Harm), Message: stray.Message, Help: stray.Help}
+	f := lint.Finding{Severity: lint.SeverityOf(stray.Level), Message: stray.Message, Help: stray.Help}
 	if stray.To != "" {
 		what := "it"
 		if stray.Move != p.Path {
 			what = "its folder"
 		}
-		if f.Help = "move " + what + " to " + shared.ShownPath(p, stray.To); p.FS.Stat(stray.To).Exists() && stray.Harm == tree.Slight {
+		if f.Help = "move " + what + " to " + shared.ShownPath(p, stray.To); p.FS.Stat(stray.To).Exists() && stray.Level == tree.Note {
 			f.Help = "the one that loads is " + shared.ShownPath(p, stray.To)
 		} else if p.FS.Stat(stray.To).Exists() {
 			f.Help = "merge it into " + shared.ShownPath(p, stray.To)
@@ -134,11 +134,11 @@ var folderIncomplete = &lint.Rule{
 	Name:     "folder-incomplete",
 	Summary:  "plugin folder has no manifest, or skill folder has no SKILL.md",
 	Severity: lint.Error,
-	Kinds:    model.KindStray,
-	Stage:    lint.OnPlace,
+	Kinds:    model.KindMisplaced,
+	Stage:    lint.OnFileInfo,
 	Run: func(p *lint.Pass) {
-		if p.Stray != nil && p.Stray.Layout {
-			p.Report(lint.Finding{Severity: lint.SeverityOf(p.Stray.Harm), Message: p.Stray.Message, Help: p.Stray.Help})
+		if p.Misplaced != nil && p.Misplaced.Layout {
+			p.Report(lint.Finding{Severity: lint.SeverityOf(p.Misplaced.Level), Message: p.Misplaced.Message, Help: p.Misplaced.Help})
 		}
 	},
 }

@@ -18,7 +18,7 @@ var jsonSyntax = &lint.Rule{
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
 		if p.Format.Syntax == antigravity.JSON {
-			reportSyntax(p, func(e *tree.Error) bool { return e.Code == tree.Syntax || e.Code == tree.Empty })
+			reportSyntax(p, func(e *tree.SyntaxError) bool { return e.Code == tree.Syntax || e.Code == tree.Empty })
 		}
 	},
 }
@@ -30,12 +30,12 @@ var yamlSyntax = &lint.Rule{
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
 		if p.Format.Syntax != antigravity.JSON {
-			reportSyntax(p, func(e *tree.Error) bool { return !isColonInDescription(p, e) })
+			reportSyntax(p, func(e *tree.SyntaxError) bool { return !isColonInDescription(p, e) })
 		}
 	},
 }
 
-func syntaxErrors(p *lint.Pass) []tree.Error {
+func syntaxErrors(p *lint.Pass) []tree.SyntaxError {
 	if p.Doc == nil {
 		return nil
 	}
@@ -43,7 +43,7 @@ func syntaxErrors(p *lint.Pass) []tree.Error {
 }
 
 // reportSyntax gives one finding for all the wrong quotes of a JSON file, which come from one habit or one paste.
-func reportSyntax(p *lint.Pass, wanted func(*tree.Error) bool) {
+func reportSyntax(p *lint.Pass, wanted func(*tree.SyntaxError) bool) {
 	var findings []lint.Finding
 	var requote *lint.Fix
 	for _, e := range syntaxErrors(p) {
@@ -56,8 +56,8 @@ func reportSyntax(p *lint.Pass, wanted func(*tree.Error) bool) {
 			requote.Edits = slices.Concat(requote.Edits, e.Repair.Edits)
 			continue
 		}
-		effect := p.Format.Unparseable
-		f := lint.Finding{Severity: lint.SeverityOf(effect.Harm), Span: e.Span, Message: effect.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair)}
+		consequence := p.Format.Unparseable
+		f := lint.Finding{Severity: lint.SeverityOf(consequence.Level), Span: e.Span, Message: consequence.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair)}
 		if findings = append(findings, f); isQuoting {
 			requote = &f.Fixes[0]
 		}
@@ -88,7 +88,7 @@ var jsonTrailingComma = &lint.Rule{
 	Run:      func(p *lint.Pass) { reportLenient(p, tree.TrailingComma, "a trailing comma is not valid JSON") },
 }
 
-// reportLenient gives one finding for each run of comment lines, which is one remark to its author.
+// reportLenient gives one finding for each run of comment lines, which is one comment to its author.
 func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
 	var findings []lint.Finding
 	end := 0
@@ -111,8 +111,8 @@ func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
 	}
 }
 
-func lenientFinding(p *lint.Pass, t antigravity.Tolerance, fact string, e tree.Error) lint.Finding {
-	f := lint.Finding{Severity: lint.SeverityOf(t.Harm(p.Target.Version)), Span: e.Span, Message: tolerated(p, t, fact), Help: e.Help}
+func lenientFinding(p *lint.Pass, t antigravity.Support, fact string, e tree.SyntaxError) lint.Finding {
+	f := lint.Finding{Severity: lint.SeverityOf(t.Level(p.Target.Version)), Span: e.Span, Message: tolerated(p, t, fact), Help: e.Help}
 	f.Fixes = lint.FixesOf(e.Repair)
 	f.Fixes[0].Edits = append([]text.Edit(nil), e.Repair.Edits...) // the parser's are shared
 	return f
@@ -132,7 +132,7 @@ var yamlUnquotedColon = &lint.Rule{
 	},
 }
 
-func isColonInDescription(p *lint.Pass, e *tree.Error) bool {
+func isColonInDescription(p *lint.Pass, e *tree.SyntaxError) bool {
 	return e.Code == tree.UnquotedColon && p.Format.UnquotedColon.Since != 0 && p.Tree().At(e.Span.Start) == p.Tree().Get("description")
 }
 
@@ -145,16 +145,16 @@ var frontmatterMissing = &lint.Rule{
 }
 
 func checkFrontmatter(p *lint.Pass) {
-	block, effect := p.Frontmatter, p.Format.NoFrontmatter
+	block, consequence := p.Frontmatter, p.Format.NoFrontmatter
 	if p.Format.Syntax != antigravity.Frontmatter || block.State == model.HasFrontmatter {
 		return
 	}
-	if effect.Harm == 0 {
-		if effect = p.Format.Unparseable; block.State == model.NoFrontmatter {
+	if consequence.Level == 0 {
+		if consequence = p.Format.Unparseable; block.State == model.NoFrontmatter {
 			return
 		}
 	}
-	f := lint.Finding{Severity: lint.SeverityOf(effect.Harm), Span: block.Opening}
+	f := lint.Finding{Severity: lint.SeverityOf(consequence.Level), Span: block.Opening}
 	switch {
 	case block.State == model.UnclosedFrontmatter:
 		f.Message, f.Help = "the frontmatter is never closed by a --- line", "add a line of three dashes after the last key"
@@ -164,11 +164,11 @@ func checkFrontmatter(p *lint.Pass) {
 	case block.State == model.LateFrontmatter:
 		f.Message, f.Help, f.Fixes = "the frontmatter does not start on the first line", "move what is above it into the body", hoistFrontmatter(p)
 	case strings.TrimSpace(p.Body.In(p.Text)) == "":
-		f.Message, f.Help = "the file is empty, with no frontmatter", frontmatterAdvice(p.Format.Shape)
+		f.Message, f.Help = "the file is empty, with no frontmatter", frontmatterAdvice(p.Format.Schema)
 	default:
-		f.Message, f.Help = "the file has no frontmatter", frontmatterAdvice(p.Format.Shape)
+		f.Message, f.Help = "the file has no frontmatter", frontmatterAdvice(p.Format.Schema)
 	}
-	f.Message = effect.After(f.Message)
+	f.Message = consequence.After(f.Message)
 	p.Report(f)
 }
 
@@ -183,10 +183,10 @@ func hoistFrontmatter(p *lint.Pass) []lint.Fix {
 	return nil
 }
 
-func frontmatterAdvice(shape *tree.Shape) string {
+func frontmatterAdvice(schema *tree.Schema) string {
 	var required []string
-	for _, field := range shape.Fields {
-		if field.Missing.Harm != 0 {
+	for _, field := range schema.Fields {
+		if field.Missing.Level != 0 {
 			required = append(required, field.Name)
 		}
 	}

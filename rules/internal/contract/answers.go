@@ -36,7 +36,7 @@ func checkCrashes(h probed) {
 	checkSkippedCommands(h)
 }
 
-// checkSkippedCommands reports a word of bash's that sh passes over without failing.
+// checkSkippedCommands reports a word of bash's that sh skips without failing.
 func checkSkippedCommands(h probed) {
 	if h.explainedBy("hook-command-bashism") || slices.ContainsFunc(h.Probes, func(p *model.Probe) bool { return p.Failed() && p.Bashism() != "" }) {
 		return
@@ -53,7 +53,7 @@ const useBash = "run the script with bash, or keep to POSIX sh"
 
 // crashKey is the same for crashes of one cause, whatever part of the input their messages quote.
 func crashKey(p *model.Probe) string {
-	if !p.Failed() || p.TimedOut > 0 || p.Obstacle != nil {
+	if !p.Failed() || p.TimedOut > 0 || p.BlockedBy != nil {
 		return ""
 	}
 	return p.Failure() + exceptionIn(p)
@@ -100,7 +100,7 @@ func (h probed) crashAdvice(p *model.Probe) string {
 
 func checkTimeouts(h probed) {
 	timedOut := func(p *model.Probe) string {
-		if p.TimedOut == 0 || p.Obstacle != nil {
+		if p.TimedOut == 0 || p.BlockedBy != nil {
 			return ""
 		}
 		return p.Failure()
@@ -131,7 +131,7 @@ func checkReplies(kinds ...reply.FaultKind) func(probed) {
 			}
 			for _, probes := range h.distinct(keyOf) {
 				fault := probes[0].Reply.Faults[faultOf(probes[0])]
-				h.report(probes, lint.Finding{Severity: lint.SeverityOf(fault.Effect.Harm), Message: fault.Effect.After(fault.Fact), Help: fault.Help})
+				h.report(probes, lint.Finding{Severity: lint.SeverityOf(fault.Consequence.Level), Message: fault.Consequence.After(fault.Fact), Help: fault.Help})
 			}
 		}
 	}
@@ -166,13 +166,13 @@ func conduct(p *model.Probe) string {
 }
 
 func checkLoops(h probed) {
-	if h.Endless == nil || h.Endless.Obstacle != nil {
+	if h.Endless == nil || h.Endless.BlockedBy != nil {
 		return
 	}
-	counter, effect := "invocationNum", "nothing may ever end the turn"
+	counter, consequence := "invocationNum", "nothing may ever end the turn"
 	if h.handler.Event == antigravity.Stop {
 		if counter = "executionNum"; antigravity.CapsContinuations(h.pass.Target.Version) {
-			effect = fmt.Sprintf("only Antigravity's cap of %d ends the turn", antigravity.MaxContinuations)
+			consequence = fmt.Sprintf("only Antigravity's cap of %d ends the turn", antigravity.MaxContinuations)
 		}
 	}
 	help := "let go after a try or two: " + counter + " counts them from 0"
@@ -180,19 +180,19 @@ func checkLoops(h probed) {
 		help += ", whereas " + h.Habit + " is never true"
 	}
 	h.reportOn(h.Endless, lint.Finding{
-		Message: fmt.Sprintf("the hook answers %s %d times running and never lets go, so %s", text.Quote(h.Endless.Reply.Decision), h.Rounds, effect),
+		Message: fmt.Sprintf("the hook answers %s %d times running and never lets go, so %s", text.Quote(h.Endless.Reply.Decision), h.Rounds, consequence),
 		Help:    help,
 	})
 }
 
-// checkObstacles gives one note for a handler. An obstacle that did no visible harm counts only if
+// checkBlockers gives one note for a handler. A blocker that did no visible harm counts only if
 // it kept the hook from doing its work: a notifier that calls a stub is checked as well as any.
-func checkObstacles(h probed) {
+func checkBlockers(h probed) {
 	if h.explainedBy(staticCauses...) || h.explainedBy("hook-path-unportable") {
 		return
 	}
 	hindered := slices.DeleteFunc(slices.Clone(h.Probes), func(p *model.Probe) bool {
-		return p.Obstacle == nil || p.Obstacle.Kind != model.Lacking && !p.Blocked() && p != h.Endless
+		return p.BlockedBy == nil || p.BlockedBy.Kind != model.Lacking && !p.Blocked() && p != h.Endless
 	})
 	if len(hindered) == 0 {
 		return
@@ -203,5 +203,5 @@ func checkObstacles(h probed) {
 	} else if len(hindered) < len(h.Probes) {
 		subject += " on some inputs"
 	}
-	h.reportOn(probe, lint.Finding{Message: "could not check " + subject + ": " + probe.Obstacle.Cause, Help: probe.Obstacle.Help})
+	h.reportOn(probe, lint.Finding{Message: "could not check " + subject + ": " + probe.BlockedBy.Cause, Help: probe.BlockedBy.Help})
 }

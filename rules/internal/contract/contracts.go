@@ -22,15 +22,15 @@ var Rules = []*lint.Rule{
 	contractRule("contract-reply-deprecated", "hook replies with a deprecated field", lint.Note, checkReplies(reply.Deprecated)),
 	contractRule("contract-guard-blind", "guard reads a payload that Antigravity does not send", lint.Error, checkBlindGuards),
 	contractRule("contract-loop-endless", "hook sends the agent back and never lets go", lint.Warning, checkLoops),
-	contractRule("contract-unchecked", "the sandbox or this machine kept a hook from being checked", lint.Note, checkObstacles),
+	contractRule("contract-unchecked", "the sandbox or this machine kept a hook from being checked", lint.Note, checkBlockers),
 }
 
 func contractRule(name, summary string, severity lint.Severity, check func(probed)) *lint.Rule {
-	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindHooks, Stage: lint.OnObservations, Run: func(p *lint.Pass) {
+	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindHooks, Stage: lint.OnRunResults, Run: func(p *lint.Pass) {
 		if p.Hooks() == nil {
 			return
 		}
-		for _, probing := range p.Observed.Handlers {
+		for _, probing := range p.RunResults.Handlers {
 			if i := slices.IndexFunc(p.Hooks().Handlers, func(h *model.Handler) bool { return h.Command.Span == probing.Command }); i >= 0 {
 				check(probed{p, p.Hooks().Handlers[i], probing})
 			}
@@ -42,7 +42,7 @@ func contractRule(name, summary string, severity lint.Severity, check func(probe
 type probed struct {
 	pass    *lint.Pass
 	handler *model.Handler
-	*model.Probing
+	*model.HandlerResult
 }
 
 // staticCauses are the rules whose findings already say why a command fails. hook-command-bashism is not

@@ -43,7 +43,7 @@ var hookCommandSyntax = hookRule("hook-command-syntax", "command is not valid fo
 		} else if fault := h.Shell.Error; fault != nil && at == nil {
 			reportInHook(p, h.Hook, lint.Finding{
 				Span:    h.Command.Sub(fault.Span.Start, fault.Span.End),
-				Message: "the shell cannot parse the command: " + fault.Message,
+				Message: "the shell cannot parse the command: " + fault.Text,
 				Help:    "quoting is easier to get right in a script than inside JSON",
 			})
 		}
@@ -60,7 +60,7 @@ var hookCommandBashism = hookRule("hook-command-bashism", "command needs bash, b
 			first := h.Shell.Bashisms[0]
 			f := lint.Finding{
 				Span:    h.Command.Sub(first.Span.Start, first.Span.End),
-				Message: first.Message + " is a feature of bash, but the command runs with sh",
+				Message: first.Text + " is a feature of bash, but the command runs with sh",
 				Help:    notAlwaysBash + "; run it with bash",
 			}
 			if first.Help != "" {
@@ -74,7 +74,7 @@ var hookCommandBashism = hookRule("hook-command-bashism", "command needs bash, b
 		for _, script := range h.NeedsBash {
 			reportInHook(p, h.Hook, lint.Finding{
 				Span:    script.Span,
-				Message: "this script is written for bash and uses " + script.Message + ", but the command runs it with sh",
+				Message: "this script is written for bash and uses " + script.Text + ", but the command runs it with sh",
 				Help:    notAlwaysBash + "; run it with bash",
 			})
 		}
@@ -119,7 +119,7 @@ func quotesOnOldWindows(h *model.Handler) lint.Finding {
 }
 
 var unixSyntaxPattern = sync.OnceValue(func() *regexp.Regexp {
-	// The first alternative passes over quoted text, which may be another language's.
+	// The first alternative skips quoted text, which may be another language's.
 	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|\$\(|\$\{?[A-Za-z_]\w*\}?|/dev/null|^\w+=|; `)
 })
 

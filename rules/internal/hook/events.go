@@ -26,10 +26,10 @@ func checkHookEvents(p *lint.Pass) {
 		f := unknownEvent(list)
 		if isOverridden(list) {
 			f.Fixes = merges[list]
-		} else if list.Meant != nil {
+		} else if list.Suggestion != nil {
 			// Renaming two keys to one name is only a step on the way to merging them.
-			f.Fixes = renameEvent(p.Doc, list, list.Sure && !claimed[claim{list.Hook, list.Meant}] && !mayDiscardOnceRead(list))
-			claimed[claim{list.Hook, list.Meant}] = true
+			f.Fixes = renameEvent(p.Doc, list, list.Unambiguous && !claimed[claim{list.Hook, list.Suggestion}] && !mayDiscardOnceRead(list))
+			claimed[claim{list.Hook, list.Suggestion}] = true
 		}
 		reportInHook(p, list.Hook, f)
 	}
@@ -40,7 +40,7 @@ func isOverridden(list *model.EventList) bool { return list.Winner != nil && lis
 
 // mayDiscardOnceRead reports whether a dropped list has entries that would spoil the whole file under the right name.
 func mayDiscardOnceRead(list *model.EventList) bool {
-	return list.Event == nil && !list.Meant.Grouped &&
+	return list.Event == nil && !list.Suggestion.Grouped &&
 		slices.ContainsFunc(list.Node.Elements(), func(entry *tree.Node) bool { return entry.GetFold("command") == nil })
 }
 
@@ -62,8 +62,8 @@ func unknownEvent(list *model.EventList) lint.Finding {
 		} else if foreign.Caveat != "" {
 			f.Help += "; " + foreign.Caveat
 		}
-	case list.Meant != nil:
-		f.Message, f.Help = name+" is not a hook event"+neverRun, fmt.Sprintf("did you mean %q?", list.Meant.Name)
+	case list.Suggestion != nil:
+		f.Message, f.Help = name+" is not a hook event"+neverRun, fmt.Sprintf("did you mean %q?", list.Suggestion.Name)
 	default:
 		f.Severity, f.Message = lint.Warning, name+" is not a known hook event, and Antigravity drops those that it does not know"
 		f.Help = "the events are " + text.List(antigravity.EventNames(), "and") + "; if this one is new, list it under known.events in .aglint.yaml"
@@ -81,7 +81,7 @@ func renameEvent(doc *tree.Doc, list *model.EventList, safe bool) []lint.Fix {
 		return nil
 	}
 	r, canMove := rearrangerFor(doc)
-	edits := []text.Edit{list.Node.Key.Set(list.Meant.Name)}
+	edits := []text.Edit{list.Node.Key.Set(list.Suggestion.Name)}
 	for _, entry := range list.Node.Elements() {
 		if !needsGroup(list, entry) {
 			continue
@@ -90,7 +90,7 @@ func renameEvent(doc *tree.Doc, list *model.EventList, safe bool) []lint.Fix {
 		}
 		edits = append(edits, text.Edit{Span: entry.Span, New: r.grouped(entry, nil, tree.QuoteJSON(list.Foreign.Matcher), r.slotOf(entry))})
 	}
-	return []lint.Fix{{Title: "Change to " + text.Quote(list.Meant.Name), Safe: safe, Edits: edits}}
+	return []lint.Fix{{Title: "Change to " + text.Quote(list.Suggestion.Name), Safe: safe, Edits: edits}}
 }
 
 // mergeEventLists returns a fix for each overridden list. Those with one winner share it, so that they keep their order.

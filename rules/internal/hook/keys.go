@@ -14,15 +14,15 @@ import (
 
 var hookKeyIgnored = hookRule("hook-key-ignored", "key has a meaning elsewhere, but none here", lint.Warning, func(p *lint.Pass) {
 	for _, member := range p.Hooks().Inert {
-		harm, help := antigravity.InertKey(member.Name())
+		level, help := antigravity.InertKey(member.Name())
 		if strings.EqualFold(member.Name(), "matcher") {
-			harm, help = tree.Likely, "only a group under PreToolUse or PostToolUse has a matcher, and it tests the tool's name"
+			level, help = tree.Warning, "only a group under PreToolUse or PostToolUse has a matcher, and it tests the tool's name"
 			if antigravity.MatchesEveryTool(member.Text) {
-				harm = tree.Slight
+				level = tree.Note
 			}
 		}
 		name := text.Quote(member.Name())
-		f := lint.Finding{Severity: lint.SeverityOf(harm), Span: member.Key.Inner(), Message: "Antigravity ignores " + name + " here", Help: help}
+		f := lint.Finding{Severity: lint.SeverityOf(level), Span: member.Key.Inner(), Message: "Antigravity ignores " + name + " here", Help: help}
 		if !p.Doc.Broken() {
 			f.Fixes = lint.UnsafeFix("Remove "+name, p.Doc.Remove(member))
 		}
@@ -32,9 +32,9 @@ var hookKeyIgnored = hookRule("hook-key-ignored", "key has a meaning elsewhere, 
 
 var hookValueShorthand = hookRule("hook-value-shorthand", "value is in a short form that Antigravity does not read", lint.Error, func(p *lint.Pass) {
 	for _, short := range p.Hooks().Short {
-		f := shared.ProblemFinding(p, short.Problem)
+		f := shared.SchemaFinding(p, short.SchemaError)
 		if !p.Doc.Broken() {
-			f.Fixes = []lint.Fix{{Title: "Write it as " + short.Shape.Expected(), Safe: short.Safe, Edits: []text.Edit{{Span: short.Node.Span, New: short.Full}}}}
+			f.Fixes = []lint.Fix{{Title: "Write it as " + short.Schema.Expected(), Safe: short.Safe, Edits: []text.Edit{{Span: short.Node.Span, New: short.Full}}}}
 		}
 		p.Report(f)
 	}
@@ -77,11 +77,11 @@ var hookTimeoutImplausible = hookRule("hook-timeout-implausible", "timeout looks
 			f.Message = fmt.Sprintf("what a timeout of %d does is not known", seconds)
 			f.Help = fmt.Sprintf("give a positive number of seconds, or leave it out for the default of %d", antigravity.DefaultHookTimeout)
 		case looksLikeMilliseconds(seconds):
-			meant := (seconds + 999) / 1000
+			suggestion := (seconds + 999) / 1000
 			f.Message = fmt.Sprintf("the timeout is in seconds, so %d lets this hook hold up the agent for %s", seconds, roughDuration(seconds))
-			f.Help = fmt.Sprintf("if you meant milliseconds, write %d", meant)
-			if !looksLikeMilliseconds(meant) {
-				f.Fixes = lint.UnsafeFix("Change to "+strconv.Itoa(meant), text.Edit{Span: node.Span, New: strconv.Itoa(meant)})
+			f.Help = fmt.Sprintf("if you meant milliseconds, write %d", suggestion)
+			if !looksLikeMilliseconds(suggestion) {
+				f.Fixes = lint.UnsafeFix("Change to "+strconv.Itoa(suggestion), text.Edit{Span: node.Span, New: strconv.Itoa(suggestion)})
 			}
 		default:
 			continue

@@ -19,8 +19,8 @@ var hookLayoutInvalid = hookRule("hook-layout-invalid", "hooks.json is not arran
 
 const hookLayoutExample = `write {"NAME": {"PreToolUse": [{"matcher": "TOOL", "hooks": [{"command": "…"}]}], "Stop": [{"command": "…"}]}}`
 
-// layoutMender writes the findings and fixes for one file's layout.
-type layoutMender struct {
+// layoutFixer writes the findings and fixes for one file's layout.
+type layoutFixer struct {
 	*lint.Pass
 	rearranger
 	canMove bool
@@ -31,7 +31,7 @@ func checkHookLayout(p *lint.Pass) {
 	if len(p.Hooks().Layout) == 0 {
 		return
 	}
-	m := layoutMender{Pass: p, names: topLevelNames(p)}
+	m := layoutFixer{Pass: p, names: topLevelNames(p)}
 	m.rearranger, m.canMove = rearrangerFor(p.Doc)
 	for _, fault := range p.Hooks().Layout {
 		// After a syntax error, a lost bracket may be all that is wrong with the layout.
@@ -52,7 +52,7 @@ func checkHookLayout(p *lint.Pass) {
 	}
 }
 
-func (m *layoutMender) finding(fault model.LayoutFault) lint.Finding {
+func (m *layoutFixer) finding(fault model.LayoutFault) lint.Finding {
 	first := fault.Nodes[0]
 	f := lint.Finding{Span: first.Key.Inner()}
 	switch name := text.Quote(first.Name()); fault.Kind {
@@ -86,7 +86,7 @@ func namesOf(members []*tree.Node) string {
 	return text.List(names, "and")
 }
 
-func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
+func (m *layoutFixer) topLevelEvents(members []*tree.Node) lint.Finding {
 	first := members[max(slices.IndexFunc(members, func(n *tree.Node) bool { return !n.Is(tree.Bool) }), 0)]
 	f := lint.Finding{Span: first.Key.Inner(), Help: fmt.Sprintf(`put the events inside a named hook: {"NAME": {%s: […]}}`, text.Quote(first.Name()))}
 	if f.Message = "the event " + text.Quote(first.Name()) + " stands where a hook's name belongs"; m.Hooks().Discarded {
@@ -100,7 +100,7 @@ func (m *layoutMender) topLevelEvents(members []*tree.Node) lint.Finding {
 	return f
 }
 
-func (m *layoutMender) topLevelScalars(members []*tree.Node) lint.Finding {
+func (m *layoutFixer) topLevelScalars(members []*tree.Node) lint.Finding {
 	f := lint.Finding{Help: "every top-level key is a hook's name; none is reserved for a description, a version or a schema"}
 	first := members[0]
 	if i := slices.IndexFunc(members, func(n *tree.Node) bool { return n.Name() != "$schema" }); i >= 0 {
@@ -138,7 +138,7 @@ func turnsHooksOff(member *tree.Node) bool {
 	return member.Name() == "enabled" && !member.True() || member.Name() == "disableAllHooks" && member.True()
 }
 
-func (m *layoutMender) nestedHooks(members []*tree.Node) lint.Finding {
+func (m *layoutFixer) nestedHooks(members []*tree.Node) lint.Finding {
 	first, outer := members[0], members[0].Parent
 	f := lint.Finding{
 		Span:    first.Key.Inner(),
@@ -169,8 +169,8 @@ func (m *layoutMender) nestedHooks(members []*tree.Node) lint.Finding {
 	return f
 }
 
-// putUnderEvents mends hooks of the form {"event": "Stop", "command": "…"}.
-func (m *layoutMender) putUnderEvents(hooks []*tree.Node) []lint.Fix {
+// putUnderEvents fixes hooks of the form {"event": "Stop", "command": "…"}.
+func (m *layoutFixer) putUnderEvents(hooks []*tree.Node) []lint.Fix {
 	var edits []text.Edit
 	for _, hook := range hooks {
 		if event := hook.GetFold("event"); namesEvent(event.Str()) && hook.GetFold("enabled") == nil {
@@ -188,7 +188,7 @@ func (m *layoutMender) putUnderEvents(hooks []*tree.Node) []lint.Fix {
 var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event that takes handlers, or the reverse", lint.Error, func(p *lint.Pass) {
 	r, canMove := rearrangerFor(p.Doc)
 	for _, list := range p.Hooks().Events {
-		if len(list.Astray) == 0 {
+		if len(list.Misnested) == 0 {
 			continue
 		}
 		f, name := lint.Finding{Span: list.Node.Key.Inner()}, text.Quote(list.Node.Name())
@@ -196,7 +196,7 @@ var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event 
 			f.Message = name + " takes groups, so a handler straight in its list never runs"
 			f.Help = `write {"matcher": "TOOL", "hooks": [HANDLER]}`
 			if canMove {
-				f.Fixes = groupHandlers(r, list.Astray)
+				f.Fixes = groupHandlers(r, list.Misnested)
 			}
 			reportInHook(p, list.Hook, f)
 			continue
@@ -204,7 +204,7 @@ var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event 
 		f.Message = antigravity.DiscardsHooks.After(name + ` takes handlers, and a group has no "command"`)
 		f.Help = `only PreToolUse and PostToolUse take {"matcher", "hooks"} groups; list the handlers directly`
 		if canMove {
-			f.Fixes = ungroupHandlers(r, list.Astray)
+			f.Fixes = ungroupHandlers(r, list.Misnested)
 		}
 		p.Report(f)
 	}
@@ -215,8 +215,8 @@ func groupHandlers(r rearranger, handlers []*tree.Node) []lint.Fix {
 	for _, handler := range handlers {
 		matcher := handler.GetFold("matcher")
 		fix.Safe = fix.Safe && matcher != nil // else it would start to run for every tool
-		for _, mistake := range antigravity.GroupShape.Mistakes {
-			if mistake.Meant == "matcher" {
+		for _, mistake := range antigravity.GroupSchema.Mistakes {
+			if mistake.Suggestion == "matcher" {
 				matcher = cmp.Or(matcher, handler.GetFold(mistake.Written))
 			}
 		}

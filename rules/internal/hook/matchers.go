@@ -167,7 +167,7 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 	part := deadPart{Alternative: a, severity: lint.Warning}
 	name := text.Quote(a.Text)
-	if part.asSyntaxSlip(tools) {
+	if part.asSyntaxTypo(tools) {
 		part.cause = misusedSyntax
 		return part
 	}
@@ -183,15 +183,15 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 		}
 		return part
 	}
-	if meant := antigravity.ToolsOfStepType(a.Text); meant != nil {
-		part.cause, part.severity, part.meant = stepType, lint.Error, meant
-		part.fact, part.help = name+" is a type of step, not a tool", fmt.Sprintf("write %q", strings.Join(meant, "|"))
+	if suggestion := antigravity.ToolsOfStepType(a.Text); suggestion != nil {
+		part.cause, part.severity, part.meant = stepType, lint.Error, suggestion
+		part.fact, part.help = name+" is a type of step, not a tool", fmt.Sprintf("write %q", strings.Join(suggestion, "|"))
 		return part
 	}
-	if nearest, sure := text.Nearest(a.Text, tools); nearest != "" && a.Literal {
+	if nearest, unambiguous := text.Nearest(a.Text, tools); nearest != "" && a.Literal {
 		const longEnough = 10 // among shorter names, a near one may well be another tool
 		part.cause, part.meant = misspeltTool, []string{nearest}
-		part.sure = sure && (len(a.Text) >= longEnough || text.Fold(a.Text) == text.Fold(nearest))
+		part.sure = unambiguous && (len(a.Text) >= longEnough || text.Fold(a.Text) == text.Fold(nearest))
 		part.fact, part.help = name+" is not a known tool", "did you mean "+text.Quote(nearest)+"?"
 		return part
 	}
@@ -207,8 +207,8 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 	return part
 }
 
-// asSyntaxSlip recognizes the right names, joined or shortened in the wrong way.
-func (part *deadPart) asSyntaxSlip(tools []string) bool {
+// asSyntaxTypo recognizes the right names, joined or shortened in the wrong way.
+func (part *deadPart) asSyntaxTypo(tools []string) bool {
 	name := text.Quote(part.Text)
 	words := strings.FieldsFunc(part.Text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
 	isTool := func(word string) bool {

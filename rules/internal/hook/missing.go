@@ -38,7 +38,7 @@ func (p *scriptFinder) checkFolders(h *model.Handler) bool {
 			isLost := func(s hookPath) bool {
 				return s.ref.Presence == model.Missing && !s.Guarded && !p.FS.Stat(filepath.Join(folder.ref.Base, s.Path)).Exists()
 			}
-			if !folder.Guarded && !folder.Fallback && (!folder.Unheeded || slices.ContainsFunc(scriptsOf(h), isLost)) {
+			if !folder.Guarded && !folder.Fallback && (!folder.ExitIgnored || slices.ContainsFunc(scriptsOf(h), isLost)) {
 				p.report("folder", []hookPath{folder})
 			}
 			return true
@@ -132,7 +132,7 @@ func (p *scriptFinder) report(what string, uses []hookPath) {
 
 // isHookTemplate reports whether a hooks.json has yet to be put in the folder that its commands will run in.
 func isHookTemplate(p *lint.Pass) bool {
-	return p.Stray != nil || p.Scope == model.Library && p.Plugin == ""
+	return p.Misplaced != nil || p.Scope == model.NotInstalled && p.Plugin == ""
 }
 
 func changePath(to string, safe bool, uses ...hookPath) []lint.Fix {

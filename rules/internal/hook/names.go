@@ -14,7 +14,7 @@ var hookNameRepeated = hookRule("hook-name-repeated", "two hooks in one file hav
 	}
 	names := topLevelNames(p)
 	for _, problem := range p.Hooks().Repeated {
-		f := shared.ProblemFinding(p, problem)
+		f := shared.SchemaFinding(p, problem)
 		f.Message = "a later hook is also named " + text.Quote(problem.Node.Name()) + ", so Antigravity drops this one"
 		f.Help = "rename one of them, or merge their events"
 		if f.Fixes == nil && !p.Doc.Broken() { // an identical copy is removed instead

@@ -30,15 +30,15 @@ func checkFixedReply(p *lint.Pass, h *model.Handler, out *model.Output, subject 
 	if len(faults) == 0 {
 		return
 	}
-	worst := slices.MaxFunc(faults, func(a, b reply.Fault) int { return int(a.Effect.Harm) - int(b.Effect.Harm) })
+	worst := slices.MaxFunc(faults, func(a, b reply.Fault) int { return int(a.Consequence.Level) - int(b.Consequence.Level) })
 	reportInHook(p, h.Hook, lint.Finding{
-		Severity: min(lint.SeverityOf(worst.Effect.Harm), ceiling), Span: h.Command.Sub(out.Span.Start, out.Span.End),
-		Message: worst.Effect.After(subject + worst.Fact), Help: worst.Help, Fixes: mendReply(h, out, worst),
+		Severity: min(lint.SeverityOf(worst.Consequence.Level), ceiling), Span: h.Command.Sub(out.Span.Start, out.Span.End),
+		Message: worst.Consequence.After(subject + worst.Fact), Help: worst.Help, Fixes: fixReply(h, out, worst),
 	})
 }
 
-// mendReply puts Antigravity's word for another tool's decision, or a neutral one in an empty reply.
-func mendReply(h *model.Handler, out *model.Output, fault reply.Fault) []lint.Fix {
+// fixReply puts Antigravity's word for another tool's decision, or a neutral one in an empty reply.
+func fixReply(h *model.Handler, out *model.Output, fault reply.Fault) []lint.Fix {
 	written := out.Span.In(h.Command.Text)
 	switch {
 	case fault.Kind == reply.UnknownDecision && fault.Key != "":

@@ -55,7 +55,7 @@ func (s hookPath) failure(p *lint.Pass, fact string) lint.Finding {
 	switch {
 	case s.Fallback || s.Guarded:
 		f.Severity = lint.Warning
-	case s.Unheeded || !s.handler.Hook.Enabled || p.Hooks().Discarded || s.handler.Event.Grouped != s.isInGroup():
+	case s.ExitIgnored || !s.handler.Hook.Enabled || p.Hooks().Discarded || s.handler.Event.Grouped != s.isInGroup():
 	case s.handler.Event == antigravity.PreToolUse && s.handler.Matcher == nil:
 		f.Message += ", so the hook fails and blocks every tool"
 	case s.handler.Event == antigravity.PreToolUse:

@@ -65,7 +65,7 @@ func adviseOnVariable(p *lint.Pass, f *lint.Finding, h *model.Handler, name stri
 	case holds == antigravity.NoFolder:
 		f.Help = "a hook gets what it needs as JSON on its standard input"
 		return
-	case holds == antigravity.WorkspaceFolder && (p.Scope != model.Workspace || p.Stray != nil):
+	case holds == antigravity.WorkspaceFolder && (p.Scope != model.Workspace || p.Misplaced != nil):
 		f.Help = "no variable names the workspace; read workspacePaths from the JSON on standard input"
 		return
 	case holds == antigravity.WorkspaceFolder:
@@ -78,7 +78,7 @@ func adviseOnVariable(p *lint.Pass, f *lint.Finding, h *model.Handler, name stri
 		return
 	}
 	f.Help = "a hook runs in the folder that holds hooks.json, so write the path from there"
-	if edits := replaceVariable(p, h, name, folder, filepath.ToSlash(rel)); edits != nil && p.Stray == nil {
+	if edits := replaceVariable(p, h, name, folder, filepath.ToSlash(rel)); edits != nil && p.Misplaced == nil {
 		f.Fixes = lint.UnsafeFix("Use a relative path", edits...)
 	}
 }

@@ -24,8 +24,8 @@ var agentListString = &lint.Rule{
 
 func checkAgentLists(p *lint.Pass) {
 	for _, member := range p.Tree().Members() {
-		field := p.Format.Shape.Field(member.Name())
-		if field == nil || field.Shape == nil || field.Shape.Items == nil || field.Shape.Items.Kinds != tree.String || !member.Is(tree.String) {
+		field := p.Format.Schema.Field(member.Name())
+		if field == nil || field.Schema == nil || field.Schema.Items == nil || field.Schema.Items.Kinds != tree.String || !member.Is(tree.String) {
 			continue
 		}
 		var items []string
@@ -71,44 +71,44 @@ func checkAgentTools(p *lint.Pass) {
 		if name == "" || isMCP || slices.Contains(antigravity.AgentTools, name) || slices.Contains(p.Target.KnownTools, name) {
 			continue
 		}
-		f, meant := agentToolFinding(name)
+		f, suggestion := agentToolFinding(name)
 		switch f.Span = item.Inner(); {
-		case meant.Meant == "" || item.Style == tree.Alias || len(items) > mostToolsFixed:
-		case listed[meant.Meant]:
-			f.Fixes = lint.UnsafeFix("Remove it, since "+text.Quote(meant.Meant)+" covers it", p.Doc.Remove(item))
-		case meant.Safe || !offered[meant.Meant]: // else it waits for the earlier fix, so that no tool is listed twice
-			offered[meant.Meant] = true
-			f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(meant.Meant), Safe: meant.Safe, Edits: []text.Edit{item.Set(meant.Meant)}}}
+		case suggestion.Suggestion == "" || item.Style == tree.Alias || len(items) > mostToolsFixed:
+		case listed[suggestion.Suggestion]:
+			f.Fixes = lint.UnsafeFix("Remove it, since "+text.Quote(suggestion.Suggestion)+" covers it", p.Doc.Remove(item))
+		case suggestion.Safe || !offered[suggestion.Suggestion]: // else it waits for the earlier fix, so that no tool is listed twice
+			offered[suggestion.Suggestion] = true
+			f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(suggestion.Suggestion), Safe: suggestion.Safe, Edits: []text.Edit{item.Set(suggestion.Suggestion)}}}
 		}
 		p.Report(f)
 	}
 }
 
-func agentToolFinding(name string) (f lint.Finding, meant tree.Mistake) {
+func agentToolFinding(name string) (f lint.Finding, suggestion tree.Mistake) {
 	const fails = ", so the agent fails when it starts"
 	quoted := text.Quote(name)
 	refused := slices.IndexFunc(antigravity.RefusedAgentTools, func(m tree.Mistake) bool { return m.Written == name })
-	meant.Meant, meant.Safe = text.Nearest(name, antigravity.AgentTools)
+	suggestion.Suggestion, suggestion.Safe = text.Nearest(name, antigravity.AgentTools)
 	switch foreign := shared.BorrowedTool(name); {
 	case foreign != nil:
-		f.Message, f.Help, meant = fmt.Sprintf("%s is a tool of %s, not of Antigravity%s", quoted, foreign.Product, fails), "remove it", tree.Mistake{}
+		f.Message, f.Help, suggestion = fmt.Sprintf("%s is a tool of %s, not of Antigravity%s", quoted, foreign.Product, fails), "remove it", tree.Mistake{}
 		if ours := foreign.Ours[0]; slices.Contains(antigravity.AgentTools, ours) {
-			f.Help, meant.Meant = "the equivalent is "+text.Quote(ours), ours
+			f.Help, suggestion.Suggestion = "the equivalent is "+text.Quote(ours), ours
 		}
 	case refused >= 0:
-		meant = antigravity.RefusedAgentTools[refused]
-		f.Message, f.Help = "a custom agent cannot list "+quoted+fails, "the nearest is "+text.Quote(meant.Meant)
+		suggestion = antigravity.RefusedAgentTools[refused]
+		f.Message, f.Help = "a custom agent cannot list "+quoted+fails, "the nearest is "+text.Quote(suggestion.Suggestion)
 	case antigravity.ToolNamed(name) != nil:
-		f.Severity, meant = lint.Note, tree.Mistake{}
+		f.Severity, suggestion = lint.Note, tree.Mistake{}
 		f.Message, f.Help = "Antigravity has "+quoted+", but a custom agent is not known to be able to list it", "check that the agent starts"
-	case meant.Meant != "":
-		f.Message, f.Help = "Antigravity has no tool named "+quoted+fails, "did you mean "+text.Quote(meant.Meant)+"?"
+	case suggestion.Suggestion != "":
+		f.Message, f.Help = "Antigravity has no tool named "+quoted+fails, "did you mean "+text.Quote(suggestion.Suggestion)+"?"
 	default:
 		f.Severity = lint.Warning
 		f.Message = quoted + " is not a known tool; if Antigravity lacks it, the agent fails when it starts"
 		f.Help = "if it is newer than this release of aglint, add it to known.tools in .aglint.yaml"
 	}
-	return f, meant
+	return f, suggestion
 }
 
 var agentNameReserved = &lint.Rule{
@@ -132,7 +132,7 @@ var agentDuplicate = &lint.Rule{
 	Summary:  "two agents have one name",
 	Severity: lint.Warning,
 	Kinds:    model.KindAgent,
-	Run:      func(p *lint.Pass) { shared.ReportNamesakes(p, "agent", "and the name can start only one of them") },
+	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "agent", "and the name can start only one of them") },
 }
 
 var agentPathMissing = &lint.Rule{
@@ -158,8 +158,8 @@ func checkAgentPaths(p *lint.Pass) {
 			f.Severity = lint.Note
 			f.Message = fmt.Sprintf("%s is a name, and only paths are documented under %q", text.Quote(listed.Written), listed.Key)
 		} else if i < shared.MostGuessed {
-			if shared.SuggestPath(&f, shared.Respelt(p.FS, p.Dir(), listed.Written), listed.Reference); f.Fixes == nil {
-				shared.SuggestPath(&f, shared.Respelt(p.FS, p.Workspace, listed.Written), listed.Reference)
+			if shared.SuggestPath(&f, shared.SuggestBelow(p.FS, p.Dir(), listed.Written), listed.Reference); f.Fixes == nil {
+				shared.SuggestPath(&f, shared.SuggestBelow(p.FS, p.Workspace, listed.Written), listed.Reference)
 			}
 		}
 		p.Report(f)

@@ -31,7 +31,7 @@ func checkIncludes(p *lint.Pass) {
 			if p.Scope != model.Global && strings.HasPrefix(include.Written, "~/") || p.FS.Ignored(include.Path) {
 				f.Severity, f.Help = lint.Note, "it is not part of the repository, so each user has to supply it"
 			} else if i < shared.MostGuessed {
-				shared.SuggestPath(&f, meantInclude(p, include.Reference), include.Reference)
+				shared.SuggestPath(&f, suggestInclude(p, include.Reference), include.Reference)
 			}
 		case include.IsDir():
 			f.Message, f.Help = quoted+" is a folder, and only a file can be included", "include each of its files"
@@ -50,11 +50,11 @@ func isLoadedAnyway(p *lint.Pass, path string) bool {
 	return (name == "AGENTS.md" || name == "GEMINI.md") && slices.Contains([]string{p.Dir(), p.Workspace, p.Root}, filepath.Dir(path))
 }
 
-func meantInclude(p *lint.Pass, ref *model.Reference) string {
+func suggestInclude(p *lint.Pass, ref *model.Reference) string {
 	if fromRoot := filepath.Join(p.Workspace, filepath.FromSlash(ref.Written)); p.FS.Stat(fromRoot).Exists() {
 		return shared.PathFromFile(p, fromRoot)
 	}
-	return shared.Respelt(p.FS, ref.Base, ref.Written)
+	return shared.SuggestBelow(p.FS, ref.Base, ref.Written)
 }
 
 func bareInclude(p *lint.Pass, include model.Include) lint.Finding {

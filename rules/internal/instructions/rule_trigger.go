@@ -26,24 +26,24 @@ var ruleTriggerMissing = &lint.Rule{
 func checkTrigger(p *lint.Pass) {
 	root := p.Tree()
 	trigger := root.Get("trigger")
-	isExplained := slices.ContainsFunc(p.Problems, func(problem tree.Problem) bool { return problem.Meant == "trigger" || problem.Node == root })
+	isExplained := slices.ContainsFunc(p.SchemaErrors, func(problem tree.SchemaError) bool { return problem.Suggestion == "trigger" || problem.Node == root })
 	if trigger != nil && !trigger.Is(tree.Null) || p.Doc.Broken() && !onlyLacksQuotes(p) || isExplained ||
 		p.Frontmatter.State == model.UnclosedFrontmatter {
 		return
 	}
-	meant := intendedTrigger(p)
+	suggestion := intendedTrigger(p)
 	f := lint.Finding{
 		Span:    p.Frontmatter.Opening,
 		Message: `the rule has no "trigger", so Antigravity discards it`,
-		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+meant, text.List(antigravity.RuleFormat.Shape.Field("trigger").Shape.EnumValues(), "and")),
-		Fixes:   shared.AddKeys(p, "Add "+text.Quote("trigger: "+meant), "trigger", meant),
+		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+suggestion, text.List(antigravity.RuleFormat.Schema.Field("trigger").Schema.EnumValues(), "and")),
+		Fixes:   shared.AddKeys(p, "Add "+text.Quote("trigger: "+suggestion), "trigger", suggestion),
 	}
 	switch always, paths := root.Get("alwaysApply"), foreignGlobs(p); {
 	case trigger != nil:
-		f.Span, f.Fixes[0].Edits = trigger.Key.Inner(), []text.Edit{trigger.Set(meant)}
+		f.Span, f.Fixes[0].Edits = trigger.Key.Inner(), []text.Edit{trigger.Set(suggestion)}
 	case always != nil:
 		f.Span, f.Message = always.Key.Inner(), `"alwaysApply" is Cursor's and the rule has no "trigger", so Antigravity discards it`
-		f.Help = "write " + text.Quote("trigger: "+meant) + " instead"
+		f.Help = "write " + text.Quote("trigger: "+suggestion) + " instead"
 	case paths != nil:
 		f.Span = paths.Key.Inner()
 		f.Help = fmt.Sprintf(`%s belongs to another product: write "trigger: glob", and its patterns as one string under "globs"`, text.Quote(paths.Name()))
@@ -53,15 +53,15 @@ func checkTrigger(p *lint.Pass) {
 			f.Help += "; only " + strings.ToUpper(strings.TrimSuffix(name, ".md")) + ".md, in capitals, needs none"
 		}
 	}
-	if paths := foreignGlobs(p); paths != nil && trigger == nil && meant == antigravity.OnGlob {
-		f.Fixes = shared.AddKeys(p, `Add "trigger: glob" and "globs"`, "trigger", meant, "globs", joinedGlobs(paths))
+	if paths := foreignGlobs(p); paths != nil && trigger == nil && suggestion == antigravity.OnGlob {
+		f.Fixes = shared.AddKeys(p, `Add "trigger: glob" and "globs"`, "trigger", suggestion, "globs", joinedGlobs(paths))
 	}
 	p.Report(f)
 }
 
 // onlyLacksQuotes reports whether every key was read in spite of the syntax errors.
 func onlyLacksQuotes(p *lint.Pass) bool {
-	return !slices.ContainsFunc(p.Doc.Errors, func(e tree.Error) bool { return e.Repair == nil || e.Repair.Edits[0].Span.Len() == 0 })
+	return !slices.ContainsFunc(p.Doc.Errors, func(e tree.SyntaxError) bool { return e.Repair == nil || e.Repair.Edits[0].Span.Len() == 0 })
 }
 
 // foreignGlobs returns the patterns of a rule written for Claude Code or Copilot.
@@ -108,7 +108,7 @@ var ruleTriggerIncomplete = &lint.Rule{
 func checkTriggerNeeds(p *lint.Pass) {
 	rule, root := p.Rule(), p.Tree()
 	lacks := func(value *tree.Node, key string) bool {
-		isMisspelt := slices.ContainsFunc(p.Problems, func(problem tree.Problem) bool { return problem.Meant == key })
+		isMisspelt := slices.ContainsFunc(p.SchemaErrors, func(problem tree.SchemaError) bool { return problem.Suggestion == key })
 		return !isMisspelt && (value == nil || value.Is(tree.Null|tree.String) && strings.Trim(value.Str(), ", \t\r\n") == "")
 	}
 	var f lint.Finding

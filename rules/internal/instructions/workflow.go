@@ -19,8 +19,8 @@ var workflowDeprecated = &lint.Rule{
 	Severity: lint.Note,
 	Kinds:    model.KindWorkflow,
 	Run: func(p *lint.Pass) {
-		// The namesakes of a workflow are the others of its folder, in order.
-		if p.Stray == nil && (len(p.Namesakes) == 0 || p.Path < p.Namesakes[0].Path) {
+		// The duplicates of a workflow are the others of its folder, in order.
+		if p.Misplaced == nil && (len(p.Duplicates) == 0 || p.Path < p.Duplicates[0].Path) {
 			p.Report(lint.Finding{
 				Message: "the workflows in " + shared.ShownPath(p, p.Dir()) + " are deprecated in favour of skills",
 				Help:    `run /migrate-workflows in the app, or make each a skill with "disable-model-invocation: true"`,
@@ -72,7 +72,7 @@ var workflowShadowed = &lint.Rule{
 }
 
 func checkWorkflowShadowed(p *lint.Pass) {
-	if p.Root == "" || p.Stray != nil {
+	if p.Root == "" || p.Misplaced != nil {
 		return
 	}
 	command := p.Workflow().Command

@@ -112,7 +112,7 @@ func checkIgnoredServerKeys(p *lint.Pass, s *model.Server) {
 }
 
 // mayBeInPlugin is true too for a file that Antigravity does not load from where it is.
-func mayBeInPlugin(p *lint.Pass) bool { return p.Plugin != "" || p.Root == "" && p.Stray == nil }
+func mayBeInPlugin(p *lint.Pass) bool { return p.Plugin != "" || p.Root == "" && p.Misplaced == nil }
 
 func checkEnabledKey(p *lint.Pass, s *model.Server) {
 	enabled := s.Node.Get("enabled")
@@ -125,8 +125,8 @@ func checkEnabledKey(p *lint.Pass, s *model.Server) {
 		f.Severity, f.Message, f.Help = lint.Warning, f.Message+", so this one still runs", `write "disabled": true`
 	}
 	if isBoolean && s.Node.Get("disabled") == nil {
-		meant := `"disabled": ` + strconv.FormatBool(!value)
-		f.Fixes = lint.SafeFix("Change to "+meant, text.Edit{Span: enabled.Whole(), New: meant})
+		suggestion := `"disabled": ` + strconv.FormatBool(!value)
+		f.Fixes = lint.SafeFix("Change to "+suggestion, text.Edit{Span: enabled.Whole(), New: suggestion})
 	}
 	p.Report(f)
 }

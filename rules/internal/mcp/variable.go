@@ -15,11 +15,11 @@ import (
 
 var mcpVariableUnexpanded = serverRule("mcp-variable-unexpanded", "variable reaches the MCP server as literal text", lint.Error, checkServerVariables)
 
-// serverVariables judges the placeholders of one server.
+// serverVariables checks the placeholders of one server.
 type serverVariables struct {
 	*lint.Pass
 	declared  map[string]bool
-	names     []string        // a few that are expanded, to compare slips with
+	names     []string        // a few that are expanded, to compare typos with
 	own       map[string]bool // the keys of its env, which a proxy such as mcp-remote expands in its arguments
 	usesShell bool
 	reported  map[string]bool
@@ -65,7 +65,7 @@ func (v *serverVariables) check(node *tree.Node, key string) {
 		uses = append(uses, model.Placeholder{Name: name[1:], Node: node, In: text.Span{Start: at, End: at + len(name)}})
 	}
 	for _, use := range uses {
-		f, isLiteral := v.judge(use, key)
+		f, isLiteral := v.checkUse(use, key)
 		if isLiteral && (!v.reported[use.Name] || f.Fixes != nil) {
 			v.reported[use.Name] = true
 			v.Report(f)
@@ -73,7 +73,7 @@ func (v *serverVariables) check(node *tree.Node, key string) {
 	}
 }
 
-func (v *serverVariables) judge(use model.Placeholder, key string) (f lint.Finding, isLiteral bool) {
+func (v *serverVariables) checkUse(use model.Placeholder, key string) (f lint.Finding, isLiteral bool) {
 	written := use.In.In(use.Node.Text)
 	isBraced, inPlugin := written[1] == '{', mayBeInPlugin(v.Pass)
 	f = lint.Finding{Severity: lint.Warning, Span: use.Span(), Message: text.Quote(written) + " is not expanded"}
@@ -97,14 +97,14 @@ func (v *serverVariables) judge(use model.Placeholder, key string) (f lint.Findi
 	}
 	if v.Plugin != "" {
 		f.Help = `declare it in the server's "variables", as {"name": "NAME"}, and write ${NAME}`
-		if meant := v.meant(use.Name, key); meant != "" {
-			f.Help, f.Fixes = "write ${"+text.Printable(meant)+"}", lint.UnsafeFix("Change to ${"+text.Printable(meant)+"}", use.Rename(meant))
+		if suggestion := v.meant(use.Name, key); suggestion != "" {
+			f.Help, f.Fixes = "write ${"+text.Printable(suggestion)+"}", lint.UnsafeFix("Change to ${"+text.Printable(suggestion)+"}", use.Rename(suggestion))
 		}
 	}
 	return f, true
 }
 
-// meant returns the variable that a plugin has in place of another tool's, or of a slip, if it works under this key.
+// meant returns the variable that a plugin has in place of another tool's, or of a typo, if it works under this key.
 func (v *serverVariables) meant(name, key string) string {
 	var candidates []string
 	if key != "cwd" {
@@ -116,6 +116,6 @@ func (v *serverVariables) meant(name, key string) string {
 			return antigravity.PluginRoot
 		}
 	}
-	meant, _ := text.Nearest(strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "CLAUDE_"), candidates)
-	return meant
+	suggestion, _ := text.Nearest(strings.TrimPrefix(strings.TrimPrefix(name, "env:"), "CLAUDE_"), candidates)
+	return suggestion
 }

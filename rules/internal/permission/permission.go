@@ -16,7 +16,7 @@ import (
 
 const hostSettings = model.KindCLISettings | model.KindUserConfig | model.KindProject
 
-// permissionRule makes a rule of a function that gives a finding without a message for a sound permission.
+// permissionRule makes a rule of a function that gives a finding without a message for a valid permission.
 func permissionRule(name, summary string, severity lint.Severity, kinds model.Kind, judge func(*lint.Pass, *model.Permission) lint.Finding) *lint.Rule {
 	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: kinds, Run: func(p *lint.Pass) {
 		for _, rule := range p.Permissions() {
@@ -35,7 +35,7 @@ func judgePermissionForm(_ *lint.Pass, rule *model.Permission) lint.Finding {
 	f := lint.Finding{Span: node.Inner(), Message: text.Quote(node.Text) + " is not written as action(target), so Antigravity drops it", Help: "write a rule such as command(git status)"}
 	switch {
 	case rule.RegexFault != nil:
-		return shared.Remarked(*rule.RegexFault)
+		return shared.FindingOf(*rule.RegexFault)
 	case !rule.Dropped():
 		return lint.Finding{}
 	case rule.Formed && rule.Action == nil && rule.Name != "":
@@ -66,7 +66,7 @@ func unknownAction(rule *model.Permission) lint.Finding {
 	}
 	if rule.Name == "allow" && rule.List == "allow" && strings.HasSuffix(rule.Target, ")") {
 		f.Help, f.Fixes = "write the rule inside it alone", lint.UnsafeFix("Remove allow(…)", node.Set(rule.Target))
-	} else if !shared.Respell(&f, node, at, at+len(rule.Name), names) {
+	} else if !shared.SuggestName(&f, node, at, at+len(rule.Name), names) {
 		f.Help = "the actions are " + text.List(names, "and")
 	}
 	return f
@@ -240,9 +240,9 @@ var permissionListMisplaced = &lint.Rule{
 }
 
 func checkPermissionPlace(p *lint.Pass) {
-	settings := p.HostSettings()
+	settings := p.Settings()
 	right := strings.Join(settings.ListsAt, ".")
-	for _, m := range settings.Misplaced {
+	for _, m := range settings.MisplacedLists {
 		f := lint.Finding{Span: m.Key.Inner(), Message: "permission rules are not read from " + text.Quote(m.Name()) + " here", Help: "in this file the lists belong under " + text.Quote(right)}
 		last := settings.ListsAt[len(settings.ListsAt)-1]
 		if m.Is(tree.Object) && m.Get(last) == nil && m.Parent.Get(last) == nil && m.Parent.Pointer()+"/"+last == "/"+strings.Join(settings.ListsAt, "/") {

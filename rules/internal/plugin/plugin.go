@@ -129,7 +129,7 @@ var pluginNameDuplicate = &lint.Rule{
 }
 
 func checkPluginClash(p *lint.Pass) {
-	if p.Scope == model.Library {
+	if p.Scope == model.NotInstalled {
 		return // variants of one plugin, of which a user installs one
 	}
 	// The finding goes on the likelier copy: one whose folder has another name, else the later.
@@ -139,7 +139,7 @@ func checkPluginClash(p *lint.Pass) {
 		}
 		return f.Path
 	}
-	for _, other := range p.Namesakes {
+	for _, other := range p.Duplicates {
 		if other.Scope == p.Scope && other.Plugin != p.Plugin && rank(other) < rank(p.File) {
 			p.Report(lint.Finding{
 				Span: nameSpan(p.File), Message: "the plugin in " + shared.ShownPath(p, other.Plugin) + " is named " + text.Quote(p.Name) + " too, so Antigravity drops one of the two",

@@ -95,8 +95,8 @@ func inheritedFolder(p *lint.Pass, s *model.Source) lint.Finding {
 	}
 	for _, sub := range []string{".", antigravity.RootNames[0]} {
 		if name := path.Join(sub, filepath.Base(p.Path)); p.FS.Stat(filepath.Join(s.Path, name)).Exists() {
-			meant := path.Join(s.Written, name)
-			f.Fixes = lint.UnsafeFix("Change to "+text.Quote(meant), s.Rewrite(meant))
+			suggestion := path.Join(s.Written, name)
+			f.Fixes = lint.UnsafeFix("Change to "+text.Quote(suggestion), s.Rewrite(suggestion))
 		}
 	}
 	return f
@@ -133,7 +133,7 @@ func checkRegistryFilters(p *lint.Pass) {
 			}
 			f := lint.Finding{Span: name.Inner(), Message: text.Quote(name.Text) + " matches nothing in " + text.Quote(s.Written), Help: "name a nested item by its path from that folder"}
 			if respelt++; respelt <= mostRespelt {
-				shared.Respell(&f, name, 0, len(name.Text), itemNamesIn(p, s.Path, name.Text))
+				shared.SuggestName(&f, name, 0, len(name.Text), itemNamesIn(p, s.Path, name.Text))
 			}
 			p.Report(f)
 		}
@@ -175,7 +175,7 @@ func checkPersonalFolder(p *lint.Pass) {
 		f.Message, f.Help = f.Message+" is not a path inside the repository", "write it from the repository root"
 	case strings.ContainsAny(strings.ReplaceAll(node.Text, "{user}", ""), "{$%"):
 		f.Message, f.Help = f.Message+" has a variable that is not replaced", "the only one is {user}"
-	case len(p.Adoptions) > 0:
+	case len(p.Declared) > 0:
 		return
 	case path.Base(clean) == antigravity.RootNames[0]:
 		f.Message += " is the customization folder itself, and Antigravity looks for another .agents inside it"
@@ -204,7 +204,7 @@ func installed(p *lint.Pass, section string) (names []string, ok bool) {
 
 // checkPluginEntries is silent on a key that is no plugin's name either, since a workspace may hold that plugin.
 func checkPluginEntries(p *lint.Pass) {
-	entries := p.HostSettings().Plugins
+	entries := p.Settings().Plugins
 	if len(entries) == 0 {
 		return
 	}
@@ -236,7 +236,7 @@ func checkSidecarEntries(p *lint.Pass) {
 		if _, found := slices.BinarySearch(sidecars, entry.Name()); !found && isComplete && !strings.Contains(entry.Name(), "/") {
 			f := lint.Finding{Severity: lint.Note, Span: entry.Key.Inner(), Message: "there is no sidecar named " + text.Quote(entry.Name()), Help: `the id is its folder's name, or "plugin/name" in a plugin`}
 			if i < mostRespelt {
-				shared.Respell(&f, entry.Key, 0, len(entry.Name()), slices.DeleteFunc(slices.Clone(sidecars), func(id string) bool { return p.HostSettings().Sidecars[id] != nil }))
+				shared.SuggestName(&f, entry.Key, 0, len(entry.Name()), slices.DeleteFunc(slices.Clone(sidecars), func(id string) bool { return p.Settings().Sidecars[id] != nil }))
 			}
 			p.Report(f)
 		}

@@ -110,8 +110,8 @@ func decidesShell(r *model.PolicyRule) bool {
 	if r.Decision == model.PolicyAuto || r.Target == antigravity.SDKAnyTool || model.IsPolicyPattern(r.Target) {
 		return true
 	}
-	meant, _ := sdkToolMeant(r.Target, false)
-	return r.When == "" && meant != nil && meant.Name == antigravity.SDKShell
+	suggestion, _ := suggestSDKTool(r.Target, false)
+	return r.When == "" && suggestion != nil && suggestion.Name == antigravity.SDKShell
 }
 
 func checkBoundary(p *lint.Pass) {

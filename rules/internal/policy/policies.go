@@ -11,8 +11,8 @@ import (
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
-	policyRule("policy-syntax", "policy file is not valid Python", lint.Error, func(p *lint.Pass) { reportRemark(p, p.Policies().Syntax) }),
-	policyRule("policy-unchecked", "policy file could not be checked with this machine's Python", lint.Note, func(p *lint.Pass) { reportRemark(p, p.Policies().Skipped) }),
+	policyRule("policy-syntax", "policy file is not valid Python", lint.Error, func(p *lint.Pass) { reportMessage(p, p.Policies().Syntax) }),
+	policyRule("policy-unchecked", "policy file could not be checked with this machine's Python", lint.Note, func(p *lint.Pass) { reportMessage(p, p.Policies().Skipped) }),
 	policyRule("policy-call-invalid", "SDK is called in a way that raises an exception or drops rules", lint.Error, func(p *lint.Pass) { reportPolicyFaults(p, p.Policies().BadCalls) }),
 	policyRule("policy-callback-invalid", "predicate or handler cannot work", lint.Error, func(p *lint.Pass) { reportPolicyFaults(p, p.Policies().BadCallback) }),
 	policyRule("policy-command-key", "predicate looks for the command under the wrong key", lint.Warning, checkCommandKeys),
@@ -29,15 +29,15 @@ func policyRule(name, summary string, severity lint.Severity, run func(*lint.Pas
 	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindPolicy, Run: run}
 }
 
-func reportRemark(p *lint.Pass, r *model.Remark) {
+func reportMessage(p *lint.Pass, r *model.Message) {
 	if r != nil {
-		p.Report(shared.Remarked(*r))
+		p.Report(shared.FindingOf(*r))
 	}
 }
 
 func reportPolicyFaults(p *lint.Pass, faults []model.PolicyFault) {
 	for _, fault := range faults {
-		f := shared.Remarked(fault.Remark)
+		f := shared.FindingOf(fault.Message)
 		f.Fixes = lint.FixesOf(fault.Repair)
 		p.Report(f)
 	}

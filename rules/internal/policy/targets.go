@@ -51,8 +51,8 @@ func checkPolicyTools(p *lint.Pass) {
 		if mayBeCustom[name] && !t.Denied && !t.IsMember {
 			continue
 		}
-		if meant, whose := sdkToolMeant(t.Value, t.IsMember); meant != nil {
-			p.Report(misnamedTool(t, meant, whose))
+		if suggestion, whose := suggestSDKTool(t.Value, t.IsMember); suggestion != nil {
+			p.Report(misnamedTool(t, suggestion, whose))
 		} else if allToolsKnown[name] && !t.IsMember {
 			p.Report(lint.Finding{
 				Span: t.Span, Message: text.Quote(name) + " is neither a built-in tool nor one in tools=" + neverMatches(t),
@@ -69,10 +69,10 @@ func neverMatches(t *model.PolicyTarget) string {
 	return ", so this rule never matches"
 }
 
-func misnamedTool(t *model.PolicyTarget, meant *antigravity.SDKTool, whose string) lint.Finding {
-	f, right := lint.Finding{Span: t.Span, Message: "the SDK has no tool named " + text.Quote(t.Value) + neverMatches(t)}, meant.Name
-	if t.IsMember && meant.Member != "" {
-		f.Message, right = "BuiltinTools has no member "+text.Quote(t.Value), meant.Member
+func misnamedTool(t *model.PolicyTarget, suggestion *antigravity.SDKTool, whose string) lint.Finding {
+	f, right := lint.Finding{Span: t.Span, Message: "the SDK has no tool named " + text.Quote(t.Value) + neverMatches(t)}, suggestion.Name
+	if t.IsMember && suggestion.Member != "" {
+		f.Message, right = "BuiltinTools has no member "+text.Quote(t.Value), suggestion.Member
 	}
 	if f.Help = "did you mean " + text.Quote(right) + "?"; whose != "" {
 		f.Help = "that is its name in " + whose + "; the SDK calls it " + text.Quote(right)
@@ -81,8 +81,8 @@ func misnamedTool(t *model.PolicyTarget, meant *antigravity.SDKTool, whose strin
 	return f
 }
 
-// sdkToolMeant returns the built-in tool that another name stands for, and where that name is at home.
-func sdkToolMeant(name string, isMember bool) (tool *antigravity.SDKTool, whose string) {
+// suggestSDKTool returns the built-in tool that another name stands for, and where that name is at home.
+func suggestSDKTool(name string, isMember bool) (tool *antigravity.SDKTool, whose string) {
 	if isMember {
 		name = strings.ToLower(name)
 	}
@@ -95,14 +95,14 @@ func sdkToolMeant(name string, isMember bool) (tool *antigravity.SDKTool, whose 
 	if foreign := antigravity.ForeignToolNamed(name); foreign != nil && (name != strings.ToLower(name) || strings.HasPrefix(name, "run_")) {
 		return antigravity.SDKToolOfHookName(foreign.Ours[0]), foreign.Product
 	}
-	if nearest, _ := text.Nearest(name, antigravity.SDKToolNames()); isOneSlip(text.Fold(name), text.Fold(nearest)) {
+	if nearest, _ := text.Nearest(name, antigravity.SDKToolNames()); isOneTypo(text.Fold(name), text.Fold(nearest)) {
 		return antigravity.SDKToolNamed(nearest), ""
 	}
 	return nil, ""
 }
 
-// isOneSlip is stricter than text.Nearest: two changes lead from built-in names to likely custom ones, such as search_db.
-func isOneSlip(a, b string) bool {
+// isOneTypo is stricter than text.Nearest: two changes lead from built-in names to likely custom ones, such as search_db.
+func isOneTypo(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// ProblemFinding reports a difference from the schema.
-func ProblemFinding(p *lint.Pass, problem tree.Problem) lint.Finding {
+// SchemaFinding reports a difference from the schema.
+func SchemaFinding(p *lint.Pass, problem tree.SchemaError) lint.Finding {
 	f := lint.Finding{
-		Severity: lint.SeverityOf(problem.Effect.Harm),
+		Severity: lint.SeverityOf(problem.Consequence.Level),
 		Span:     problem.Span(),
 		Message:  problem.Message(),
 		Help:     problem.Advice(),
@@ -28,7 +28,7 @@ func ProblemFinding(p *lint.Pass, problem tree.Problem) lint.Finding {
 	if problem.Kind == tree.WrongType {
 		guessRetyped(p, problem, &f)
 	}
-	if p.Kind == model.KindSettings && problem.Kind == tree.UnknownKey && problem.Node.Parent.Name() == "rules" {
+	if p.Kind == model.KindConfig && problem.Kind == tree.UnknownKey && problem.Node.Parent.Name() == "rules" {
 		f.Message, f.Help = "there is no rule named "+text.Quote(problem.Node.Name()), cmp.Or(f.Help, "aglint rules lists them")
 	}
 	if problem.Other != nil {
@@ -37,19 +37,19 @@ func ProblemFinding(p *lint.Pass, problem tree.Problem) lint.Finding {
 	return f
 }
 
-// Remarked reports what a parser had to say.
-func Remarked(r model.Remark) lint.Finding {
-	return lint.Finding{Span: r.Span, Message: r.Message, Help: r.Help}
+// FindingOf reports what a parser had to say.
+func FindingOf(r model.Message) lint.Finding {
+	return lint.Finding{Span: r.Span, Message: r.Text, Help: r.Help}
 }
 
-// Respell adds what a part of a string was probably meant as, if any of names is close, and reports whether one is.
-func Respell(f *lint.Finding, node *tree.Node, start, end int, names []string) bool {
-	meant, sure := text.Nearest(node.Text[start:end], names)
-	if meant != "" {
-		f.Help = "did you mean " + text.Quote(meant) + "?"
-		f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(meant), Safe: sure, Edits: []text.Edit{node.Replace(start, end, meant)}}}
+// SuggestName adds what a part of a string was probably meant as, if any of names is close, and reports whether one is.
+func SuggestName(f *lint.Finding, node *tree.Node, start, end int, names []string) bool {
+	suggestion, unambiguous := text.Nearest(node.Text[start:end], names)
+	if suggestion != "" {
+		f.Help = "did you mean " + text.Quote(suggestion) + "?"
+		f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(suggestion), Safe: unambiguous, Edits: []text.Edit{node.Replace(start, end, suggestion)}}}
 	}
-	return meant != ""
+	return suggestion != ""
 }
 
 // BorrowedTool recognises another product's tool in any case, and with arguments as in Bash(git:*).

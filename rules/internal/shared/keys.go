@@ -37,8 +37,8 @@ func AddKeys(p *lint.Pass, title string, pairs ...string) []lint.Fix {
 
 // IsMisspelt reports whether an unknown key of the top level was taken for one of these.
 func IsMisspelt(p *lint.Pass, keys ...string) bool {
-	return slices.ContainsFunc(p.Problems, func(problem tree.Problem) bool {
-		return problem.Kind == tree.UnknownKey && problem.Node.Parent == p.Tree() && slices.Contains(keys, problem.Meant)
+	return slices.ContainsFunc(p.SchemaErrors, func(problem tree.SchemaError) bool {
+		return problem.Kind == tree.UnknownKey && problem.Node.Parent == p.Tree() && slices.Contains(keys, problem.Suggestion)
 	})
 }
 

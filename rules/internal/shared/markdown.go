@@ -26,9 +26,9 @@ func LostToComment(p *lint.Pass, value *tree.Node) text.Span {
 	return rest
 }
 
-// ReportNamesakes reports a name that other files of the kind have too.
-func ReportNamesakes(p *lint.Pass, noun, consequence string) {
-	if len(p.Namesakes) == 0 {
+// ReportDuplicates reports a name that other files of the kind have too.
+func ReportDuplicates(p *lint.Pass, noun, consequence string) {
+	if len(p.Duplicates) == 0 {
 		return
 	}
 	nameIn := func(f *model.File) text.Span {
@@ -37,13 +37,13 @@ func ReportNamesakes(p *lint.Pass, noun, consequence string) {
 		}
 		return text.Span{}
 	}
-	other := p.Namesakes[0]
+	other := p.Duplicates[0]
 	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
-	for _, namesake := range p.Namesakes {
-		if f.Severity == lint.Note && !isSameText(namesake.Text, p.Text) {
-			f.Severity, other = lint.Warning, namesake
+	for _, duplicate := range p.Duplicates {
+		if f.Severity == lint.Note && !isSameText(duplicate.Text, p.Text) {
+			f.Severity, other = lint.Warning, duplicate
 		}
-		f.Related = append(f.Related, p.Relate(namesake, nameIn(namesake), "the other "+noun))
+		f.Related = append(f.Related, p.Relate(duplicate, nameIn(duplicate), "the other "+noun))
 	}
 	f.Message = fmt.Sprintf("%s is also the name of the %s in %s, %s", text.Quote(p.Name), noun, ShownPath(p, other.Path), consequence)
 	f.Help = "rename or remove one"

@@ -16,15 +16,15 @@ import (
 const MostGuessed = 25
 
 // SuggestPath offers meant, which may be empty, in place of every mention of a path.
-func SuggestPath(f *lint.Finding, meant string, mentions ...*model.Reference) {
-	if meant == "" {
+func SuggestPath(f *lint.Finding, suggestion string, mentions ...*model.Reference) {
+	if suggestion == "" {
 		return
 	}
-	f.Help = "did you mean " + text.Quote(meant) + "?"
-	fix := lint.Fix{Title: "Change to " + text.Quote(meant), Safe: strings.EqualFold(meant, mentions[0].Written)}
+	f.Help = "did you mean " + text.Quote(suggestion) + "?"
+	fix := lint.Fix{Title: "Change to " + text.Quote(suggestion), Safe: strings.EqualFold(suggestion, mentions[0].Written)}
 	for _, ref := range mentions {
 		if ref.Rewrite != nil && ref.Written == mentions[0].Written {
-			fix.Edits = append(fix.Edits, ref.Rewrite(meant))
+			fix.Edits = append(fix.Edits, ref.Rewrite(suggestion))
 		}
 	}
 	if len(fix.Edits) > 0 {
@@ -41,13 +41,13 @@ func PathFromFile(p *lint.Pass, path string) string {
 	return filepath.ToSlash(rel)
 }
 
-// deepestRespelt bounds the names of one path, each of which may cost a listing.
-const deepestRespelt = 16
+// deepestCorrected bounds the names of one path, each of which may cost a listing.
+const deepestCorrected = 16
 
-// Respelt returns a path that exists and differs from written by a slip in some of its names, or "".
-func Respelt(files model.FS, dir, written string) string {
+// SuggestBelow returns a path that exists and differs from written by a typo in some of its names, or "".
+func SuggestBelow(files model.FS, dir, written string) string {
 	names := strings.Split(written, "/")
-	if len(names) > deepestRespelt || filepath.IsAbs(written) || names[0] == "~" {
+	if len(names) > deepestCorrected || filepath.IsAbs(written) || names[0] == "~" {
 		return ""
 	}
 	for i, name := range names {
@@ -58,8 +58,8 @@ func Respelt(files model.FS, dir, written string) string {
 		}
 		dir = filepath.Join(dir, names[i])
 	}
-	if meant := strings.Join(names, "/"); meant != written {
-		return meant
+	if suggestion := strings.Join(names, "/"); suggestion != written {
+		return suggestion
 	}
 	return ""
 }
@@ -78,7 +78,7 @@ func similarName(name string, present []string) string {
 // NearestPath is respelt for an absolute path.
 func NearestPath(files model.FS, missing string) string {
 	dir := filepath.Dir(missing)
-	for range deepestRespelt {
+	for range deepestCorrected {
 		if files.Stat(dir).Exists() {
 			break
 		}
@@ -88,16 +88,16 @@ func NearestPath(files model.FS, missing string) string {
 	if err != nil {
 		return ""
 	}
-	if meant := Respelt(files, dir, filepath.ToSlash(rest)); meant != "" {
-		return filepath.Join(dir, filepath.FromSlash(meant))
+	if suggestion := SuggestBelow(files, dir, filepath.ToSlash(rest)); suggestion != "" {
+		return filepath.Join(dir, filepath.FromSlash(suggestion))
 	}
 	return ""
 }
 
-// RespeltPath is NearestPath where only the same type of file will do.
-func RespeltPath(files model.FS, missing string) string {
-	if meant := NearestPath(files, missing); filepath.Ext(meant) == filepath.Ext(missing) {
-		return meant
+// CorrectedPath is NearestPath where only the same type of file will do.
+func CorrectedPath(files model.FS, missing string) string {
+	if suggestion := NearestPath(files, missing); filepath.Ext(suggestion) == filepath.Ext(missing) {
+		return suggestion
 	}
 	return ""
 }

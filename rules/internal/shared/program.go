@@ -141,17 +141,17 @@ func (s *PathSpeller) Suggest(p *lint.Pass, ref *model.Reference, f *lint.Findin
 	if s.asked++; s.asked > mostAsked || len(ref.Written) > longest || filepath.IsAbs(ref.Written) {
 		return false
 	}
-	meant := ""
+	suggestion := ""
 	for _, other := range others {
-		if found := filepath.Join(other, ref.Written); meant == "" && other != "" && p.FS.Stat(found).Exists() {
-			meant = found
+		if found := filepath.Join(other, ref.Written); suggestion == "" && other != "" && p.FS.Stat(found).Exists() {
+			suggestion = found
 		}
 	}
-	if meant == "" {
-		meant = RespeltPath(p.FS, ref.Path)
+	if suggestion == "" {
+		suggestion = CorrectedPath(p.FS, ref.Path)
 	}
-	rel, err := filepath.Rel(ref.Base, meant)
-	if meant == "" || err != nil {
+	rel, err := filepath.Rel(ref.Base, suggestion)
+	if suggestion == "" || err != nil {
 		return false
 	}
 	if rel = filepath.ToSlash(rel); strings.HasPrefix(ref.Written, "./") && !strings.HasPrefix(rel, "../") {

@@ -38,7 +38,7 @@ func checkAgentCall(p *lint.Pass) {
 		p.Report(lint.Finding{Span: whole, Message: "agentapi is given no subcommand", Help: known})
 	case call.Command == nil:
 		f := lint.Finding{Severity: lint.Warning, Span: sub.Inner(), Message: text.Quote(sub.Text) + " is not a known subcommand of agentapi", Help: known}
-		shared.Respell(&f, sub, 0, len(sub.Text), names)
+		shared.SuggestName(&f, sub, 0, len(sub.Text), names)
 		p.Report(f)
 	default:
 		checkAgentOperands(p, call, whole, checkAgentFlags(p, call))
@@ -58,7 +58,7 @@ func checkAgentFlags(p *lint.Pass, call *model.AgentCall) (unknown bool) {
 			unknown = true
 		case !slices.Contains(call.Command.Flags, flag.Name):
 			f.Message, unknown = text.Quote(written)+" is not a known flag of "+call.Command.Name, true
-			shared.Respell(&f, flag.Node, 0, len(written), dashed(call.Command.Flags))
+			shared.SuggestName(&f, flag.Node, 0, len(written), dashed(call.Command.Flags))
 		case flag.Value == nil:
 			f.Message = text.Quote(written) + " has no value"
 		case flag.Name != "model" || !isWrongTier(&f, flag):
@@ -84,7 +84,7 @@ func isWrongTier(f *lint.Finding, flag model.AgentFlag) bool {
 		return false
 	}
 	f.Span, f.Message = node.Sub(flag.ValueAt, len(node.Text)), text.Quote(value)+" is not a model tier, and does not look like a model's id"
-	if !shared.Respell(f, node, flag.ValueAt, len(node.Text), antigravity.AgentModelTiers) {
+	if !shared.SuggestName(f, node, flag.ValueAt, len(node.Text), antigravity.AgentModelTiers) {
 		f.Severity, f.Help = lint.Note, "the tiers are "+text.QuoteList(antigravity.AgentModelTiers, "and")
 	}
 	return true
@@ -130,8 +130,8 @@ func checkSidecarArguments(p *lint.Pass) {
 		return
 	}
 	s, declared := p.Sidecar(), declaredArguments(p)
-	for _, problem := range p.Problems {
-		if problem.Meant == "key" || problem.Meant == "arguments" || problem.Node.Name() == "arguments" || problem.Kind == tree.MissingKey {
+	for _, problem := range p.SchemaErrors {
+		if problem.Suggestion == "key" || problem.Suggestion == "arguments" || problem.Node.Name() == "arguments" || problem.Kind == tree.MissingKey {
 			return // which keys there are is already in question
 		}
 	}
@@ -203,7 +203,7 @@ func undeclaredArgument(use model.Placeholder, keys []string, isPrompt bool) lin
 		Help: `declare it, as in {"key": ` + text.Quote(use.Name) + `, "string_arg": {}}`,
 	}
 	switch {
-	case shared.Respell(&f, use.Node, use.In.Start+len("${"), use.In.End-len("}"), keys):
+	case shared.SuggestName(&f, use.Node, use.In.Start+len("${"), use.In.End-len("}"), keys):
 	case use.Name == "HOME" && !isPrompt:
 		f.Help = "${HOME} is built in only for a plugin's sidecars; write the path out"
 	case isPrompt && len(keys) == 0 && use.Name == strings.ToUpper(use.Name):

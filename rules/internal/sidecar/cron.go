@@ -27,8 +27,8 @@ func cronRule(name, summary string, severity lint.Severity, kind model.CronFault
 		}
 		for _, fault := range schedule.Faults {
 			if fault.Kind == kind {
-				f := shared.Remarked(fault.Remark)
-				f.Severity, f.Fixes = lint.SeverityOf(fault.Harm), lint.FixesOf(fault.Repair)
+				f := shared.FindingOf(fault.Message)
+				f.Severity, f.Fixes = lint.SeverityOf(fault.Level), lint.FixesOf(fault.Repair)
 				p.Report(f)
 			}
 		}

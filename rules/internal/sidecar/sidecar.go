@@ -83,10 +83,10 @@ var sidecarKeyCamelCase = &lint.Rule{
 	Summary:  "sidecar key is in camelCase, which is not documented",
 	Severity: lint.Note,
 	Kinds:    model.KindSidecar,
-	Run:      func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Shape) },
+	Run:      func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Schema) },
 }
 
-func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Shape) {
+func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Schema) {
 	if shape == nil {
 		return
 	}
@@ -95,7 +95,7 @@ func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Shape) {
 	}
 	for _, field := range shape.Fields {
 		proper := n.Get(field.Name)
-		reportAliases(p, proper, field.Shape)
+		reportAliases(p, proper, field.Schema)
 		for _, alias := range field.Aliases {
 			m := n.Get(alias)
 			if m == nil {
@@ -106,12 +106,12 @@ func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Shape) {
 				f.Fixes = lint.SafeFix("Change to "+text.Quote(field.Name), m.Key.Set(field.Name))
 			}
 			p.Report(f)
-			reportAliases(p, m, field.Shape)
+			reportAliases(p, m, field.Schema)
 		}
 	}
 }
 
-// userConfig returns the user's config.json, which is nil if there is none. ok is false when it cannot be judged.
+// userConfig returns the user's config.json, which is nil if there is none. ok is false when it cannot be checked.
 func userConfig(p *lint.Pass) (config *model.File, ok bool) {
 	path := filepath.Join(p.Home, filepath.FromSlash(antigravity.GlobalRoot), "config.json")
 	if config = p.Load(path, model.KindUserConfig); config == nil {
@@ -122,13 +122,13 @@ func userConfig(p *lint.Pass) (config *model.File, ok bool) {
 
 // sidecarEntry returns a global sidecar's entry in config.json; either may be nil. ok is false when neither matters.
 func sidecarEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) {
-	if p.Scope != model.Global || p.Stray != nil || p.Tree().Get("disabled").True() {
+	if p.Scope != model.Global || p.Misplaced != nil || p.Tree().Get("disabled").True() {
 		return nil, nil, false
 	}
 	if config, ok = userConfig(p); config == nil || !ok {
 		return nil, nil, ok
 	}
-	settings, manifest := config.HostSettings(), shared.ManifestOf(p, p.Plugin)
+	settings, manifest := config.Settings(), shared.ManifestOf(p, p.Plugin)
 	return config, settings.SidecarEntry(p.Sidecar(), manifest), manifest == nil || settings.EnablesPlugin(p.Plugin, manifest)
 }
 

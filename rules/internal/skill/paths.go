@@ -50,7 +50,7 @@ func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
 			f.Related = append(f.Related, lint.Related{Span: again.Span, Message: "it is named here too"})
 		}
 		if i < shared.MostGuessed {
-			shared.SuggestPath(&f, meantInSkill(p, ref), absent.Mentions...)
+			shared.SuggestPath(&f, suggestInSkill(p, ref), absent.Mentions...)
 		}
 		p.Report(f)
 	}
@@ -77,15 +77,15 @@ func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	return f
 }
 
-// meantInSkill looks for a slip in the path, and then for the file elsewhere in the skill.
-func meantInSkill(p *lint.Pass, ref *model.Reference) string {
-	if meant := shared.Respelt(p.FS, ref.Base, ref.Written); meant != "" {
-		return meant
+// suggestInSkill looks for a typo in the path, and then for the file elsewhere in the skill.
+func suggestInSkill(p *lint.Pass, ref *model.Reference) string {
+	if suggestion := shared.SuggestBelow(p.FS, ref.Base, ref.Written); suggestion != "" {
+		return suggestion
 	}
 	for _, folder := range []string{"scripts", "references", "resources", "assets", ""} {
 		if there := filepath.Join(p.Dir(), folder, filepath.Base(ref.Path)); there != p.Path && p.FS.Stat(there).Mode.IsRegular() && p.FS.Stat(there).Exists() {
 			return disk.Display(ref.Base, there)
 		}
 	}
-	return shared.Respelt(p.FS, p.Workspace, ref.Written)
+	return shared.SuggestBelow(p.FS, p.Workspace, ref.Written)
 }

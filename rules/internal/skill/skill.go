@@ -42,7 +42,7 @@ func checkSkillFolder(p *lint.Pass) {
 // differsFromFolder spares a skill that is a whole repository, whose folder is named by whoever clones it.
 func differsFromFolder(p *lint.Pass) bool {
 	return p.Name != p.Skill().Folder && p.Name != filepath.Base(filepath.Dir(p.Real)) &&
-		(p.Scope != model.Library || p.Dir() != p.Repo && p.Dir() != p.Workspace)
+		(p.Scope != model.NotInstalled || p.Dir() != p.Repo && p.Dir() != p.Workspace)
 }
 
 var skillNameUnportable = &lint.Rule{
@@ -63,7 +63,7 @@ func checkSkillName(p *lint.Pass) {
 				Help:    "name the skill and its folder in lower-case words joined by single hyphens",
 			})
 		}
-	case name == nil && p.Frontmatter.State == model.HasFrontmatter && len(p.Doc.Errors)+len(p.Problems) == 0:
+	case name == nil && p.Frontmatter.State == model.HasFrontmatter && len(p.Doc.Errors)+len(p.SchemaErrors) == 0:
 		p.Report(lint.Finding{
 			Span:    p.Frontmatter.Opening,
 			Message: "the skill has no name; Antigravity uses the folder's, but its validator warns and other agents require one",
@@ -101,7 +101,7 @@ var skillDuplicate = &lint.Rule{
 	Summary:  "two skills have one name",
 	Severity: lint.Warning,
 	Kinds:    model.KindSkill,
-	Run:      func(p *lint.Pass) { shared.ReportNamesakes(p, "skill", "and Antigravity loads only one of them") },
+	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "and Antigravity loads only one of them") },
 }
 
 var skillDescriptionLength = &lint.Rule{
@@ -208,7 +208,7 @@ var skillVariableUnexpanded = &lint.Rule{
 
 func checkSkillVariables(p *lint.Pass) {
 	body := p.Body.In(p.Text)
-	if !strings.Contains(body, "$") || p.Scope == model.Library && p.Plugin == "" {
+	if !strings.Contains(body, "$") || p.Scope == model.NotInstalled && p.Plugin == "" {
 		return // a library's skill may be meant for Claude Code alone
 	}
 	for _, variable := range []struct{ name, help string }{

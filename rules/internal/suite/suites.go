@@ -43,13 +43,13 @@ func checkSuiteCases(p *lint.Pass, suites *model.Suites) {
 			continue
 		}
 		f := lint.Finding{Span: ref.Span, Message: "there is no case file " + text.Quote(ref.Written) + ", so the run stops here, with no summary"}
-		meant, safe := filepath.Join(p.Dir(), filepath.FromSlash(ref.Written)), true
-		if found := p.FS.Stat(meant); found.Exists() && !found.IsDir() {
+		suggestion, safe := filepath.Join(p.Dir(), filepath.FromSlash(ref.Written)), true
+		if found := p.FS.Stat(suggestion); found.Exists() && !found.IsDir() {
 			f.Help = "the path starts in the folder where the runner starts, not at the manifest"
-		} else if meant, safe = "", false; len(p.Findings) < mostSuggested && !ref.IsDir() {
-			meant = shared.RespeltPath(p.FS, ref.Path)
+		} else if suggestion, safe = "", false; len(p.Findings) < mostSuggested && !ref.IsDir() {
+			suggestion = shared.CorrectedPath(p.FS, ref.Path)
 		}
-		if rel, ok := disk.Inside(suites.Base, meant); ok {
+		if rel, ok := disk.Inside(suites.Base, suggestion); ok {
 			f.Fixes = []lint.Fix{{Title: "Change to " + text.Quote(rel), Safe: safe, Edits: []text.Edit{ref.Rewrite(rel)}}}
 			f.Help = strings.TrimPrefix(f.Help+"; did you mean "+text.Quote(rel)+"?", "; ")
 		}
@@ -111,8 +111,8 @@ func checkListed(p *lint.Pass) {
 	for dir := p.Dir(); manifest == nil && disk.Contains(p.Workspace, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		manifest = p.Load(filepath.Join(dir, suite.ManifestName), model.KindSuites)
 	}
-	// An entry whose file is missing may be a slip for this one.
-	if manifest == nil || manifest.Doc.Broken() || len(manifest.Problems) > 0 && len(manifest.References) == 0 ||
+	// An entry whose file is missing may be a typo for this one.
+	if manifest == nil || manifest.Doc.Broken() || len(manifest.SchemaErrors) > 0 && len(manifest.References) == 0 ||
 		slices.ContainsFunc(manifest.References, func(r *model.Reference) bool { return r.Path == p.Path || r.Presence == model.Missing }) {
 		return
 	}
@@ -161,9 +161,9 @@ func checkReportStatus(p *lint.Pass) {
 	if f.Message != "" {
 		p.Report(f)
 	}
-	if dissent := report.Dissent(); len(dissent) > 0 {
+	if conflicts := report.Conflicts(); len(conflicts) > 0 {
 		p.Report(lint.Finding{
-			Span: text.Trim(p.Text, dissent[0].Line), Message: "this line says " + dissent[0].Word + " and the last says " + last.Word + ", so two runners read two results",
+			Span: text.Trim(p.Text, conflicts[0].Line), Message: "this line says " + conflicts[0].Word + " and the last says " + last.Word + ", so two runners read two results",
 			Help:    "one runner takes the first status line and another the last; make them agree",
 			Related: []lint.Related{{Span: last.Line, Message: "the last line"}},
 		})

@@ -16,10 +16,10 @@ type parser struct {
 	*model.File
 	*model.Env
 
-	// mistyped holds the nodes that the shape has a problem with, and all above them.
+	// mistyped holds the nodes that the schema has a problem with, and all above them.
 	// What seems to be missing from one may only be misspelt.
 	mistyped map[*tree.Node]bool
-	reported map[model.Remark]bool // a step's default or an alias is read once for each use
+	reported map[model.Message]bool // a step's default or an alias is read once for each use
 
 	regexpCost, unknownTools int
 
@@ -28,8 +28,8 @@ type parser struct {
 
 // Parse builds the cases of a file.
 func Parse(f *model.File, env *model.Env) {
-	p := &parser{File: f, Env: env, mistyped: map[*tree.Node]bool{}, reported: map[model.Remark]bool{}}
-	for _, problem := range f.Problems {
+	p := &parser{File: f, Env: env, mistyped: map[*tree.Node]bool{}, reported: map[model.Message]bool{}}
+	for _, problem := range f.SchemaErrors {
 		for n := problem.Node; n != nil && !p.mistyped[n]; n = n.Parent {
 			p.mistyped[n] = true
 		}
@@ -48,11 +48,11 @@ func Parse(f *model.File, env *model.Env) {
 		}
 	}
 	f.Content = cases
-	slices.SortStableFunc(f.Invalid, func(a, b model.Remark) int { return a.Span.Start - b.Span.Start })
+	slices.SortStableFunc(f.Invalid, func(a, b model.Message) int { return a.Span.Start - b.Span.Start })
 }
 
 func (p *parser) invalid(span text.Span, message, help string) {
-	if remark := (model.Remark{Span: span, Message: message, Help: help}); !p.reported[remark] {
+	if remark := (model.Message{Span: span, Text: message, Help: help}); !p.reported[remark] {
 		p.reported[remark] = true
 		p.Invalid = append(p.Invalid, remark)
 	}

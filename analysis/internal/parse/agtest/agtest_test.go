@@ -19,8 +19,8 @@ type noFiles struct{ model.FS }
 func (noFiles) Stat(string) model.Entry { return model.Entry{Presence: model.Missing} }
 
 func parse(src string) *model.File {
-	f := &model.File{Place: model.Place{Workspace: "/w"}, Format: agtest.Format(), Text: src, Doc: tree.ParseYAML(src, text.Span{End: len(src)})}
-	f.Problems = tree.Check(f.Doc.Root, f.Format.Shape)
+	f := &model.File{FileInfo: model.FileInfo{Workspace: "/w"}, Format: agtest.Format(), Text: src, Doc: tree.ParseYAML(src, text.Span{End: len(src)})}
+	f.SchemaErrors = tree.Check(f.Doc.Root, f.Format.Schema)
 	Parse(f, &model.Env{FS: noFiles{}, Target: antigravity.DefaultTarget()})
 	return f
 }
@@ -200,8 +200,8 @@ func TestEveryKeyOfTheShapeHasASubject(t *testing.T) {
 	for _, s := range subjects {
 		keys, expects = keys+s.keys, expects+s.expects
 	}
-	shape := agtest.Format().Shape.Field("cases").Shape.Items
-	for known, fields := range map[string][]tree.Field{keys: shape.Fields, expects: shape.Field("expect").Shape.Fields} {
+	shape := agtest.Format().Schema.Field("cases").Schema.Items
+	for known, fields := range map[string][]tree.Field{keys: shape.Fields, expects: shape.Field("expect").Schema.Fields} {
 		for _, field := range fields {
 			if !has(known, field.Name) || field.Doc == "" {
 				t.Errorf("%q goes with no subject, or has no documentation", field.Name)

@@ -64,7 +64,7 @@ func (p *parser) callPatterns(list *tree.Node) []model.CallPattern {
 	return patterns
 }
 
-// recordedTool refuses a slip for a tool's name where it would pass, since such a tool is never called.
+// recordedTool refuses a typo for a tool's name where it would pass, since such a tool is never called.
 func (p *parser) recordedTool(list, n *tree.Node) string {
 	name := p.word(n)
 	isKnown := antigravity.ToolNamed(name) != nil || antigravity.ForeignToolNamed(name) != nil || slices.Contains(p.Target.KnownTools, name)
@@ -74,9 +74,9 @@ func (p *parser) recordedTool(list, n *tree.Node) string {
 	if p.unknownTools++; p.unknownTools > mostUnknownTools {
 		return name
 	}
-	if meant, _ := text.Nearest(name, antigravity.ToolNames()); meant != "" && name == strings.ToLower(name) {
+	if suggestion, _ := text.Nearest(name, antigravity.ToolNames()); suggestion != "" && name == strings.ToLower(name) {
 		p.invalid(n.Inner(), "no tool is named "+text.Quote(name)+", so this could never fail",
-			"did you mean "+text.Quote(meant)+`? A newer tool goes under "known" in .aglint.yaml`)
+			"did you mean "+text.Quote(suggestion)+`? A newer tool goes under "known" in .aglint.yaml`)
 	}
 	return name
 }
@@ -101,7 +101,7 @@ func (p *parser) golden(c *model.Case) {
 		}
 	}
 	p.filled(g.Shape)
-	p.outputShape(g.Shape)
+	p.outputSchema(g.Shape)
 	switch tolerance := expect.Get("tolerance"); {
 	case expect.Get("golden") != nil:
 		g.Tolerance = p.share(tolerance)
@@ -123,7 +123,7 @@ func (p *parser) share(n *tree.Node) float64 {
 	return share
 }
 
-func (p *parser) outputShape(n *tree.Node) {
+func (p *parser) outputSchema(n *tree.Node) {
 	types := agtest.OutputTypes()
 	switch {
 	case n == nil || n.Kind == tree.Invalid || p.mistyped[n]:
@@ -131,12 +131,12 @@ func (p *parser) outputShape(n *tree.Node) {
 		p.invalid(n.Head(), "a list in a shape holds one shape, which every item must have", `write "array" for any list`)
 	case n.Is(tree.Array | tree.Object):
 		for _, item := range n.Items {
-			p.outputShape(item)
+			p.outputSchema(item)
 		}
 	case !slices.Contains(types, n.Text):
 		help := "use " + text.QuoteList(types, "or")
-		if meant, _ := text.Nearest(n.Text, types); meant != "" {
-			help = "did you mean " + text.Quote(meant) + "?"
+		if suggestion, _ := text.Nearest(n.Text, types); suggestion != "" {
+			help = "did you mean " + text.Quote(suggestion) + "?"
 		}
 		p.invalid(n.Head(), text.Quote(n.Text)+" is not a type", help)
 	}

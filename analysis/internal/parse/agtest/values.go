@@ -15,7 +15,7 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-// Each of these readers takes a node that may be nil or of the wrong type, for which the shape has a problem.
+// Each of these readers takes a node that may be nil or of the wrong type, for which the schema has a problem.
 
 const (
 	unbounded = math.MaxInt32
@@ -43,9 +43,9 @@ func (p *parser) filled(n *tree.Node) []*tree.Node {
 	return n.Items
 }
 
-// isRefused reports whether a list stands where the shape wants a map, or the reverse.
+// isRefused reports whether a list is where the schema wants a map, or the reverse.
 func (p *parser) isRefused(n *tree.Node) bool {
-	shape, _ := p.Format.Shape.At(n)
+	shape, _ := p.Format.Schema.At(n)
 	return shape != nil && !shape.Accepts(n)
 }
 

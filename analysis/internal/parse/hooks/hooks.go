@@ -21,7 +21,7 @@ type parser struct {
 	bashisms   map[string]string // by the path of a script
 	shellSpent int
 
-	// explained holds the nodes that a hook rule reports, so that no shape problem in or below them is reported too.
+	// explained holds the nodes that a hook rule reports, so that no schema problem in or below them is reported too.
 	explained map[*tree.Node]bool
 }
 
@@ -72,7 +72,7 @@ func (p *parser) hook(node *tree.Node) {
 		}
 		list := &model.EventList{
 			Hook: hook, Node: member, Event: antigravity.EventNamed(member.Name()),
-			Meant: g.event, Sure: g.sure, Foreign: g.foreign, Winner: winners[g.event],
+			Suggestion: g.event, Unambiguous: g.sure, Foreign: g.foreign, Winner: winners[g.event],
 		}
 		p.hooks.Events = append(p.hooks.Events, list)
 		if list.Winner == member {
@@ -90,18 +90,18 @@ func (p *parser) entries(list *model.EventList) {
 		inner, hasCommand := entry.GetFold("hooks"), entry.GetFold("command") != nil
 		switch {
 		case list.Event.Grouped && inner == nil && (hasCommand || entry.GetFold("prompt") != nil):
-			list.Astray, p.explained[entry] = append(list.Astray, entry), true
+			list.Misnested, p.explained[entry] = append(list.Misnested, entry), true
 			handler.Matcher = p.matcher(entry.GetFold("matcher"), list.Hook)
-			p.handler(entry, handler, &p.hooks.Stranded)
+			p.handler(entry, handler, &p.hooks.Misnested)
 		case list.Event.Grouped:
 			handler.Matcher = p.matcher(entry.GetFold("matcher"), list.Hook)
 			for _, node := range inner.Elements() {
 				p.handler(node, handler, &p.hooks.Handlers)
 			}
 		case inner != nil && !hasCommand:
-			list.Astray, p.explained[entry], p.hooks.Discarded = append(list.Astray, entry), true, true
+			list.Misnested, p.explained[entry], p.hooks.Discarded = append(list.Misnested, entry), true, true
 			for _, node := range inner.Elements() {
-				p.handler(node, handler, &p.hooks.Stranded)
+				p.handler(node, handler, &p.hooks.Misnested)
 			}
 		default:
 			p.handler(entry, handler, &p.hooks.Handlers)
@@ -125,8 +125,8 @@ func (p *parser) matcher(node *tree.Node, hook *model.Hook) *model.Matcher {
 
 // unchecked says once that a limit was reached.
 func (p *parser) unchecked(node *tree.Node, message string) {
-	if !slices.ContainsFunc(p.Unchecked, func(r model.Remark) bool { return r.Message == message }) {
-		p.Unchecked = append(p.Unchecked, model.Remark{Span: node.Key.Inner(), Message: message})
+	if !slices.ContainsFunc(p.Unchecked, func(r model.Message) bool { return r.Text == message }) {
+		p.Unchecked = append(p.Unchecked, model.Message{Span: node.Key.Inner(), Text: message})
 	}
 }
 

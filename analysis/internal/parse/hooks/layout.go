@@ -71,7 +71,7 @@ func (p *parser) nestedHooks(hook *tree.Node) {
 	}
 }
 
-// isSwitch reports whether a hook only turns its global namesake on or off.
+// isSwitch reports whether a hook only turns its global duplicate on or off.
 func isSwitch(hook *tree.Node) bool { return len(hook.Items) == 1 && hook.GetFold("enabled") != nil }
 
 // isEntry reports whether an object has the keys of a handler or a group.
@@ -84,7 +84,7 @@ func (p *parser) holdsEvents(node *tree.Node) bool {
 	return slices.ContainsFunc(node.Members(), p.isEvent)
 }
 
-// isEvent reports whether a member's key is an event here or in another product, or a slip for one.
+// isEvent reports whether a member's key is an event here or in another product, or a typo for one.
 func (p *parser) isEvent(member *tree.Node) bool {
 	if antigravity.EventNamed(member.Name()) != nil || slices.Contains(p.Target.KnownEvents, member.Name()) {
 		return true
@@ -122,9 +122,9 @@ func guessEvent(key string) guess {
 	if foreign := antigravity.ForeignEventNamed(key); foreign != nil {
 		return guess{event: foreign.Ours, foreign: foreign}
 	}
-	nearest, sure := text.Nearest(key, antigravity.EventNames())
+	nearest, unambiguous := text.Nearest(key, antigravity.EventNames())
 	if described := antigravity.EventDescribedBy(key); described != nil && described.Name != nearest {
 		return guess{event: described}
 	}
-	return guess{event: antigravity.EventNamed(nearest), sure: sure}
+	return guess{event: antigravity.EventNamed(nearest), sure: unambiguous}
 }

@@ -11,12 +11,12 @@ import (
 // keepUnexplainedProblems leaves to the common rules only what no hook rule says better.
 func (p *parser) keepUnexplainedProblems() {
 	wrongType := map[*tree.Node]bool{}
-	for _, problem := range p.Problems {
+	for _, problem := range p.SchemaErrors {
 		if problem.Kind == tree.WrongValue && problem.Node.Text != "" {
 			wrongType[problem.Node.Parent] = true
 		}
 	}
-	p.Problems = slices.DeleteFunc(p.Problems, func(problem tree.Problem) bool {
+	p.SchemaErrors = slices.DeleteFunc(p.SchemaErrors, func(problem tree.SchemaError) bool {
 		node := problem.Node
 		switch {
 		case problem.Kind == tree.RepeatedKey && node.Parent == p.Tree() && node.Is(tree.Object):
@@ -24,7 +24,7 @@ func (p *parser) keepUnexplainedProblems() {
 			return true
 		case p.isExplained(node),
 			problem.Kind == tree.WrongValue && node.Text == "",
-			problem.Kind == tree.MissingKey && node.Is(tree.Null) && problem.Shape == antigravity.GroupShape,
+			problem.Kind == tree.MissingKey && node.Is(tree.Null) && problem.Schema == antigravity.GroupSchema,
 			// The keys of another type of handler are no further mistakes.
 			problem.Kind == tree.MissingKey && wrongType[node], problem.Kind == tree.UnknownKey && wrongType[node.Parent]:
 			return true
@@ -32,7 +32,7 @@ func (p *parser) keepUnexplainedProblems() {
 			p.hooks.Inert = append(p.hooks.Inert, node)
 			return true
 		}
-		p.hooks.Discarded = p.hooks.Discarded || problem.Effect == antigravity.DiscardsHooks
+		p.hooks.Discarded = p.hooks.Discarded || problem.Consequence == antigravity.DiscardsHooks
 		short := shorthandOf(problem)
 		if short.Full != "" {
 			p.hooks.Short = append(p.hooks.Short, short)
@@ -44,10 +44,10 @@ func (p *parser) keepUnexplainedProblems() {
 
 // quietenDisabledHooks makes notes of the problems that matter only once their hook is turned on.
 func (p *parser) quietenDisabledHooks() {
-	for i := range p.Problems {
-		problem := &p.Problems[i]
-		if hook := p.hooks.HookOf(problem.Node); hook != nil && !hook.Enabled && problem.Effect != antigravity.DiscardsHooks {
-			problem.Effect.Harm = tree.Slight
+	for i := range p.SchemaErrors {
+		problem := &p.SchemaErrors[i]
+		if hook := p.hooks.HookOf(problem.Node); hook != nil && !hook.Enabled && problem.Consequence != antigravity.DiscardsHooks {
+			problem.Consequence.Level = tree.Note
 		}
 	}
 }
@@ -61,8 +61,8 @@ func (p *parser) isExplained(node *tree.Node) bool {
 	return false
 }
 
-func isInert(problem tree.Problem) bool {
+func isInert(problem tree.SchemaError) bool {
 	key := problem.Node.Name()
-	harm, _ := antigravity.InertKey(key)
-	return problem.Meant == "" && (harm != 0 || problem.Shape == antigravity.HandlerShape && strings.EqualFold(key, "matcher"))
+	level, _ := antigravity.InertKey(key)
+	return problem.Suggestion == "" && (level != 0 || problem.Schema == antigravity.HandlerSchema && strings.EqualFold(key, "matcher"))
 }

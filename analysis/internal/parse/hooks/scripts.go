@@ -42,7 +42,7 @@ func (p *parser) command(h *model.Handler) {
 		h.Scripts = append(h.Scripts, ref)
 		if script.Interpreter == "sh" && ref.Exists() && ref.Mode.IsRegular() {
 			if bashism := p.bashismIn(ref.Path); bashism != "" {
-				h.NeedsBash = append(h.NeedsBash, model.Remark{Span: ref.Span, Message: bashism})
+				h.NeedsBash = append(h.NeedsBash, model.Message{Span: ref.Span, Text: bashism})
 			}
 		}
 	}
@@ -91,7 +91,7 @@ func (p *parser) mustBeHere(s *model.Script, ref *model.Reference) bool {
 		root = s.DirRoot
 	}
 	switch {
-	case s.OnPath || p.Stray != nil || root == model.RepositoryRoot:
+	case s.OnPath || p.Misplaced != nil || root == model.RepositoryRoot:
 		return false
 	case p.Scope == model.Global || root == "PLUGIN_ROOT":
 		return true
@@ -112,7 +112,7 @@ func (p *parser) bashismIn(script string) string {
 	src, _ := p.FS.Read(script) // what cannot be read shows nothing
 	if line, _, _ := strings.Cut(src, "\n"); strings.HasPrefix(line, "#!") && strings.Contains(line, "bash") && !strings.Contains(src, "BASH_VERSION") {
 		if shell := p.parseShell(src); len(shell.Bashisms) > 0 {
-			bashism = shell.Bashisms[0].Message
+			bashism = shell.Bashisms[0].Text
 		}
 	}
 	p.bashisms[script] = bashism

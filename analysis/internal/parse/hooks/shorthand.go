@@ -14,26 +14,26 @@ import (
 )
 
 // shorthandOf writes out a value that has the wrong type. Full is empty when its meaning is not plain.
-func shorthandOf(problem tree.Problem) model.Shorthand {
-	short := model.Shorthand{Problem: problem}
+func shorthandOf(problem tree.SchemaError) model.Shorthand {
+	short := model.Shorthand{SchemaError: problem}
 	if problem.Kind != tree.WrongType {
 		return short
 	}
-	switch node, shape := problem.Node, problem.Shape; {
-	case shape.Role == tree.MatcherRole:
+	switch node, schema := problem.Node, problem.Schema; {
+	case schema.Role == tree.MatcherRole:
 		short.Help, short.Safe = `write one string, with "|" between the tools`, true
 		if tools := stringsIn(node); tools != nil && !slices.ContainsFunc(tools, antigravity.MatchesEveryTool) {
 			short.Full = tree.QuoteJSON(strings.Join(tools, "|"))
 		}
-	case shape.Role == tree.CommandRole:
+	case schema.Role == tree.CommandRole:
 		short.Help, short.Full = "write one line, as you would for a shell", commandLine(stringsIn(node))
 	case strings.TrimSpace(node.Str()) == "":
-	case shape.Integer:
+	case schema.Integer:
 		short.Help, short.Safe, short.Full = "write the number of seconds alone", true, wholeSeconds(node.Text)
-	case shape.Items != nil:
-		short.Help, short.Full = "write ["+entryFor(shape.Items, `"…"`)+"]", "["+entryFor(shape.Items, tree.QuoteJSON(node.Text))+"]"
-	case shape == antigravity.HandlerShape || shape == antigravity.GroupShape:
-		short.Help, short.Full = "write "+entryFor(shape, `"…"`), entryFor(shape, tree.QuoteJSON(node.Text))
+	case schema.Items != nil:
+		short.Help, short.Full = "write ["+entryFor(schema.Items, `"…"`)+"]", "["+entryFor(schema.Items, tree.QuoteJSON(node.Text))+"]"
+	case schema == antigravity.HandlerSchema || schema == antigravity.GroupSchema:
+		short.Help, short.Full = "write "+entryFor(schema, `"…"`), entryFor(schema, tree.QuoteJSON(node.Text))
 	}
 	return short
 }
@@ -50,9 +50,9 @@ func stringsIn(list *tree.Node) (items []string) {
 }
 
 // entryFor writes the handler or the group that runs a command, which is given in JSON.
-func entryFor(shape *tree.Shape, command string) string {
+func entryFor(schema *tree.Schema, command string) string {
 	handler := `{"command": ` + command + "}"
-	if shape == antigravity.GroupShape {
+	if schema == antigravity.GroupSchema {
 		return `{"matcher": "*", "hooks": [` + handler + "]}"
 	}
 	return handler

@@ -17,15 +17,15 @@ func ParseAgent(f *model.File, env *model.Env) {
 	root, agent := f.Tree(), &model.Agent{}
 	f.Content, f.Name = agent, strings.TrimSpace(root.Get("name").Str())
 	// A string where a list of strings belongs has a rule of its own, which can split it.
-	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
-		return p.Kind == tree.WrongType && p.Node.Is(tree.String) && p.Node.Parent == root && p.Shape.Items != nil && p.Shape.Items.Kinds == tree.String
+	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool {
+		return p.Kind == tree.WrongType && p.Node.Is(tree.String) && p.Node.Parent == root && p.Schema.Items != nil && p.Schema.Items.Kinds == tree.String
 	})
-	for i, p := range f.Problems {
-		if p.Kind == tree.WrongValue && p.Meant == "" && p.Node == root.Get("model") {
-			f.Problems[i].Meant = antigravity.TierOfModel(p.Node.Text)
+	for i, p := range f.SchemaErrors {
+		if p.Kind == tree.WrongValue && p.Suggestion == "" && p.Node == root.Get("model") {
+			f.SchemaErrors[i].Suggestion = antigravity.TierOfModel(p.Node.Text)
 		}
 	}
-	adopted := map[string]bool{}
+	declared := map[string]bool{}
 	for _, key := range []string{"skills", "plugins", "rules", "agents", "hooks"} {
 		for _, item := range root.Get(key).Elements() {
 			if !item.Is(tree.String) || item.Text == "" {
@@ -34,8 +34,8 @@ func ParseAgent(f *model.File, env *model.Env) {
 			ref := &model.Reference{Span: item.Inner(), Written: item.Text, Rewrite: item.Set}
 			resolve(ref, env, f.Dir(), filepath.Dir(f.Real), f.Workspace, f.Plugin)
 			agent.Listed, f.References = append(agent.Listed, model.Listed{Reference: ref, Key: key}), append(f.References, ref)
-			if ref.Exists() && !adopted[ref.Path] && mayAdopt(f, ref.Path) {
-				adopted[ref.Path], f.Adoptions = true, append(f.Adoptions, adoptions(env.FS, key, ref)...)
+			if ref.Exists() && !declared[ref.Path] && mayDeclare(f, ref.Path) {
+				declared[ref.Path], f.Declared = true, append(f.Declared, declaredPaths(env.FS, key, ref)...)
 			}
 		}
 	}
@@ -44,15 +44,17 @@ func ParseAgent(f *model.File, env *model.Env) {
 	}
 }
 
-// mayAdopt keeps a workspace's agent from having files elsewhere on the machine read and shown.
-func mayAdopt(f *model.File, path string) bool {
+// mayDeclare keeps a workspace's agent from having files elsewhere on the machine read and shown.
+func mayDeclare(f *model.File, path string) bool {
 	return f.Scope == model.Global || disk.Contains(f.Workspace, path) || f.Repo != "" && disk.Contains(f.Repo, path)
 }
 
-// adoptions returns what a listed path makes Antigravity load. Rules are left out: a listed one always
+// declaredPaths returns what a listed path makes Antigravity load. Rules are left out: a listed one always
 // applies, so it is not known to need a trigger.
-func adoptions(files model.FS, key string, ref *model.Reference) []model.Adoption {
-	one := func(path string, kind model.Kind) []model.Adoption { return []model.Adoption{{Path: path, Kind: kind}} }
+func declaredPaths(files model.FS, key string, ref *model.Reference) []model.DeclaredPath {
+	one := func(path string, kind model.Kind) []model.DeclaredPath {
+		return []model.DeclaredPath{{Path: path, Kind: kind}}
+	}
 	switch isDir := ref.IsDir(); {
 	case key == "hooks" && filepath.Ext(ref.Path) == ".json":
 		return one(ref.Path, model.KindHooks)
@@ -73,13 +75,13 @@ func adoptions(files model.FS, key string, ref *model.Reference) []model.Adoptio
 const skillFile = "SKILL.md"
 
 // skillsIn takes a folder for one skill, or else for a folder of them.
-func skillsIn(files model.FS, dir string) []model.Adoption {
+func skillsIn(files model.FS, dir string) []model.DeclaredPath {
 	if own := disk.Child(dir, skillFile); files.Stat(own).Exists() {
-		return []model.Adoption{{Path: own, Kind: model.KindSkill}}
+		return []model.DeclaredPath{{Path: own, Kind: model.KindSkill}}
 	}
-	var all []model.Adoption
+	var all []model.DeclaredPath
 	for _, name := range files.List(dir) {
-		all = append(all, model.Adoption{Path: filepath.Join(dir, name, skillFile), Kind: model.KindSkill})
+		all = append(all, model.DeclaredPath{Path: filepath.Join(dir, name, skillFile), Kind: model.KindSkill})
 	}
 	return all
 }

@@ -71,7 +71,7 @@ func expand(pattern string) []string {
 }
 
 // repairListOfGlobs gives the right fix to a list that is not even valid YAML, such as [*.ts, *.js] or
-// "*.ts", "*.js". Quoting it whole, which mends other values, would make patterns of its punctuation.
+// "*.ts", "*.js". Quoting it whole, which fixes other values, would make patterns of its punctuation.
 func repairListOfGlobs(f *model.File, globs *tree.Node) bool {
 	if globs == nil || len(f.Doc.Errors) == 0 {
 		return false
@@ -80,7 +80,7 @@ func repairListOfGlobs(f *model.File, globs *tree.Node) bool {
 	if i := globs.Index() + 1; i < len(globs.Parent.Items) {
 		value.End = globs.Parent.Items[i].Whole().Start
 	}
-	i := slices.IndexFunc(f.Doc.Errors, func(e tree.Error) bool { return value.Covers(e.Span) })
+	i := slices.IndexFunc(f.Doc.Errors, func(e tree.SyntaxError) bool { return value.Covers(e.Span) })
 	if i < 0 || strings.Contains(value.In(f.Text), "#") {
 		return false
 	}

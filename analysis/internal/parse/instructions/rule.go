@@ -21,8 +21,8 @@ func ParseRule(f *model.File, env *model.Env) {
 	if !repairListOfGlobs(f, rule.Globs) {
 		rule.Patterns = patterns(rule.Globs.Str())
 	}
-	// A missing trigger and a list of globs have rules of their own, which can mend them.
-	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool {
+	// A missing trigger and a list of globs have rules of their own, which can fix them.
+	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool {
 		return p.Kind == tree.MissingKey || p.Kind == tree.WrongType && p.Node == rule.Globs && p.Node.Is(tree.Array)
 	})
 	parseBody(f, env, rule)

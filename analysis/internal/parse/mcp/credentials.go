@@ -34,7 +34,7 @@ func findCredentials(f *model.File, n *tree.Node, server *model.Server, servers 
 }
 
 func examine(f *model.File, n *tree.Node, name string, server *model.Server) {
-	hidden, sure := text.Secrets(n.Text), text.Tokens(n.Text)
+	hidden, unambiguous := text.Secrets(n.Text), text.Tokens(n.Text)
 	if text.IsSecretName(name) && !strings.HasPrefix(n.Text, "-") {
 		hidden = append(hidden, withoutScheme(n.Text))
 	}
@@ -43,14 +43,14 @@ func examine(f *model.File, n *tree.Node, name string, server *model.Server) {
 			f.Secrets = append(f.Secrets, n.Sub(span.Start, span.End))
 		}
 	}
-	if len(sure) == 0 {
-		sure = slices.DeleteFunc(hidden, func(span text.Span) bool { return !looksSecret(span.In(n.Text)) })
+	if len(unambiguous) == 0 {
+		unambiguous = slices.DeleteFunc(hidden, func(span text.Span) bool { return !looksSecret(span.In(n.Text)) })
 	}
-	if len(sure) > 0 && server != nil && !isLocalDefault(n.Text, sure[0]) {
+	if len(unambiguous) > 0 && server != nil && !isLocalDefault(n.Text, unambiguous[0]) {
 		if name == "" {
 			name = n.Parent.Name()
 		}
-		server.Credentials = append(server.Credentials, model.Credential{Span: n.Sub(sure[0].Start, sure[0].End), Holder: name})
+		server.Credentials = append(server.Credentials, model.Credential{Span: n.Sub(unambiguous[0].Start, unambiguous[0].End), Holder: name})
 	}
 }
 
@@ -77,7 +77,7 @@ func isVariable(value string) bool {
 	return value[0] == '$' && strings.Trim(value[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 }
 
-// looksSecret judges a value whose name says that it is a secret. Such names also hold switches, paths,
+// looksSecret checks a value whose name says that it is a secret. Such names also hold switches, paths,
 // other variables' names and the default passwords of local services, which are plain short words.
 func looksSecret(value string) bool {
 	const shortest, longestWords = 8, 20

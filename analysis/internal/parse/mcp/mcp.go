@@ -35,13 +35,13 @@ func Parse(f *model.File, env *model.Env) {
 	if root.Get("mcpServers") == nil {
 		servers.Unwrapped = slices.DeleteFunc(slices.Clone(root.Members()), func(m *tree.Node) bool { return !isServer(m) })
 	}
-	kept := f.Problems[:0]
-	for _, p := range f.Problems {
+	kept := f.SchemaErrors[:0]
+	for _, p := range f.SchemaErrors {
 		if weigh(&p, servers, byNode[p.Node.Parent]) {
 			kept = append(kept, p)
 		}
 	}
-	f.Problems = kept
+	f.SchemaErrors = kept
 }
 
 func isServer(n *tree.Node) bool {
@@ -86,32 +86,32 @@ func foldersOf(f *model.File, cwd string) program.Folders {
 
 // weigh sets a problem's effect by what else the file has, and reports whether it is still worth a finding.
 // server is the one that the problem's node is a member of, if any.
-func weigh(p *tree.Problem, servers *model.Servers, server *model.Server) bool {
+func weigh(p *tree.SchemaError, servers *model.Servers, server *model.Server) bool {
 	name := p.Node.Name()
 	if p.Kind == tree.UnknownKey && p.Node.Parent.Parent == nil {
-		if p.Meant == "mcpServers" && !strings.EqualFold(name, p.Meant) && len(p.Node.Items) > 0 {
-			p.Effect = antigravity.ServersNotFound
+		if p.Suggestion == "mcpServers" && !strings.EqualFold(name, p.Suggestion) && len(p.Node.Items) > 0 {
+			p.Consequence = antigravity.ServersNotFound
 		}
 		return len(servers.Unwrapped) == 0 || !isServer(p.Node)
 	}
 	if server == nil {
-		// A remark among the servers is skipped like a malformed server, as its author wants.
-		return p.Kind != tree.WrongType || p.Shape != antigravity.MCPServer || !model.IsRemarkKey(name)
+		// A comment among the servers is skipped like a malformed server, as its author wants.
+		return p.Kind != tree.WrongType || p.Schema != antigravity.MCPServer || !model.IsRemarkKey(name)
 	}
 	hasTransport := server.URL != nil || len(server.Words) > 0
 	switch {
 	case p.Kind == tree.WrongType && slices.Contains(transports, name):
 		server.Explained = true
 	case p.Kind == tree.RepeatedKey && slices.Contains([]string{"env", "headers", "oauth"}, name):
-		p.Effect = tree.Effect{Harm: tree.Slight, Text: "Antigravity merges the two, though other readers keep only the last"}
+		p.Consequence = tree.Consequence{Level: tree.Note, Text: "Antigravity merges the two, though other readers keep only the last"}
 	case p.Kind != tree.UnknownKey:
 	case name == "enabled":
 		return false // mcp-field-ignored knows what its value means
-	case hasTransport && (name == "httpUrl" || slices.Contains(transports, p.Meant)):
-		p.Meant, p.Effect.Harm, p.Help = "", tree.Slight, "remove it, unless another tool reads this file"
-	case slices.Contains(transports, p.Meant):
-		if server.Explained = true; !strings.EqualFold(name, p.Meant) { // Go's decoder may ignore case
-			p.Effect = antigravity.ServerWithoutTransport
+	case hasTransport && (name == "httpUrl" || slices.Contains(transports, p.Suggestion)):
+		p.Suggestion, p.Consequence.Level, p.Help = "", tree.Note, "remove it, unless another tool reads this file"
+	case slices.Contains(transports, p.Suggestion):
+		if server.Explained = true; !strings.EqualFold(name, p.Suggestion) { // Go's decoder may ignore case
+			p.Consequence = antigravity.ServerWithoutTransport
 		}
 	}
 	return true

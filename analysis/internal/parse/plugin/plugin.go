@@ -13,7 +13,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// Parse builds the model of a manifest, and adopts its extra skills.
+// Parse builds the model of a manifest, and declares its extra skills.
 func Parse(f *model.File, env *model.Env) {
 	root, m, dir := f.Tree(), &model.Manifest{}, cmp.Or(f.Plugin, f.Dir())
 	f.Content, f.Name = m, cmp.Or(root.Get("name").Str(), filepath.Base(dir))
@@ -34,7 +34,7 @@ func Parse(f *model.File, env *model.Env) {
 		m.Logo = &model.Reference{Span: logo.Inner(), Written: logo.Text, Rewrite: logo.Set}
 		m.Logo.Resolve(env.FS, dir)
 		if f.References = append(f.References, m.Logo); strings.EqualFold(filepath.Ext(logo.Text), ".png") {
-			image, _ := env.FS.Read(m.Logo.Path) // one that cannot be read has no size to judge
+			image, _ := env.FS.Read(m.Logo.Path) // one that cannot be read has no size to check
 			m.LogoSize = pngSize(image)
 		}
 	}
@@ -47,9 +47,9 @@ func softenDeclared(f *model.File, files model.FS, dir string) {
 		if declared == nil || !files.Stat(filepath.Join(dir, component.Place)).Exists() && (len(declared.Items) > 0 || declared.IsText()) {
 			continue
 		}
-		for i := range f.Problems {
-			if p := &f.Problems[i]; p.Kind == tree.UnknownKey && p.Node == declared {
-				p.Effect.Harm = tree.Slight
+		for i := range f.SchemaErrors {
+			if p := &f.SchemaErrors[i]; p.Kind == tree.UnknownKey && p.Node == declared {
+				p.Consequence.Level = tree.Note
 			}
 		}
 	}

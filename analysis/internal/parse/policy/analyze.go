@@ -59,7 +59,7 @@ func (a *analyzer) spend(steps int) bool {
 func (a *analyzer) fault(to *[]model.PolicyFault, span text.Span, message, help string, repair *tree.Repair) {
 	if !a.faulted[span] {
 		a.faulted[span] = true
-		*to = append(*to, model.PolicyFault{Remark: model.Remark{Span: span, Message: message, Help: help}, Repair: repair})
+		*to = append(*to, model.PolicyFault{Message: model.Message{Span: span, Text: message, Help: help}, Repair: repair})
 	}
 }
 

@@ -70,8 +70,8 @@ func (a *analyzer) bindArguments(call *node, f *antigravity.SDKFunction) map[str
 			return nil
 		} else if !slices.Contains(f.Parameters, k.text) {
 			var repair *tree.Repair
-			if meant, sure := text.Nearest(k.text, f.Parameters); sure && keyword(call, meant) == nil {
-				repair = rename(k.nameSpan(a.src), meant)
+			if suggestion, unambiguous := text.Nearest(k.text, f.Parameters); unambiguous && keyword(call, suggestion) == nil {
+				repair = rename(k.nameSpan(a.src), suggestion)
 			}
 			a.fault(&a.out.BadCalls, k.nameSpan(a.src), f.Name+" has no parameter "+text.Quote(k.text)+", so the call raises TypeError", signature(f), repair)
 			return nil
@@ -208,13 +208,13 @@ func (a *analyzer) hasGoodShape(b *builtCall) bool {
 }
 
 func (a *analyzer) misplacedCallback(b *builtCall, callback *node) {
-	meant := "when"
+	suggestion := "when"
 	if b.function.Name == "ask_user" && b.handler() == nil {
-		meant = "handler"
+		suggestion = "handler"
 	}
 	var repair *tree.Repair
-	if b.args[meant] == nil {
-		repair = &tree.Repair{Title: "Add " + meant + "=", Edits: []text.Edit{text.Insert(callback.span.Start, meant+"=")}}
+	if b.args[suggestion] == nil {
+		repair = &tree.Repair{Title: "Add " + suggestion + "=", Edits: []text.Edit{text.Insert(callback.span.Start, suggestion+"=")}}
 	}
-	a.fault(&a.out.BadCalls, callback.span, "this function is taken for a list of MCP tools, so "+b.function.Name+" raises an exception", "pass it as "+meant+"=", repair)
+	a.fault(&a.out.BadCalls, callback.span, "this function is taken for a list of MCP tools, so "+b.function.Name+" raises an exception", "pass it as "+suggestion+"=", repair)
 }

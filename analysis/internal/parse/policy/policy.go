@@ -56,9 +56,9 @@ func (r *reader) parseAll(files []*model.File) {
 	dumps, err := r.dumpAll(foldersOf(files), sources)
 	if err != nil {
 		first := slices.MinFunc(waiting, func(a, b *model.File) int { return strings.Compare(a.Path, b.Path) })
-		first.Content = &model.Policies{Skipped: &model.Remark{
-			Message: "could not check " + text.Count(len(waiting), "policy file") + ": " + err.Error(),
-			Help:    "install Python 3; aglint needs only its parser, and not the SDK",
+		first.Content = &model.Policies{Skipped: &model.Message{
+			Text: "could not check " + text.Count(len(waiting), "policy file") + ": " + err.Error(),
+			Help: "install Python 3; aglint needs only its parser, and not the SDK",
 		}}
 		return
 	}
@@ -89,7 +89,7 @@ func (r *reader) interpret(f *model.File, d dump) {
 }
 
 func passOver(f *model.File, cause string) {
-	f.Unchecked = append(f.Unchecked, model.Remark{Message: cause + ", so its policies were not checked", Help: "keep the policies in a file of their own"})
+	f.Unchecked = append(f.Unchecked, model.Message{Text: cause + ", so its policies were not checked", Help: "keep the policies in a file of their own"})
 }
 
 func foldersOf(files []*model.File) untrusted {

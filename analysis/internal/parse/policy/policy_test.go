@@ -23,7 +23,7 @@ const (
 func filesIn(workspace string, sources ...string) []*model.File {
 	var files []*model.File
 	for i, source := range sources {
-		files = append(files, &model.File{Place: model.Place{Path: filepath.Join(workspace, fmt.Sprint(i, ".py")), Workspace: workspace}, Text: source})
+		files = append(files, &model.File{FileInfo: model.FileInfo{Path: filepath.Join(workspace, fmt.Sprint(i, ".py")), Workspace: workspace}, Text: source})
 	}
 	return files
 }
@@ -68,7 +68,7 @@ func TestNoInterpreterComesFromTheWorkspace(t *testing.T) {
 	if _, err := os.Stat(mark); err == nil {
 		t.Error("the workspace's python3 ran")
 	}
-	if note := files[0].Policies().Skipped; note == nil || !strings.Contains(note.Message, "could not check 2 policy files") || files[1].Policies().Skipped != nil {
+	if note := files[0].Policies().Skipped; note == nil || !strings.Contains(note.Text, "could not check 2 policy files") || files[1].Policies().Skipped != nil {
 		t.Errorf("got %+v, want one note for both files", note)
 	}
 }

@@ -29,15 +29,15 @@ func syntaxError(src string, d dump) *model.Policies {
 	line := lines.Line(number)
 	start := lines.Offset(text.Position{Line: number, Column: max(d.Column-1, 0)}, text.CodePoints)
 	_, size := utf8.DecodeRuneInString(src[start:max(start, line.End)])
-	remark := &model.Remark{Span: text.Span{Start: start, End: start + size}}
+	message := &model.Message{Span: text.Span{Start: start, End: start + size}}
 	for _, newer := range newerSyntax {
 		if newer.minor > d.minor && regexp.MustCompile(newer.pattern).MatchString(line.In(src)) {
-			remark.Message = fmt.Sprintf("could not check the file: this line looks like syntax of Python 3.%d, and the python3 on PATH is older", newer.minor)
-			remark.Help = "put a newer python3 first on PATH, outside the workspace"
-			return &model.Policies{Skipped: remark}
+			message.Text = fmt.Sprintf("could not check the file: this line looks like syntax of Python 3.%d, and the python3 on PATH is older", newer.minor)
+			message.Help = "put a newer python3 first on PATH, outside the workspace"
+			return &model.Policies{Skipped: message}
 		}
 	}
-	remark.Message = "the file is not valid Python, so it cannot be imported: " + text.Printable(text.Shorten(text.Mask(d.Error), 200))
-	remark.Help = "if it is written for a newer Python than the python3 on PATH, put that one first"
-	return &model.Policies{Syntax: remark}
+	message.Text = "the file is not valid Python, so it cannot be imported: " + text.Printable(text.Shorten(text.Mask(d.Error), 200))
+	message.Help = "if it is written for a newer Python than the python3 on PATH, put that one first"
+	return &model.Policies{Syntax: message}
 }

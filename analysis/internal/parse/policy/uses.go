@@ -35,7 +35,7 @@ func (a *analyzer) readEnforce(b *builtCall) {
 func (a *analyzer) readConfig(call *node) {
 	rules := keyword(call, "policies")
 	for _, k := range call.all("keywords") {
-		if meant, _ := text.Nearest(k.text, []string{"policies", "policy"}); k.text != "policies" && (meant != "" || k.text == "policy") {
+		if suggestion, _ := text.Nearest(k.text, []string{"policies", "policy"}); k.text != "policies" && (suggestion != "" || k.text == "policy") {
 			span := k.nameSpan(a.src)
 			repair := rename(span, "policies")
 			if rules != nil {

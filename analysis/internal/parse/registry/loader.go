@@ -14,22 +14,22 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// Loader resolves the paths of one file, and adopts the items of one kind that they hold.
+// Loader resolves the paths of one file, and declares the items of one kind that they hold.
 // Each folder is scanned once, however many entries name it.
 type Loader struct {
-	file    *model.File
-	env     *model.Env
-	kind    model.Kind
-	bases   []string
-	scans   map[string]*scan
-	adopted map[string]bool
-	leaving map[string]bool // whether a link takes a path outside
-	hidden  map[string]bool // the names that the file excludes from every entry
-	leftOut map[string]bool // the items that an exclusion has met
+	file     *model.File
+	env      *model.Env
+	kind     model.Kind
+	bases    []string
+	scans    map[string]*scan
+	declared map[string]bool
+	leaving  map[string]bool // whether a link takes a path outside
+	hidden   map[string]bool // the names that the file excludes from every entry
+	leftOut  map[string]bool // the items that an exclusion has met
 }
 
 type scan struct {
-	pending []string // items that no entry has adopted yet
+	pending []string // items that no entry has declared yet
 	empty   bool
 	nested  string
 	last    *model.Source // the last entry that named the folder
@@ -39,7 +39,7 @@ type scan struct {
 func NewLoader(f *model.File, env *model.Env, kind model.Kind, bases []string) *Loader {
 	return &Loader{
 		file: f, env: env, kind: kind, bases: bases,
-		scans: map[string]*scan{}, adopted: map[string]bool{}, leaving: map[string]bool{}, leftOut: map[string]bool{},
+		scans: map[string]*scan{}, declared: map[string]bool{}, leaving: map[string]bool{}, leftOut: map[string]bool{},
 	}
 }
 
@@ -77,7 +77,7 @@ func leaves(top, path string) bool {
 	return topErr == nil && pathErr == nil && !disk.Contains(realTop, realPath)
 }
 
-// Load adopts what the sources hold, as their filters allow.
+// Load declares what the sources hold, as their filters allow.
 func (l *Loader) Load(sources []*model.Source) {
 	for _, s := range sources {
 		if s.Exists() && !s.Refused {
@@ -85,11 +85,11 @@ func (l *Loader) Load(sources []*model.Source) {
 		}
 	}
 	for _, folder := range l.scans {
-		folder.last.Filtered = slices.DeleteFunc(folder.pending, func(item string) bool { return l.adopted[item] })
+		folder.last.Filtered = slices.DeleteFunc(folder.pending, func(item string) bool { return l.declared[item] })
 	}
 	for _, item := range slices.Sorted(maps.Keys(l.leftOut)) {
-		if !l.adopted[item] {
-			l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: item, Kind: l.kind, Excluded: true})
+		if !l.declared[item] {
+			l.file.Declared = append(l.file.Declared, model.DeclaredPath{Path: item, Kind: l.kind, Excluded: true})
 		}
 	}
 }
@@ -111,7 +111,7 @@ func (l *Loader) load(s *model.Source) {
 			l.leftOut[item] = true
 			return false
 		}
-		l.adopt(item, cmp.Or(l.kind, model.KindSkill))
+		l.declare(item, cmp.Or(l.kind, model.KindSkill))
 		return true
 	}
 	if len(s.IncludeOnly) == 0 {
@@ -127,10 +127,10 @@ func (l *Loader) load(s *model.Source) {
 	}
 }
 
-func (l *Loader) adopt(path string, kind model.Kind) {
-	if !l.adopted[path] {
-		l.adopted[path] = true
-		l.file.Adoptions = append(l.file.Adoptions, model.Adoption{Path: path, Kind: kind})
+func (l *Loader) declare(path string, kind model.Kind) {
+	if !l.declared[path] {
+		l.declared[path] = true
+		l.file.Declared = append(l.file.Declared, model.DeclaredPath{Path: path, Kind: kind})
 	}
 }
 
@@ -188,7 +188,7 @@ func (l *Loader) itemsIn(dir string, levels int) []string {
 	return items
 }
 
-// item returns the path to adopt if path is an item of the loader's kind, else "".
+// item returns the path to declare if path is an item of the loader's kind, else "".
 func (l *Loader) item(path string) string {
 	name := filepath.Base(path)
 	marker := ""

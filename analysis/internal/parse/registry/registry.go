@@ -12,7 +12,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// Parse builds the model of a registry, and adopts what it loads.
+// Parse builds the model of a registry, and declares what it loads.
 func Parse(f *model.File, env *model.Env) {
 	root := f.Tree()
 	r := &model.Registry{Holds: kindHeld(f.Path), Exclude: strs(root.Get("exclude"))}
@@ -32,7 +32,7 @@ func Parse(f *model.File, env *model.Env) {
 	for _, entry := range root.Get("inherits").Elements() {
 		if s := loader.source(entry); s != nil {
 			if r.Inherits = append(r.Inherits, s); s.Exists() && !s.IsDir() {
-				loader.adopt(s.Path, model.KindRegistry)
+				loader.declare(s.Path, model.KindRegistry)
 			}
 		}
 	}
@@ -41,13 +41,13 @@ func Parse(f *model.File, env *model.Env) {
 // excuseLockFile leaves one note on a file that only shares the name: skill installers keep their records in a skills.json.
 func excuseLockFile(f *model.File) {
 	root := f.Tree()
-	if root.Get("entries") != nil || root.Get("inherits") != nil || slices.ContainsFunc(f.Problems, func(p tree.Problem) bool { return p.Meant != "" }) {
+	if root.Get("entries") != nil || root.Get("inherits") != nil || slices.ContainsFunc(f.SchemaErrors, func(p tree.SchemaError) bool { return p.Suggestion != "" }) {
 		return
 	}
-	for _, p := range f.Problems {
+	for _, p := range f.SchemaErrors {
 		if p.Kind == tree.UnknownKey && len(p.Node.Items) > 0 && p.Node.Items[0].Is(tree.Object) && p.Node.Items[0].Get("path") == nil {
-			p.Effect.Harm, p.Help = tree.Slight, `this looks like another tool's file; Antigravity's lists its folders under "entries"`
-			f.Problems = []tree.Problem{p}
+			p.Consequence.Level, p.Help = tree.Note, `this looks like another tool's file; Antigravity's lists its folders under "entries"`
+			f.SchemaErrors = []tree.SchemaError{p}
 			return
 		}
 	}
@@ -97,7 +97,7 @@ func (l *Loader) source(entry *tree.Node) *model.Source {
 	return s
 }
 
-// ParseRepoConfig adopts the personal customization folders that a repository names. With {user} in the
+// ParseRepoConfig declares the personal customization folders that a repository names. With {user} in the
 // path those are everyone's, since whoever checks the repository checks it for the team.
 func ParseRepoConfig(f *model.File, env *model.Env) {
 	node := f.Tree().Get("personal_customization_dir")
@@ -115,7 +115,7 @@ func ParseRepoConfig(f *model.File, env *model.Env) {
 	}
 	for _, user := range users {
 		if root := f.PersonalRoot(user); root != "" && env.FS.Stat(root).IsDir() && !leaves(top, root) {
-			f.Adoptions = append(f.Adoptions, model.Adoption{Path: root})
+			f.Declared = append(f.Declared, model.DeclaredPath{Path: root})
 		}
 	}
 }

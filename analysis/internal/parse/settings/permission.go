@@ -45,7 +45,7 @@ func isRegex(p *model.Permission) bool {
 	return p.Action.Target == antigravity.CommandTarget && strings.HasPrefix(p.Target, regexPrefix)
 }
 
-func regexFault(p *model.Permission) *model.Remark {
+func regexFault(p *model.Permission) *model.Message {
 	const longest = 1 << 10 // parsing a hostile pattern takes far more memory than its text
 	pattern := p.Target[len(regexPrefix):]
 	if len(pattern) > longest {
@@ -57,11 +57,11 @@ func regexFault(p *model.Permission) *model.Remark {
 			continue
 		}
 		at := p.TargetAt + len(regexPrefix) + strings.Index(pattern, token)
-		remark := &model.Remark{Span: p.Node.Sub(at, at+len(token)), Message: text.Quote(token) + " is not a valid regular expression: " + fault.Code.String()}
+		message := &model.Message{Span: p.Node.Sub(at, at+len(token)), Text: text.Quote(token) + " is not a valid regular expression: " + fault.Code.String()}
 		if _, err := syntax.Parse(plainClasses(pattern), syntax.Perl); err == nil {
-			remark.Help = "each word of the rule is a regular expression of its own, so a group cannot hold a space; write a rule for each command"
+			message.Help = "each word of the rule is a regular expression of its own, so a group cannot hold a space; write a rule for each command"
 		}
-		return remark
+		return message
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ var lists = []string{"deny", "ask", "allow"}
 
 // ParseSettings reads the CLI's settings.json, the user's config.json or a project's file.
 func ParseSettings(f *model.File, _ *model.Env) {
-	root, s := f.Tree(), &model.HostSettings{}
+	root, s := f.Tree(), &model.Settings{}
 	switch f.Content = s; f.Kind {
 	case model.KindCLISettings:
 		s.ListsAt = []string{"permissions"}
@@ -24,7 +24,7 @@ func ParseSettings(f *model.File, _ *model.Env) {
 	}
 	holder := root
 	for _, key := range s.ListsAt {
-		s.Misplaced = append(s.Misplaced, misplacedIn(holder, key)...)
+		s.MisplacedLists = append(s.MisplacedLists, misplacedIn(holder, key)...)
 		holder = holder.Get(key)
 	}
 	for _, list := range lists {

@@ -54,9 +54,9 @@ func explainArguments(f *model.File) {
 	if len(items) == 0 || f.Tree().Get("args") != nil || slices.ContainsFunc(items, func(n *tree.Node) bool { return !n.Is(tree.String) }) {
 		return
 	}
-	f.Problems = slices.DeleteFunc(f.Problems, func(p tree.Problem) bool { return p.Node.Parent == list && p.Node != items[0] })
-	for i := range f.Problems {
-		if p := &f.Problems[i]; p.Node == items[0] {
+	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool { return p.Node.Parent == list && p.Node != items[0] })
+	for i := range f.SchemaErrors {
+		if p := &f.SchemaErrors[i]; p.Node == items[0] {
 			p.Help = `"arguments" declares values that the user fills in; a program's own go in "args"`
 		}
 	}

@@ -52,7 +52,7 @@ func withoutPunctuation(written string) string {
 	}, written)
 }
 
-// looksLikeScript judges a path that no command is seen to run.
+// looksLikeScript checks a path that no command is seen to run.
 func looksLikeScript(written string) bool {
 	switch path.Ext(written) {
 	case "":

@@ -67,7 +67,7 @@ func (w words) have(phrases ...string) bool {
 	return false
 }
 
-// intentOf judges a mention. portable says that the skill is meant for projects other than the one around it.
+// intentOf checks a mention. portable says that the skill is meant for projects other than the one around it.
 func intentOf(src string, m mention, portable bool) intent {
 	if m.around.Len() == 0 {
 		return uses

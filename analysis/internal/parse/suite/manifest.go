@@ -20,7 +20,7 @@ func ParseManifest(f *model.File, env *model.Env) {
 	}
 	f.Content = suites
 	if f.Doc.Broken() {
-		f.Problems = nil // a malformed manifest gets one finding, for its syntax
+		f.SchemaErrors = nil // a malformed manifest gets one finding, for its syntax
 	}
 	for _, list := range f.Tree().Members() {
 		if !list.Is(tree.Array) {
@@ -47,7 +47,7 @@ func parseEntry(f *model.File, env *model.Env, node *tree.Node, base string) *mo
 	entry.Case.Resolve(env.FS, base)
 	f.References = append(f.References, entry.Case)
 	if entry.Case.Exists() && !entry.Case.IsDir() && disk.Contains(base, entry.Case.Path) {
-		f.Adoptions = append(f.Adoptions, model.Adoption{Path: entry.Case.Path, Kind: model.KindSuiteCase})
+		f.Declared = append(f.Declared, model.DeclaredPath{Path: entry.Case.Path, Kind: model.KindSuiteCase})
 	}
 	return entry
 }

@@ -67,18 +67,18 @@ func (p *parser) through(first, last word) word {
 }
 
 // fault records a fault, and returns it so that a fix can be added.
-func (p *parser) fault(kind model.CronFaultKind, harm tree.Harm, w word, message, help string) *model.CronFault {
+func (p *parser) fault(kind model.CronFaultKind, level tree.Level, w word, message, help string) *model.CronFault {
 	span := p.Node.Sub(w.at, w.end())
 	if w.text == "" {
 		span = p.Node.Inner()
 	}
-	p.opaque = p.opaque || harm == tree.Certain
-	p.Faults = append(p.Faults, model.CronFault{Remark: model.Remark{Span: span, Message: message, Help: help}, Kind: kind, Harm: harm})
+	p.opaque = p.opaque || level == tree.Error
+	p.Faults = append(p.Faults, model.CronFault{Message: model.Message{Span: span, Text: message, Help: help}, Kind: kind, Level: level})
 	return &p.Faults[len(p.Faults)-1]
 }
 
 func (p *parser) invalid(w word, message, help string) *model.CronFault {
-	return p.fault(model.CronInvalid, tree.Certain, w, message, help)
+	return p.fault(model.CronInvalid, tree.Error, w, message, help)
 }
 
 func (p *parser) change(w word, to string, safe bool) *tree.Repair {
@@ -125,10 +125,10 @@ func (p *parser) calendar(words []word) {
 	switch {
 	case p.opaque:
 	case !t.restricts(weekday) && !t.hasDate():
-		p.fault(model.CronNever, tree.Certain, p.through(words[day], words[month]),
+		p.fault(model.CronNever, tree.Error, p.through(words[day], words[month]),
 			t.dates()+" does not exist, so the schedule never fires", "the day of the month comes before the month")
 	case t.restricts(day) && t.restricts(weekday):
-		p.fault(model.CronMisleading, tree.Slight, p.through(words[day], words[weekday]),
+		p.fault(model.CronMisleading, tree.Note, p.through(words[day], words[weekday]),
 			"with both a day of the month and a day of the week, cron fires on either: "+t.days(), `put "*" for one of them, and test the other in the command`)
 	}
 	p.finish(t)
@@ -187,18 +187,18 @@ func (p *parser) descriptor(words []word) {
 		for i, w := range split(d.fields) {
 			t[i] = p.field(&fields[i], w)
 		}
-		p.fault(model.CronUndocumented, tree.Slight, all, undocumented+", though it probably works", "five fields are sure to").Repair = p.change(all, d.fields, true)
+		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "five fields are sure to").Repair = p.change(all, d.fields, true)
 		p.finish(t)
 		return
 	}
 	interval, err := time.ParseDuration(words[len(words)-1].text)
 	if words[0].text == "@every" && len(words) == 2 && err == nil && interval >= time.Second {
-		p.fault(model.CronUndocumented, tree.Slight, all, undocumented+", though it probably works", "five fields are sure to, and do not depend on when Antigravity started")
+		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "five fields are sure to, and do not depend on when Antigravity started")
 		p.EveryMinute, p.EveryHour = interval <= time.Minute, true
 		p.run("every "+words[1].text+", counted from when the sidecar starts", robfig.Every(interval))
 		return
 	}
-	f := p.fault(model.CronUndocumented, tree.Likely, all, undocumented+", and probably does not work", `write five fields, as in "0 9 * * 1-5"`)
+	f := p.fault(model.CronUndocumented, tree.Warning, all, undocumented+", and probably does not work", `write five fields, as in "0 9 * * 1-5"`)
 	if nearest, _ := text.Nearest(all.text, names); nearest != "" {
 		f.Repair = p.change(all, nearest, false)
 	}

@@ -93,13 +93,13 @@ func FuzzParse(f *testing.F) {
 	after := time.Date(2027, time.January, 5, 10, 7, 0, 0, time.UTC)
 	f.Fuzz(func(t *testing.T, expression string) {
 		src := tree.QuoteJSON(expression)
-		s, isSound := Parse(tree.ParseJSON(src).Root), true
+		s, isValid := Parse(tree.ParseJSON(src).Root), true
 		for _, fault := range s.Faults {
-			if isSound = isSound && fault.Harm == tree.Slight; !(text.Span{End: len(src)}).Covers(fault.Span) || fault.Span.Len() <= 0 {
-				t.Errorf("%s is at %v", fault.Message, fault.Span)
+			if isValid = isValid && fault.Level == tree.Note; !(text.Span{End: len(src)}).Covers(fault.Span) || fault.Span.Len() <= 0 {
+				t.Errorf("%s is at %v", fault.Text, fault.Span)
 			}
 		}
-		if !isSound {
+		if !isValid {
 			return
 		}
 		theirs, err := robfig.ParseStandard(strings.Join(strings.Fields(expression), " "))

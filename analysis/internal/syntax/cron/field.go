@@ -97,7 +97,7 @@ func (p *parser) term(f *field, w, whole word) (t term, ok bool) {
 	t = term{word: w, from: f.min, to: f.max, step: 1, star: span.text == "*" || span.text == "?", named: span.text == "?"}
 	switch {
 	case isQuartz(f, w.text):
-		p.fault(model.CronUndocumented, tree.Likely, w, text.Quote(w.text)+" is Quartz syntax, which is not documented for a sidecar and probably does not work",
+		p.fault(model.CronUndocumented, tree.Warning, w, text.Quote(w.text)+" is Quartz syntax, which is not documented for a sidecar and probably does not work",
 			"fire on every day that could be the one, and test the date in the command")
 		return t, false
 	case low.text == "" || isRange && high.text == "" || hasStep && step.text == "":
@@ -165,7 +165,7 @@ func (p *parser) value(f *field, w word, t *term) (int, bool) {
 			return f.min + i, true
 		}
 		if len(w.text) > 3 && strings.HasPrefix(strings.ToLower(name), strings.ToLower(w.text)) {
-			p.fault(model.CronUndocumented, tree.Likely, w, "names such as "+text.Quote(w.text)+" are not documented for a sidecar, and one of more than three letters probably does not work",
+			p.fault(model.CronUndocumented, tree.Warning, w, "names such as "+text.Quote(w.text)+" are not documented for a sidecar, and one of more than three letters probably does not work",
 				f.limits()).Repair = p.change(w, strconv.Itoa(f.min+i), true)
 			return 0, false
 		}
@@ -175,11 +175,11 @@ func (p *parser) value(f *field, w word, t *term) (int, bool) {
 }
 
 func (p *parser) backwards(f *field, span word, t term) {
-	kind, harm := model.CronInvalid, tree.Certain
+	kind, level := model.CronInvalid, tree.Error
 	if t.named || t.from == otherSunday && f == &fields[weekday] {
-		kind, harm = model.CronUndocumented, tree.Likely
+		kind, level = model.CronUndocumented, tree.Warning
 	}
-	fault := p.fault(kind, harm, span, fmt.Sprintf("the range %s in the %s field runs backwards", text.Quote(span.text), f.name), "a range cannot wrap around; write it as two")
+	fault := p.fault(kind, level, span, fmt.Sprintf("the range %s in the %s field runs backwards", text.Quote(span.text), f.name), "a range cannot wrap around; write it as two")
 	if t.step == 1 {
 		t.to += f.size()
 		fault.Repair = p.change(t.word, numeric(t.bits(f)), false)
@@ -197,9 +197,9 @@ func (p *parser) misleadingStep(f *field, terms []term) bool {
 	if i < 0 {
 		return false
 	}
-	t, harm := terms[i], tree.Likely
+	t, level := terms[i], tree.Warning
 	if t.star && t.step <= f.size()/2 {
-		harm = tree.Slight // only the last interval of a cycle is short
+		level = tree.Note // only the last interval of a cycle is short
 	}
 	fires := values(t.bits(f))
 	message := fmt.Sprintf("%s does not mean every %d %ss: the count starts again each %s, so it matches only %s",
@@ -211,20 +211,20 @@ func (p *parser) misleadingStep(f *field, terms []term) bool {
 	if f == &fields[minute] && t.step > f.size() && t.step%f.size() == 0 && t.step <= 12*f.size() {
 		help = fmt.Sprintf(`for every %d hours, write "0 */%[1]d * * *"`, t.step/f.size())
 	}
-	p.fault(model.CronMisleading, harm, t.word, message, help)
+	p.fault(model.CronMisleading, level, t.word, message, help)
 	return true
 }
 
 func (p *parser) undocumented(f *field, w word, terms []term, bits uint64) {
 	for _, t := range terms {
 		if f == &fields[weekday] && t.to == otherSunday {
-			p.fault(model.CronUndocumented, tree.Likely, t.word, "7 for Sunday is not documented for a sidecar, and the cron library that Antigravity probably uses rejects it",
+			p.fault(model.CronUndocumented, tree.Warning, t.word, "7 for Sunday is not documented for a sidecar, and the cron library that Antigravity probably uses rejects it",
 				f.limits()).Repair = p.change(w, numeric(bits), true)
 			return
 		}
 	}
 	if i := slices.IndexFunc(terms, func(t term) bool { return t.named || t.open }); i >= 0 {
-		p.fault(model.CronUndocumented, tree.Slight, terms[i].word, text.Quote(terms[i].text)+" is not documented for a sidecar, though it probably works",
+		p.fault(model.CronUndocumented, tree.Note, terms[i].word, text.Quote(terms[i].text)+" is not documented for a sidecar, though it probably works",
 			`numbers, "*", ranges and steps are sure to`).Repair = p.change(w, numeric(bits), true)
 	}
 }

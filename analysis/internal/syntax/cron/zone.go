@@ -23,12 +23,12 @@ func (p *parser) prefix(words []word) (rest []word, ok bool) {
 	isKey := key.text == "CRON_TZ" || key.text == "TZ"
 	switch {
 	case isKey && zone.text == "":
-		p.fault(model.CronZone, tree.Certain, words[0], text.Quote(words[0].text)+" is not followed by a zone", `write it with no spaces, as in "CRON_TZ=Europe/Lisbon"`)
+		p.fault(model.CronZone, tree.Error, words[0], text.Quote(words[0].text)+" is not followed by a zone", `write it with no spaces, as in "CRON_TZ=Europe/Lisbon"`)
 		return nil, false
 	case !hasValue || key.text == "":
 		return words, true
 	case !isKey:
-		p.fault(model.CronZone, tree.Certain, key, text.Quote(key.text+"=")+" is not the prefix for a zone", `write "CRON_TZ="`).
+		p.fault(model.CronZone, tree.Error, key, text.Quote(key.text+"=")+" is not the prefix for a zone", `write "CRON_TZ="`).
 			Repair = p.change(key, "CRON_TZ", strings.Contains(text.Fold(key.text), "tz"))
 	}
 	if len(words) == len(fields)+2 && isZone(zone.text+"_"+words[1].text) {
@@ -47,20 +47,20 @@ func (p *parser) zone(w word) {
 	quoted := text.Quote(w.text)
 	switch {
 	case w.text == "Local":
-		p.fault(model.CronZone, tree.Likely, w, quoted+" is not an IANA time zone, though Go programs take it for the machine's own", zoneExample)
+		p.fault(model.CronZone, tree.Warning, w, quoted+" is not an IANA time zone, though Go programs take it for the machine's own", zoneExample)
 		return
 	case !isZone(w.text):
-		f := p.fault(model.CronZone, tree.Certain, w, quoted+" is not an IANA time zone", zoneExample)
-		if meant, sure := meantZone(w.text); meant != "" {
-			f.Help, f.Repair = "did you mean "+text.Quote(meant)+"?", p.change(w, meant, sure)
+		f := p.fault(model.CronZone, tree.Error, w, quoted+" is not an IANA time zone", zoneExample)
+		if suggestion, unambiguous := suggestZone(w.text); suggestion != "" {
+			f.Help, f.Repair = "did you mean "+text.Quote(suggestion)+"?", p.change(w, suggestion, unambiguous)
 		}
 		return
 	case regionOf(w.text) != "":
 		region := regionOf(w.text)
-		p.fault(model.CronZone, tree.Likely, w, quoted+" is an abbreviation, which Antigravity's guide advises against: it may not follow your daylight saving time",
+		p.fault(model.CronZone, tree.Warning, w, quoted+" is an abbreviation, which Antigravity's guide advises against: it may not follow your daylight saving time",
 			"name a region, such as "+text.Quote(region)).Repair = p.change(w, region, false)
 	case strings.HasPrefix(w.text, "Etc/GMT") && strings.ContainsAny(w.text, "123456789"):
-		p.fault(model.CronZone, tree.Slight, w, quoted+" is a fixed offset, whose sign is the reverse of the usual one", zoneExample)
+		p.fault(model.CronZone, tree.Note, w, quoted+" is a fixed offset, whose sign is the reverse of the usual one", zoneExample)
 	}
 	location, err := time.LoadLocation(w.text)
 	p.Zone, p.location, p.opaque = w.text, location, p.opaque || err != nil
@@ -99,15 +99,15 @@ func regionOf(abbreviation string) string {
 	return ""
 }
 
-func meantZone(name string) (meant string, sure bool) {
+func suggestZone(name string) (suggestion string, unambiguous bool) {
 	if region := regionOf(strings.ToUpper(name)); region != "" {
 		return region, false
 	}
 	if strings.ContainsAny(name, "0123456789") {
 		return "", false // an offset is one slip away from other offsets
 	}
-	if meant, sure = text.Nearest(name, antigravity.TimeZones()); meant != "" {
-		return meant, sure
+	if suggestion, unambiguous = text.Nearest(name, antigravity.TimeZones()); suggestion != "" {
+		return suggestion, unambiguous
 	}
 	city := strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 	for _, zone := range antigravity.TimeZones() {

@@ -77,7 +77,7 @@ func parse(f *model.File) *document {
 }
 
 func passOver(f *model.File, offset int, message string) {
-	f.Unchecked = append(f.Unchecked, model.Remark{Span: text.Span{Start: offset, End: offset}, Message: message})
+	f.Unchecked = append(f.Unchecked, model.Message{Span: text.Span{Start: offset, End: offset}, Text: message})
 }
 
 // readablePart returns the whole lines that are within the limits, with LF for the one line ending

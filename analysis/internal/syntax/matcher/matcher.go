@@ -77,7 +77,7 @@ func (p *Parser) parse(pattern string) *model.Matcher {
 		}
 	}
 	for i := range alternatives {
-		judge(&alternatives[i], flags, m.Tools)
+		evaluate(&alternatives[i], flags, m.Tools)
 	}
 	return m
 }
@@ -91,7 +91,7 @@ func (p *Parser) nameList(alternatives []model.Alternative) *model.Matcher {
 		if slices.Contains(p.tools, a.Text) && !slices.Contains(m.Tools, a.Text) {
 			m.Tools = append(m.Tools, a.Text)
 		}
-		judge(&alternatives[i], "", m.Tools)
+		evaluate(&alternatives[i], "", m.Tools)
 	}
 	return m
 }
@@ -159,8 +159,8 @@ func explain(pattern string, fault *syntax.Error) *model.RegexError {
 	return e
 }
 
-// judge says what one alternative can match. tools are those that the whole pattern matches.
-func judge(a *model.Alternative, flags string, tools []string) {
+// evaluate says what one alternative can match. tools are those that the whole pattern matches.
+func evaluate(a *model.Alternative, flags string, tools []string) {
 	if a.Literal = flags == "" && isNameList(a.Text); a.Literal {
 		server, tool, _ := strings.Cut(strings.TrimPrefix(a.Text, antigravity.EagerMCPPrefix), "_")
 		a.Known = slices.Contains(tools, a.Text)

@@ -69,7 +69,7 @@ func (w *walker) bashism(node syntax.Node) {
 	if blank := strings.IndexAny(span.In(w.src), " \n"); blank > 0 {
 		span.End = span.Start + blank
 	}
-	w.shell.Bashisms = append(w.shell.Bashisms, model.Remark{Span: w.outerSpan(span), Message: what, Help: instead})
+	w.shell.Bashisms = append(w.shell.Bashisms, model.Message{Span: w.outerSpan(span), Text: what, Help: instead})
 }
 
 func bashismIn(node syntax.Node) (what, instead string, at syntax.Node) {

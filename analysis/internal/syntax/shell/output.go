@@ -82,7 +82,7 @@ func (w *walker) callPrints(cmd *syntax.CallExpr, out *printer) (known bool) {
 		return out.text.Len() == 0
 	case "exit":
 		return out.text.Len() > 0 && (len(cmd.Args) == 1 || cmd.Args[1].Lit() == "0")
-	default: // whatever a program prints first, it cannot mend what follows
+	default: // whatever a program prints first, it cannot fix what follows
 		return out.text.Len() == 0 && !has("exec eval false . source trap", program)
 	}
 	var args []string

@@ -191,7 +191,7 @@ func (w *walker) builtin(words []word, c context) bool {
 	return true
 }
 
-// options passes over the options that open args. doubt says that the last was unknown, and so may own the next argument.
+// options skips the options that open args. doubt says that the last was unknown, and so may own the next argument.
 func (w *walker) options(p program, args []word, foldCase bool) (rest []word, isFile, doubt bool) {
 	for len(args) > 0 && strings.HasPrefix(args[0].text, "-") {
 		option, _, joined := strings.Cut(args[0].text, "=")

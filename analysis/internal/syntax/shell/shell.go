@@ -123,7 +123,7 @@ func (w *walker) run() {
 	}
 }
 
-func (w *walker) syntaxError(err error) *model.Remark {
+func (w *walker) syntaxError(err error) *model.Message {
 	var (
 		fault   syntax.ParseError
 		foreign syntax.LangError
@@ -141,5 +141,5 @@ func (w *walker) syntaxError(err error) *model.Remark {
 		end = at + blank
 	}
 	cause = strings.Replace(cause, "reached EOF", "it ends", 1)
-	return &model.Remark{Span: w.outerSpan(text.Span{Start: at, End: end}), Message: text.Printable(text.Shorten(cause, 120))}
+	return &model.Message{Span: w.outerSpan(text.Span{Start: at, End: end}), Text: text.Printable(text.Shorten(cause, 120))}
 }

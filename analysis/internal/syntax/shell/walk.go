@@ -42,16 +42,16 @@ type walker struct {
 
 // context is what surrounds a statement.
 type context struct {
-	fallback bool // something else happens when it fails
-	required bool // nothing more happens when it fails
-	unheeded bool // the next statement runs, whatever happens
-	choice   int
+	fallback    bool // something else happens when it fails
+	required    bool // nothing more happens when it fails
+	exitIgnored bool // the next statement runs, whatever happens
+	choice      int
 }
 
 func (w *walker) statements(list []*syntax.Stmt, c context) {
 	for i, s := range list {
 		own := c
-		own.unheeded = c.unheeded || i < len(list)-1 || s.Background || s.Negated
+		own.exitIgnored = c.exitIgnored || i < len(list)-1 || s.Background || s.Negated
 		w.statement(s, own)
 	}
 }
@@ -110,7 +110,7 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, c context) {
 		w.dir.unknown = w.dir.unknown || w.dir != before && !exits
 		w.statement(cmd.Y, c)
 	default: // a pipeline's status is that of its last command
-		first.unheeded = true
+		first.exitIgnored = true
 		w.subshell([]*syntax.Stmt{cmd.X}, first)
 		w.subshell([]*syntax.Stmt{cmd.Y}, c)
 	}
@@ -171,7 +171,7 @@ func (w *walker) substitutions(parts []syntax.WordPart, c context) {
 		case *syntax.DblQuoted:
 			w.substitutions(part.Parts, c)
 		case *syntax.CmdSubst:
-			w.subshell(part.Stmts, context{fallback: c.fallback, unheeded: true, choice: c.choice})
+			w.subshell(part.Stmts, context{fallback: c.fallback, exitIgnored: true, choice: c.choice})
 		}
 	}
 }
@@ -244,7 +244,7 @@ func (w *walker) script(file *word, c context) *model.Script {
 	s := &model.Script{
 		ShellPath: w.shellPath(file), Path: at.path, Root: at.root, Dir: w.dir.path, DirRoot: w.dir.root,
 		Unknown: whole.unknown || file.text == "", Backslashes: file.hasBackslashes(),
-		Fallback: c.fallback, Choice: c.choice, Unheeded: c.unheeded,
+		Fallback: c.fallback, Choice: c.choice, ExitIgnored: c.exitIgnored,
 	}
 	if m := w.earlier[whole]; m != nil {
 		s.Tests, s.Chmod, s.Guarded = slices.Clip(m.tests), m.chmod, m.created || len(m.tests) > 0

@@ -15,32 +15,34 @@ import (
 // A good file where Antigravity never looks. It must be recognisably one of ours, since a customization
 // folder also holds notes, scripts and other tools' files.
 
-func misplaced(harm tree.Harm, message, move, to string) *model.Stray {
-	return &model.Stray{Harm: harm, Message: message, Move: move, To: to}
+func misplaced(level tree.Level, message, move, to string) *model.Misplaced {
+	return &model.Misplaced{Level: level, Message: message, Move: move, To: to}
 }
 
-func unread(stray *model.Stray) verdict { return verdict{kind: model.KindStray, stray: stray} }
+func unread(misplaced *model.Misplaced) verdict {
+	return verdict{kind: model.KindMisplaced, misplaced: misplaced}
+}
 
 func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 
-// softened makes a note of a stray file whose proper place is taken: it is then a leftover, or another tool's copy.
-func (f *Finder) softened(stray *model.Stray) *model.Stray {
-	if stray != nil && stray.To != "" && !strings.EqualFold(stray.To, stray.Move) && f.exists(stray.To) && !f.lacksEntriesOf(stray.To, stray.Move) {
-		stray.Harm, stray.Message = tree.Slight, stray.Message+"; there is one in the right place too"
+// softened makes a note of a misplaced file whose proper place is taken: it is then a leftover, or another tool's copy.
+func (f *Finder) softened(misplaced *model.Misplaced) *model.Misplaced {
+	if misplaced != nil && misplaced.To != "" && !strings.EqualFold(misplaced.To, misplaced.Move) && f.exists(misplaced.To) && !f.lacksEntriesOf(misplaced.To, misplaced.Move) {
+		misplaced.Level, misplaced.Message = tree.Note, misplaced.Message+"; there is one in the right place too"
 	}
-	return stray
+	return misplaced
 }
 
-// lacksEntriesOf reports whether a stray JSON file has a hook or a server that the right one has not.
-func (f *Finder) lacksEntriesOf(right, stray string) bool {
-	if filepath.Ext(stray) != ".json" {
+// lacksEntriesOf reports whether a misplaced JSON file has a hook or a server that the right one has not.
+func (f *Finder) lacksEntriesOf(right, misplaced string) bool {
+	if filepath.Ext(misplaced) != ".json" {
 		return false
 	}
-	have, want := f.json(right), f.json(stray)
+	have, want := f.json(right), f.json(misplaced)
 	switch {
 	case want.Get("mcpServers") != nil:
 		have, want = have.Get("mcpServers"), want.Get("mcpServers")
-	case !f.isOurHooks(stray):
+	case !f.isOurHooks(misplaced):
 		return false
 	}
 	names := map[string]bool{}
@@ -50,17 +52,17 @@ func (f *Finder) lacksEntriesOf(right, stray string) bool {
 	return slices.ContainsFunc(want.Members(), func(m *tree.Node) bool { return !names[m.Name()] })
 }
 
-func (f *Finder) outsideRoot(d *folder, name string) *model.Stray {
-	return misplaced(tree.Likely, "Antigravity does not read "+name+" at the top of a workspace",
+func (f *Finder) outsideRoot(d *folder, name string) *model.Misplaced {
+	return misplaced(tree.Warning, "Antigravity does not read "+name+" at the top of a workspace",
 		d.child(name), filepath.Join(d.path, antigravity.RootNames[0], name))
 }
 
 func (f *Finder) unreadInstructions(d *folder, name string) verdict {
-	return unread(misplaced(tree.Likely, "Antigravity does not read "+name, d.child(name), d.child("AGENTS.md")))
+	return unread(misplaced(tree.Warning, "Antigravity does not read "+name, d.child(name), d.child("AGENTS.md")))
 }
 
 func (f *Finder) retiredUserFile(path string, row *antigravity.UserPlace) verdict {
-	v := verdict{kind: model.KindHooks, stray: misplaced(tree.Likely, row.Retired, path, filepath.Join(f.globalRoot(), row.Holds))}
+	v := verdict{kind: model.KindHooks, misplaced: misplaced(tree.Warning, row.Retired, path, filepath.Join(f.globalRoot(), row.Holds))}
 	if row.Holds == mcpName {
 		if v.kind = model.KindMCP; !f.isOurMCP(path, true) {
 			return verdict{} // an empty one is left behind by every upgrade
@@ -74,20 +76,20 @@ func (f *Finder) geminiSettings(path string) verdict {
 	if !f.isOurHooks(path) && !hasAnyKey(f.json(path).Get("hooks"), antigravity.PreToolUse.Name, antigravity.PostToolUse.Name) {
 		return verdict{}
 	}
-	return unread(&model.Stray{
-		Harm: tree.Likely, Message: "this is Gemini CLI's settings file, so Antigravity never runs the hooks in it",
+	return unread(&model.Misplaced{
+		Level: tree.Warning, Message: "this is Gemini CLI's settings file, so Antigravity never runs the hooks in it",
 		Help: "move them to ~/" + antigravity.GlobalRoot + "/" + hooksName,
 	})
 }
 
-func (f *Finder) strayTopFile(d *folder, name string) verdict {
+func (f *Finder) misplacedTopFile(d *folder, name string) verdict {
 	path := d.child(name)
 	renamed := func(right string) verdict {
-		return unread(misplaced(tree.Likely, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
+		return unread(misplaced(tree.Warning, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
 	}
 	switch lower := strings.ToLower(name); {
 	case isInstructions(name) && d.root != "":
-		return unread(misplaced(tree.Likely, "a plugin's "+name+" is loaded only from its rules folder", path, filepath.Join(d.path, "rules", name)))
+		return unread(misplaced(tree.Warning, "a plugin's "+name+" is loaded only from its rules folder", path, filepath.Join(d.path, "rules", name)))
 	case name == skillName && !d.inPlugin():
 		return f.looseSkill(d, name)
 	case lower == "mcp.json" && d.inPlugin() && f.isAgentPluginsManifest(f.manifestIn(d.path)):
@@ -102,15 +104,15 @@ func (f *Finder) strayTopFile(d *folder, name string) verdict {
 			return renamed(hooksName)
 		case d.inPlugin():
 		case hasOurPermissions(root):
-			return unread(&model.Stray{
-				Harm: tree.Likely, Message: "Antigravity is not known to read permissions from this folder",
+			return unread(&model.Misplaced{
+				Level: tree.Warning, Message: "Antigravity is not known to read permissions from this folder",
 				Help: "move them to ~/" + antigravity.CLISettings + ", or give this file to agy with --settings",
 			})
 		case f.isOurMCP(path, true):
 			return renamed(mcpName)
 		}
 	case lower == "rules.md" && !d.inPlugin() && (d.unread != nil || f.frontmatterHas(path, "trigger")):
-		return unread(misplaced(tree.Likely, "Antigravity loads rules only from the rules folder", path, filepath.Join(d.path, "rules", name)))
+		return unread(misplaced(tree.Warning, "Antigravity loads rules only from the rules folder", path, filepath.Join(d.path, "rules", name)))
 	}
 	return verdict{}
 }
@@ -120,18 +122,18 @@ func (f *Finder) fileBelowTop(d *folder, name string) verdict {
 	path, isManifestFolder := d.child(name), slices.Contains(antigravity.ManifestFolders, d.section)
 	switch {
 	case name == skillName && !d.inPlugin():
-		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely, "Antigravity loads skills only from the skills folder",
+		return verdict{kind: model.KindSkill, misplaced: misplaced(tree.Warning, "Antigravity loads skills only from the skills folder",
 			d.path, filepath.Join(d.container, "skills", d.name()))}
 	case d.section == "hooks" && name != hooksName && filepath.Ext(name) == ".json" && f.isOurHooks(path):
-		return unread(misplaced(tree.Likely, "Antigravity reads hooks only from "+hooksName, path, disk.Child(d.container, hooksName)))
+		return unread(misplaced(tree.Warning, "Antigravity reads hooks only from "+hooksName, path, disk.Child(d.container, hooksName)))
 	case name != hooksName && name != mcpName, d.section != "hooks" && d.section != "mcp" && !isManifestFolder:
 		return verdict{}
 	}
-	v := unread(misplaced(tree.Likely, "Antigravity does not read "+d.section+"/"+name, path, disk.Child(d.container, name)))
+	v := unread(misplaced(tree.Warning, "Antigravity does not read "+d.section+"/"+name, path, disk.Child(d.container, name)))
 	switch {
 	case isManifestFolder: // only reported not to be read
 	case f.isOurHooks(path):
-		v.kind, v.stray.Harm = model.KindHooks, tree.Certain
+		v.kind, v.misplaced.Level = model.KindHooks, tree.Error
 	case d.parent.otherPlugin:
 		return verdict{}
 	}
@@ -141,12 +143,12 @@ func (f *Finder) fileBelowTop(d *folder, name string) verdict {
 func (f *Finder) manifest(d *folder, name string) verdict {
 	path := d.child(name)
 	if first := f.manifestIn(d.plugin); first != "" && !strings.EqualFold(first, path) {
-		stray := &model.Stray{Harm: tree.Slight, Help: "keep one manifest, unless another tool reads this one"}
+		misplaced := &model.Misplaced{Level: tree.Note, Help: "keep one manifest, unless another tool reads this one"}
 		if isForOthers := d.otherPlugin || d.path != d.plugin && d.parent.otherPlugin || f.isAgentPluginsManifest(path); !isForOthers && f.read(path) != f.read(first) {
-			stray.Harm = tree.Likely
+			misplaced.Level = tree.Warning
 		}
-		stray.Message = "Antigravity reads " + disk.Display(d.plugin, first) + " and ignores this manifest"
-		return unread(stray)
+		misplaced.Message = "Antigravity reads " + disk.Display(d.plugin, first) + " and ignores this manifest"
+		return unread(misplaced)
 	}
 	return verdict{kind: model.KindPlugin}
 }
@@ -159,28 +161,28 @@ func (f *Finder) looseSkill(d *folder, name string) verdict {
 			folder = own
 		}
 	}
-	return unread(misplaced(tree.Certain, "a skill must be a folder that holds SKILL.md, so Antigravity never loads this file",
+	return unread(misplaced(tree.Error, "a skill must be a folder that holds SKILL.md, so Antigravity never loads this file",
 		d.child(name), filepath.Join(d.container, "skills", folder, skillName)))
 }
 
-func (f *Finder) straySkill(d *folder, name string) verdict {
+func (f *Finder) misplacedSkill(d *folder, name string) verdict {
 	path := d.child(name)
 	switch {
 	case name == skillName && d.depth > 2:
-		stray := misplaced(tree.Certain, "Antigravity looks only one folder deep in "+text.Quote("skills/")+", so it never loads this skill",
+		stray := misplaced(tree.Error, "Antigravity looks only one folder deep in "+text.Quote("skills/")+", so it never loads this skill",
 			d.path, filepath.Join(d.container, "skills", d.name()))
 		if isSetAside(d) {
-			stray.Harm = tree.Slight
+			stray.Level = tree.Note
 		}
-		return verdict{kind: model.KindSkill, stray: stray}
+		return verdict{kind: model.KindSkill, misplaced: stray}
 	case d.depth == 1 && !isReadme(name) && !isInstructions(name) && (name == skillName || f.frontmatterHas(path, "description")):
 		return f.looseSkill(d, name)
 	case d.depth != 2 || slices.Contains(f.FS.List(d.path), skillName):
 	case strings.EqualFold(name, skillName):
-		return verdict{kind: model.KindSkill, stray: misplaced(tree.Likely,
+		return verdict{kind: model.KindSkill, misplaced: misplaced(tree.Warning,
 			"the documented name is SKILL.md, and "+name+" is not known to load", path, d.child(skillName))}
 	case (strings.EqualFold(name, "SKILLS.md") || stem(name) == d.name()) && f.frontmatterHas(path, "description"):
-		return unread(misplaced(tree.Certain, "a skill's file must be named SKILL.md, so Antigravity never loads this one", path, d.child(skillName)))
+		return unread(misplaced(tree.Error, "a skill's file must be named SKILL.md, so Antigravity never loads this one", path, d.child(skillName)))
 	}
 	return verdict{}
 }
@@ -197,81 +199,81 @@ func isSetAside(d *folder) bool {
 }
 
 // nested reports a Markdown item that lies below the one level that is scanned.
-func nested(d *folder, harm tree.Harm, name, what string) verdict {
+func nested(d *folder, level tree.Level, name, what string) verdict {
 	if isSetAside(d) {
 		return verdict{}
 	}
-	return unread(misplaced(harm, "Antigravity looks only one level deep in "+text.Quote(d.section+"/")+", so it never loads this "+what,
+	return unread(misplaced(level, "Antigravity looks only one level deep in "+text.Quote(d.section+"/")+", so it never loads this "+what,
 		d.child(name), filepath.Join(d.container, d.section, name)))
 }
 
-func (f *Finder) strayRule(d *folder, name string) verdict {
+func (f *Finder) misplacedRule(d *folder, name string) verdict {
 	path := d.child(name)
 	switch {
 	case d.depth == 1 && filepath.Ext(name) == ".mdc" && !d.parent.otherPlugin:
-		return unread(misplaced(tree.Likely, "Antigravity loads only the .md files in the rules folder", path, d.child(stem(name)+".md")))
+		return unread(misplaced(tree.Warning, "Antigravity loads only the .md files in the rules folder", path, d.child(stem(name)+".md")))
 	case !isMarkdown(name) || isReadme(name):
 		return verdict{}
 	case f.frontmatterHas(path, "trigger"):
-		return nested(d, tree.Certain, name, "rule")
+		return nested(d, tree.Error, name, "rule")
 	}
-	return nested(d, tree.Slight, name, "file") // it may be there to be included
+	return nested(d, tree.Note, name, "file") // it may be there to be included
 }
 
-func (f *Finder) strayAgent(d *folder, name string) verdict {
+func (f *Finder) misplacedAgent(d *folder, name string) verdict {
 	path := d.child(name)
 	switch {
 	case name == "agent.json" && d.depth <= 2 && !f.exists(d.child("agent.md")), filepath.Ext(name) == ".toml" && d.depth == 1 && !f.exists(d.child(stem(name)+".md")):
-		return unread(&model.Stray{
-			Harm: tree.Likely, Message: "Antigravity ignores an agent that is not written in Markdown",
+		return unread(&model.Misplaced{
+			Level: tree.Warning, Message: "Antigravity ignores an agent that is not written in Markdown",
 			Help: "write it as " + text.Printable(stem(name)) + ".md, with name and description in its frontmatter",
 		})
 	case !isMarkdown(name) || d.depth == 1 || f.exists(d.child("agent.md")) && name != "agent.md" || name == skillName:
 		return verdict{}
 	case f.isAgent(path):
-		v := nested(d, tree.Likely, name, "agent")
-		if v.stray != nil && strings.EqualFold(name, "agent.md") {
-			v.stray.To = filepath.Join(d.container, "agents", d.name(), "agent.md")
+		v := nested(d, tree.Warning, name, "agent")
+		if v.misplaced != nil && strings.EqualFold(name, "agent.md") {
+			v.misplaced.To = filepath.Join(d.container, "agents", d.name(), "agent.md")
 		}
 		return v
 	}
 	return verdict{}
 }
 
-func (f *Finder) strayWorkflow(d *folder, name string) verdict {
+func (f *Finder) misplacedWorkflow(d *folder, name string) verdict {
 	switch {
 	case !f.frontmatterHas(d.child(name), "description"):
 		return verdict{}
 	case d.inPlugin():
-		harm := tree.Likely
+		level := tree.Warning
 		if d.depth > 1 || d.parent.otherPlugin {
-			harm = tree.Slight
+			level = tree.Note
 		}
-		return unread(misplaced(harm, "Antigravity never loads a workflow from a plugin; make it a skill",
+		return unread(misplaced(level, "Antigravity never loads a workflow from a plugin; make it a skill",
 			d.child(name), filepath.Join(d.plugin, "skills", stem(name), skillName)))
 	}
-	return nested(d, tree.Likely, name, "workflow")
+	return nested(d, tree.Warning, name, "workflow")
 }
 
-// strayCommand leaves alone the commands of a plugin that serves other tools too.
-func (f *Finder) strayCommand(d *folder, name string) verdict {
+// misplacedCommand leaves alone the commands of a plugin that serves other tools too.
+func (f *Finder) misplacedCommand(d *folder, name string) verdict {
 	if d.depth > 1 || d.parent.otherPlugin || isReadme(name) || !isMarkdown(name) && filepath.Ext(name) != ".toml" {
 		return verdict{}
 	}
-	stray := &model.Stray{Harm: tree.Likely, Message: "Antigravity never loads a plugin's commands folder"}
+	misplaced := &model.Misplaced{Level: tree.Warning, Message: "Antigravity never loads a plugin's commands folder"}
 	skill := filepath.Join(d.plugin, "skills", stem(name), skillName)
-	if stray.Help = "write it as a skill, in " + text.Printable(disk.Display(d.plugin, skill)); f.exists(skill) {
-		stray.Harm, stray.Help = tree.Slight, "the skill of the same name is what loads"
+	if misplaced.Help = "write it as a skill, in " + text.Printable(disk.Display(d.plugin, skill)); f.exists(skill) {
+		misplaced.Level, misplaced.Help = tree.Note, "the skill of the same name is what loads"
 	}
-	return unread(stray)
+	return unread(misplaced)
 }
 
-func (f *Finder) straySidecar(d *folder, name string) verdict {
+func (f *Finder) misplacedSidecar(d *folder, name string) verdict {
 	path := d.child(name)
 	switch {
 	case name == sidecarName && d.depth == 2:
-		return verdict{kind: model.KindSidecar, stray: &model.Stray{
-			Harm: tree.Slight, Message: "no sidecars folder in a workspace is documented, so this sidecar may never start",
+		return verdict{kind: model.KindSidecar, misplaced: &model.Misplaced{
+			Level: tree.Note, Message: "no sidecars folder in a workspace is documented, so this sidecar may never start",
 			Help: "install it as " + text.Printable("~/"+antigravity.GlobalRoot+"/sidecars/"+d.name()) + ", or in a plugin",
 		}}
 	case filepath.Ext(name) != ".json" || d.depth > 1 && name != sidecarName || !f.isOurSidecar(path, false):
@@ -281,6 +283,6 @@ func (f *Finder) straySidecar(d *folder, name string) verdict {
 	if d.depth > 1 {
 		folder = d.name()
 	}
-	return unread(misplaced(tree.Certain, "a sidecar must be sidecars/<name>/sidecar.json, so Antigravity never starts this one",
+	return unread(misplaced(tree.Error, "a sidecar must be sidecars/<name>/sidecar.json, so Antigravity never starts this one",
 		path, filepath.Join(d.container, "sidecars", folder, sidecarName)))
 }

@@ -12,10 +12,10 @@ import (
 
 const sandboxExec = "/usr/bin/sandbox-exec"
 
-func systemTiers() []Tier { return []Tier{Seatbelt} }
+func systemLevels() []Level { return []Level{Seatbelt} }
 
-func checkTier(tier Tier) error {
-	if tier == None {
+func checkLevel(level Level) error {
+	if level == None {
 		return nil
 	}
 	// It fails inside another sandbox, where every hook would otherwise seem to crash.
@@ -25,20 +25,20 @@ func checkTier(tier Tier) error {
 	return nil
 }
 
-func describeTier(tier Tier) string {
-	if tier == None {
+func describeLevel(level Level) string {
+	if level == None {
 		return noIsolation
 	}
 	return "macOS sandbox-exec, on a copy of the workspace"
 }
 
-func supervisorAttributes(Tier) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+func supervisorAttributes(Level) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func cloneFile(from, to string) bool { return unix.Clonefile(from, to, unix.CLONE_NOFOLLOW) == nil }
 
 func isolate(s *setup) (isolation, error) {
 	view, err := newCopied(s)
-	if err != nil || s.Tier == None {
+	if err != nil || s.Level == None {
 		return view, err
 	}
 	confined := seatbelt{view, seatbeltProfile(s)}

@@ -13,7 +13,7 @@ type Kind uint32
 
 // The kinds of file that are checked.
 const (
-	KindStray        Kind = 1 << iota // a misplaced file or folder whose content is not read
+	KindMisplaced    Kind = 1 << iota // a misplaced file or folder whose content is not read
 	KindHooks                         // hooks.json
 	KindSkill                         // SKILL.md
 	KindRule                          // rules/*.md
@@ -28,7 +28,7 @@ const (
 	KindUserConfig                    // ~/.gemini/config/config.json
 	KindProject                       // ~/.gemini/config/projects/*.json
 	KindRepoConfig                    // <repository>/.gemini/config.json
-	KindSettings                      // .aglint.yaml
+	KindConfig                        // .aglint.yaml
 	KindCases                         // *.agtest.yaml
 	KindPolicy                        // Python that imports the Antigravity SDK
 	KindSuites                        // agent-test-suites.json
@@ -44,32 +44,32 @@ func (k Kind) Is(kinds Kind) bool { return k&kinds != 0 }
 // Scope says on whose behalf Antigravity loads a file.
 type Scope uint8
 
-// A plugin that lies in no customization folder is a library, as is all that it holds.
+// A plugin that lies in no customization folder is NotInstalled, as is all that it holds.
 const (
-	Library   Scope = iota // where Antigravity does not look, presumably to be installed from
-	Workspace              // in a workspace's customization folder, or named by one of its registries
-	Global                 // in the user's ~/.gemini or ~/.agents
+	NotInstalled Scope = iota // where Antigravity does not look, presumably to be installed from
+	Workspace                 // in a workspace's customization folder, or named by one of its registries
+	Global                    // in the user's ~/.gemini or ~/.agents
 )
 
-// Place is what discovery knows of a file without parsing it. All paths are absolute and clean.
-type Place struct {
+// FileInfo is what discovery knows of a file without parsing it. All paths are absolute and clean.
+type FileInfo struct {
 	Path      string
 	Real      string // Path with its links resolved
 	Kind      Kind
 	Scope     Scope
-	Workspace string // the workspace root; never empty
-	Repo      string // the repository root, or ""
-	Root      string // the customization folder that it is in or was named by, or ""
-	Plugin    string // the plugin's folder, or ""
-	Stray     *Stray // set when Antigravity does not read a file here
+	Workspace string     // the workspace root; never empty
+	Repo      string     // the repository root, or ""
+	Root      string     // the customization folder that it is in or was named by, or ""
+	Plugin    string     // the plugin's folder, or ""
+	Misplaced *Misplaced // set when Antigravity does not read a file here
 }
 
 // Dir returns the folder that holds the file.
-func (p *Place) Dir() string { return filepath.Dir(p.Path) }
+func (p *FileInfo) Dir() string { return filepath.Dir(p.Path) }
 
-// Stray says why a file or folder is not loaded from where it is.
-type Stray struct {
-	Harm    tree.Harm
+// Misplaced says why a file or folder is not loaded from where it is.
+type Misplaced struct {
+	Level   tree.Level
 	Message string
 	Help    string // when moving it is not the answer
 	Move    string // what to move: the file, or the folder that it stands for
@@ -77,9 +77,9 @@ type Stray struct {
 	Layout  bool   // the fault is something that the folder lacks, not its place
 }
 
-// Adoption is a file's claim that Antigravity, or a runner, loads another path: a registry's entry,
+// DeclaredPath is a file's claim that Antigravity, or a runner, loads another path: a registry's entry,
 // a manifest's extra skills, an agent's hooks. It overrides what discovery made of that path.
-type Adoption struct {
+type DeclaredPath struct {
 	Path string // a file; or a folder, for KindPlugin (the plugin) and for no kind (a customization folder)
 	Kind Kind
 

@@ -13,24 +13,24 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// reconsiderFailures gives an obstacle to each failure that the probe itself caused. It tries each
+// retryFailures gives a blocker to each failure that the probe itself caused. It tries each
 // distinct failure again with what a real conversation would have had.
-func (w *probing) reconsiderFailures(ctx context.Context) {
+func (w *probing) retryFailures(ctx context.Context) {
 	const mostRetried = 4
-	excuses := map[string]*model.Obstacle{}
+	excuses := map[string]*model.Blocker{}
 	for _, a := range w.answered {
-		if !a.Failed() || a.Obstacle != nil {
+		if !a.Failed() || a.BlockedBy != nil {
 			continue
 		}
 		key := fmt.Sprint(a.Failure(), a.Cause(), a.guessed)
 		if _, known := excuses[key]; !known && len(excuses) < mostRetried {
 			excuses[key] = w.excuse(ctx, a)
 		}
-		a.Obstacle = excuses[key]
+		a.BlockedBy = excuses[key]
 	}
 }
 
-func (w *probing) excuse(ctx context.Context, a answered) *model.Obstacle {
+func (w *probing) excuse(ctx context.Context, a answered) *model.Blocker {
 	if a.TimedOut > 0 {
 		if slow := w.sources.mention("go run ", "cargo run", "npx ", "uv run", "uvx ", "bunx ", "pnpm dlx", "deno run"); slow != "" {
 			return lacking(text.Quote(strings.TrimSpace(slow))+" has no cache in the sandbox, and ran out of time", "build the hook beforehand, and run the result")
@@ -55,7 +55,7 @@ func (w *probing) excuse(ctx context.Context, a answered) *model.Obstacle {
 	return nil
 }
 
-// recovers reports whether a failure is gone after other handlers ran, or has given way to an obstacle.
+// recovers reports whether a failure is gone after other handlers ran, or has given way to a blocker.
 func (w *probing) recovers(ctx context.Context, t trial, earlier []Handler, failed *model.Probe) (recovered bool) {
 	if t.numbered > 1 {
 		return false // without the rounds before it, this one would prove nothing
@@ -75,7 +75,7 @@ func (w *probing) recovers(ctx context.Context, t trial, earlier []Handler, fail
 			}
 		}
 		again, err := w.try(ctx, v, t)
-		recovered = err == nil && (!again.Failed() || again.Obstacle != nil && again.Cause() != failed.Cause())
+		recovered = err == nil && (!again.Failed() || again.BlockedBy != nil && again.Cause() != failed.Cause())
 		return err
 	})
 	return recovered

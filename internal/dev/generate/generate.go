@@ -1,12 +1,8 @@
-// Command generate writes the JSON Schemas, the reference and the rule index from the host table and the rules.
-// Run it from the top of the repository: go run ./internal/dev/generate
-package main
+// Package generate makes the JSON Schemas, the reference and the rule index from Antigravity's facts and the rules.
+// Its test writes them: go test ./internal/dev/generate -update
+package generate
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/spec/agtest"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -51,24 +47,4 @@ func files() (map[string]string, error) {
 		all["schemas/"+d.schema+".schema.json"] = content
 	}
 	return all, nil
-}
-
-func write() error {
-	all, err := files()
-	if err != nil {
-		return err
-	}
-	for path, content := range all {
-		if err := os.WriteFile(filepath.FromSlash(path), []byte(content), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func main() {
-	if err := write(); err != nil {
-		fmt.Fprintln(os.Stderr, "generate:", err)
-		os.Exit(1)
-	}
 }

@@ -13,27 +13,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func systemTiers() []Tier { return []Tier{Namespaces, Landlock} }
+func systemLevels() []Level { return []Level{Namespaces, Landlock} }
 
-func checkTier(tier Tier) error {
+func checkLevel(level Level) error {
 	switch {
 	case !exists("/proc/self/stat"):
 		return errors.New("/proc is not mounted")
-	case tier == None:
+	case level == None:
 		return nil
 	case auditArchitecture() == 0:
 		return fmt.Errorf("there is no system call filter for %s", runtime.GOARCH)
-	case tier == Landlock && landlockABI() < abiTruncate:
+	case level == Landlock && landlockABI() < abiTruncate:
 		return errors.New("it needs Linux 6.2 or later, with Landlock enabled")
 	}
 	return nil
 }
 
-func describeTier(tier Tier) string {
+func describeLevel(level Level) string {
 	switch abi := landlockABI(); {
-	case tier == None:
+	case level == None:
 		return noIsolation
-	case tier == Landlock:
+	case level == Landlock:
 		return fmt.Sprintf("Landlock %d and seccomp, on a copy of the workspace", abi)
 	case abi < abiRefer:
 		return "Linux namespaces, overlay and seccomp, without Landlock"
@@ -42,8 +42,8 @@ func describeTier(tier Tier) string {
 	}
 }
 
-func supervisorAttributes(tier Tier) *syscall.SysProcAttr {
-	if tier != Namespaces {
+func supervisorAttributes(level Level) *syscall.SysProcAttr {
+	if level != Namespaces {
 		return &syscall.SysProcAttr{Setsid: true}
 	}
 	return &syscall.SysProcAttr{
@@ -59,13 +59,13 @@ func supervisorAttributes(tier Tier) *syscall.SysProcAttr {
 func cloneFile(_, _ string) bool { return false }
 
 func isolate(s *setup) (isolation, error) {
-	if s.Tier == None {
+	if s.Level == None {
 		return newCopied(s)
 	}
 	c := &confined{setup: s, abi: landlockABI(), ruleset: -1}
-	c.filter = systemCallFilter(s.Tier, c.abi)
+	c.filter = systemCallFilter(s.Level, c.abi)
 	var err error
-	if s.Tier == Namespaces {
+	if s.Level == Namespaces {
 		c.isolation, err = enterNamespaces(s)
 	} else {
 		c.isolation, err = newCopied(s)

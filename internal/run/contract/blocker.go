@@ -17,19 +17,19 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-func lacking(cause, help string) *model.Obstacle {
-	return &model.Obstacle{Kind: model.Lacking, Cause: cause, Help: help}
+func lacking(cause, help string) *model.Blocker {
+	return &model.Blocker{Kind: model.Lacking, Cause: cause, Help: help}
 }
 
-func hidden(path string) *model.Obstacle {
+func hidden(path string) *model.Blocker {
 	return lacking("it needs "+text.Quote(path)+", which lies outside what the sandbox shows", "keep what a hook needs in the workspace or on PATH")
 }
 
-func notInstalled(what string) *model.Obstacle {
+func notInstalled(what string) *model.Blocker {
 	return lacking(what+" is not installed here", installAdvice)
 }
 
-func unsetVariable(name string) *model.Obstacle {
+func unsetVariable(name string) *model.Blocker {
 	return lacking("it needs the variable "+name+", and the sandbox passes on none of yours", `give it a test value in a case's "env"`)
 }
 
@@ -39,16 +39,16 @@ const (
 	mockAdvice    = caseAdvice + `, whose "mocks" answer for the network`
 )
 
-func offline(kind model.ObstacleKind) *model.Obstacle {
-	return &model.Obstacle{Kind: kind, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}
+func offline(kind model.BlockerKind) *model.Blocker {
+	return &model.Blocker{Kind: kind, Cause: "it needs the network, which the sandbox refuses", Help: mockAdvice}
 }
 
-// Obstacle returns what the sandbox or this machine put in the way of a command that ran in dir, or nil.
-func (v View) Obstacle(ctx context.Context, result sandbox.Result, dir string) (*model.Obstacle, error) {
+// Blocker returns what the sandbox or this machine put in the way of a command that ran in dir, or nil.
+func (v View) Blocker(ctx context.Context, result sandbox.Result, dir string) (*model.Blocker, error) {
 	return v.obstacle(ctx, result, dir, result.Exit != 0, 0)
 }
 
-func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Obstacle, error) {
+func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Blocker, error) {
 	if result.Exceeded != "" && result.Exceeded != sandbox.OutputLimit {
 		return lacking("it went over the sandbox's limit on "+string(result.Exceeded), caseAdvice+", which can mock what is heavy"), nil
 	}
@@ -74,7 +74,7 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 	calls, err := v.Calls(ctx)
 	for _, call := range calls[min(othersCalls, len(calls)):] {
 		if call.Stubbed && awaitsAnswer(call) {
-			return &model.Obstacle{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which in the sandbox is a stub that prints nothing", Help: mockAdvice}, nil
+			return &model.Blocker{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which in the sandbox is a stub that prints nothing", Help: mockAdvice}, nil
 		}
 	}
 	return nil, err
@@ -155,9 +155,9 @@ func captured(pattern *regexp.Regexp, s string) []string {
 	return found
 }
 
-// readComplaints looks for an obstacle in what a command said. A sound run may mention a missing file or
+// readComplaints looks for a blocker in what a command said. A valid run may mention a missing file or
 // variable in passing, so only a missing program or module, or the network, counts there.
-func (v View) readComplaints(said, dir string, broken bool) *model.Obstacle {
+func (v View) readComplaints(said, dir string, broken bool) *model.Blocker {
 	patterns := complaint()
 	for _, program := range captured(patterns.program, said) {
 		if found := v.missingProgram(program, dir); found != nil {
@@ -182,7 +182,7 @@ func (v View) readComplaints(said, dir string, broken bool) *model.Obstacle {
 	return nil
 }
 
-func (v View) readFailure(said, dir string) *model.Obstacle {
+func (v View) readFailure(said, dir string) *model.Blocker {
 	patterns := complaint()
 	for _, name := range captured(patterns.variable, said) {
 		if isUsersVariable(name) {
@@ -217,7 +217,7 @@ func isUsersVariable(name string) bool {
 	return true
 }
 
-func (v View) missingProgram(program, dir string) *model.Obstacle {
+func (v View) missingProgram(program, dir string) *model.Blocker {
 	switch {
 	case strings.HasSuffix(program, "\r") || strings.HasSuffix(program, `\r`) || strings.HasSuffix(program, "^M"):
 		return nil // the script has Windows line endings
@@ -255,7 +255,7 @@ func (v View) interpreterOf(script, dir string) string {
 }
 
 // missingFile says why a path is not there, unless that is the hook's own mistake.
-func (v View) missingFile(path, dir string) *model.Obstacle {
+func (v View) missingFile(path, dir string) *model.Blocker {
 	if drive := complaint().drive.FindString(path); drive != "" && runtime.GOOS != antigravity.Windows {
 		return lacking("it needs "+text.Quote(strings.TrimPrefix(drive, "/"))+", which is a path on Windows", "use a path relative to hooks.json")
 	}

@@ -20,12 +20,12 @@ import (
 const FileName = ".aglint.yaml"
 
 const (
-	settingsVersion = 1
+	configVersion   = 1
 	defaultPolicies = "**/*polic*.py"
 )
 
-// Settings are those of one .aglint.yaml, or the defaults.
-type Settings struct {
+// Config are those of one .aglint.yaml, or the defaults.
+type Config struct {
 	Path    string // "" for the defaults
 	Target  *antigravity.Target
 	FailOn  lint.Severity
@@ -44,13 +44,13 @@ type override struct {
 }
 
 // Default returns the settings of a file that has no .aglint.yaml.
-func Default() *Settings {
-	return &Settings{Target: antigravity.DefaultTarget(), FailOn: lint.Error}
+func Default() *Config {
+	return &Config{Target: antigravity.DefaultTarget(), FailOn: lint.Error}
 }
 
 // Of returns the settings in a file that Parse has seen, or the defaults if it could not be read.
-func Of(f *model.File) *Settings {
-	if s, ok := f.Content.(*Settings); ok {
+func Of(f *model.File) *Config {
+	if s, ok := f.Content.(*Config); ok {
 		return s
 	}
 	return Default()
@@ -60,8 +60,8 @@ func Of(f *model.File) *Settings {
 func Parse(f *model.File, _ *model.Env) {
 	s, root := Default(), f.Tree()
 	f.Content, s.Path, s.dir = s, f.Path, f.Dir()
-	if version, ok := root.Get("version").Int(); ok && version != settingsVersion {
-		invalid(f, root.Get("version"), fmt.Sprintf("this aglint reads settings of version %d, not %d", settingsVersion, version))
+	if version, ok := root.Get("version").Int(); ok && version != configVersion {
+		invalid(f, root.Get("version"), fmt.Sprintf("this aglint reads settings of version %d, not %d", configVersion, version))
 	}
 	if node := root.Get("target-version"); node.IsText() {
 		if version, err := antigravity.ParseVersion(node.Text); err != nil {
@@ -92,7 +92,7 @@ func Parse(f *model.File, _ *model.Env) {
 }
 
 func invalid(f *model.File, node *tree.Node, message string) {
-	f.Invalid = append(f.Invalid, model.Remark{Span: node.Inner(), Message: message})
+	f.Invalid = append(f.Invalid, model.Message{Span: node.Inner(), Text: message})
 }
 
 func strs(list *tree.Node) []string {
@@ -128,7 +128,7 @@ func severities(object *tree.Node) map[string]lint.Severity {
 }
 
 // matches reports whether a pattern names path or a folder above it.
-func (s *Settings) matches(patterns []string, path string) bool {
+func (s *Config) matches(patterns []string, path string) bool {
 	if len(patterns) == 0 {
 		return false
 	}
@@ -143,12 +143,12 @@ func (s *Settings) matches(patterns []string, path string) bool {
 }
 
 // Excludes reports whether a file or folder is left unchecked.
-func (s *Settings) Excludes(path string) bool {
+func (s *Config) Excludes(path string) bool {
 	return path != s.Path && path != s.dir && s.matches(s.exclude, path)
 }
 
 // MayHoldPolicy reports whether a walk should look into this Python file.
-func (s *Settings) MayHoldPolicy(path string) bool {
+func (s *Config) MayHoldPolicy(path string) bool {
 	if s.policies == nil {
 		return strings.Contains(filepath.Base(path), "polic")
 	}
@@ -159,7 +159,7 @@ func (s *Settings) MayHoldPolicy(path string) bool {
 type Severities []map[string]lint.Severity
 
 // SeveritiesFor returns the severities that hold for a file.
-func (s *Settings) SeveritiesFor(path string) Severities {
+func (s *Config) SeveritiesFor(path string) Severities {
 	var all Severities
 	if len(s.rules) > 0 {
 		all = append(all, s.rules)

@@ -11,12 +11,12 @@ import (
 	"github.com/aglint/aglint/rules"
 )
 
-// judge runs the rules on an entry's file, and stores the result.
-func (w *workspace) judge(e *entry, loads *loadCache) {
+// runRules runs the rules on an entry's file, and stores the result.
+func (w *workspace) runRules(e *entry, loads *loadCache) {
 	env := w.envOf(e)
-	pass := &lint.Pass{File: e.file, Env: env, Observed: e.observed, Namesakes: w.namesakesOf(e)}
+	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
-	severities := e.Settings.SeveritiesFor(e.Path)
+	severities := e.Config.SeveritiesFor(e.Path)
 	split := len(w.rules)
 	for i, rule := range w.rules {
 		if rule.Stage == lint.OnSuppressions {
@@ -31,7 +31,7 @@ func (w *workspace) judge(e *entry, loads *loadCache) {
 		i := slices.IndexFunc(w.rules[:split], func(r *lint.Rule) bool { return r.Name == name })
 		return i >= 0 && pass.Applies(w.rules[i]) && severities.Of(name) != lint.Off
 	}
-	if pass.Suppressions = suppress(e, pass, ran); e.Kind == model.KindSettings {
+	if pass.Suppressions = suppress(e, pass, ran); e.Kind == model.KindConfig {
 		pass.Suppressions = append(pass.Suppressions, w.unusedIgnores(e.Path)...)
 	}
 	for _, rule := range w.rules[split:] {
@@ -41,18 +41,18 @@ func (w *workspace) judge(e *entry, loads *loadCache) {
 	}
 
 	lint.Sort(pass.Findings)
-	e.result = &session.Result{File: e.file, Settings: e.Settings, Target: env.Target, Findings: pass.Findings, Crashes: pass.Crashes}
+	e.result = &session.Result{File: e.file, Config: e.Config, Target: env.Target, Findings: pass.Findings, Crashes: pass.Crashes}
 	if e.crash != nil {
 		e.result.Crashes = append(e.result.Crashes, e.crash)
 	}
 }
 
-// namesakesOf returns a few: a thousand skills of one name must not cost a million comparisons.
-func (w *workspace) namesakesOf(e *entry) []*model.File {
+// duplicatesOf returns a few: a thousand skills of one name must not cost a million comparisons.
+func (w *workspace) duplicatesOf(e *entry) []*model.File {
 	const most = 8
-	id, _ := identityOf(e.file)
+	id, _ := nameKeyOf(e.file)
 	var files []*model.File
-	for _, other := range w.namesakes[id] {
+	for _, other := range w.duplicates[id] {
 		if len(files) == most {
 			break
 		} else if other.Path != e.Path {
@@ -64,7 +64,7 @@ func (w *workspace) namesakesOf(e *entry) []*model.File {
 
 // suppress drops the findings that comments and settings cover, and returns the file's comments.
 func suppress(e *entry, pass *lint.Pass, ran func(rule string) bool) []model.Suppression {
-	comments, ignores := config.Comments(e.file, rules.All()), e.Settings.IgnoresFor(e.Path)
+	comments, ignores := config.Comments(e.file, rules.All()), e.Config.IgnoresFor(e.Path)
 	if e.ignores = nil; len(comments)+len(ignores) == 0 {
 		return nil
 	}
@@ -119,12 +119,12 @@ type loadCache struct{ files sync.Map }
 
 func (c *loadCache) file(w *workspace, by *entry, path string, kind model.Kind) *model.File {
 	if w.options.Incremental {
-		by.asked.read = append(by.asked.read, path)
+		by.dependsOn.read = append(by.dependsOn.read, path)
 	}
-	place := by.Place
-	place.Path, place.Real, place.Kind, place.Stray = path, path, kind, nil
-	once, _ := c.files.LoadOrStore(place, sync.OnceValue(func() *model.File { return w.parseAlone(place, w.env(by.Settings, w.FS())) }))
-	if f := once.(func() *model.File)(); f.Fault == nil {
+	place := by.FileInfo
+	place.Path, place.Real, place.Kind, place.Misplaced = path, path, kind, nil
+	once, _ := c.files.LoadOrStore(place, sync.OnceValue(func() *model.File { return w.parseAlone(place, w.env(by.Config, w.FS())) }))
+	if f := once.(func() *model.File)(); f.ReadError == nil {
 		return f
 	}
 	return nil

@@ -1,0 +1,9 @@
+//go:build !linux && !darwin
+
+package sandbox
+
+func systemLevels() []Level               { return nil }
+func checkLevel(Level) error              { return nil }
+func describeLevel(Level) string          { return noIsolation }
+func cloneFile(_, _ string) bool          { return false }
+func isolate(s *setup) (isolation, error) { return newCopied(s) }
