@@ -238,7 +238,7 @@ func underBwrap(t *testing.T, options []string, args ...string) *exec.Cmd {
 }
 
 func TestFallsBackWhereUserNamespacesAreRefused(t *testing.T) {
-	rerun(t, underBwrap(t, []string{"--disable-userns"}, "-test.v", "-test.run=^TestChosenTier$"), "chose landlock")
+	rerun(t, underBwrap(t, []string{"--disable-userns"}, "-test.v", "-test.run=^TestChosenLevel$"), "chose landlock")
 }
 
 func TestWorkspaceThatSpansMounts(t *testing.T) {

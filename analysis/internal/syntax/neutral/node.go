@@ -6,7 +6,7 @@
 // reported about a value that is unknown.
 package neutral
 
-import "github.com/aglint/aglint/internal/text"
+import "github.com/aglint/aglint/internal/base/text"
 
 // Node is one expression or statement. Every node has a value; a statement's is of no interest.
 type Node struct {
