@@ -5,6 +5,7 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - gocyclo
     - misspell
     - nolintlint
     - revive
@@ -14,6 +15,8 @@ linters:
   settings:
     gocritic:
       disabled-checks: [mapKey] # tests have keys that end in a space on purpose
+    gocyclo:
+      min-complexity: 20
     misspell:
       mode: restricted # strings hold typos on purpose
   exclusions:
