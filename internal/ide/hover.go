@@ -61,6 +61,9 @@ func hoverOnParsed(f *model.File, offset int, ctx Context) (Markup, text.Span) {
 		}
 	}
 	schema, field := f.Format.Schema.At(node)
+	if schema != nil && schema.Role == tree.PermissionRole && strings.HasSuffix(node.Text, ")") {
+		return permissionMarkup(node, ctx), node.Span
+	}
 	return valueMarkup(schema, field, node.Text, ctx.Target.Version), node.Span
 }
 
@@ -124,7 +127,7 @@ func valueMarkup(schema *tree.Schema, field *tree.Field, value string, version a
 	if event := antigravity.EventNamed(value); event != nil && schema.Role == tree.EventRole {
 		return eventMarkup(event, version)
 	}
-	for _, action := range antigravity.PermissionActions {
+	for _, action := range antigravity.PermissionActions { // a rule that is still being typed
 		if schema.Role == tree.PermissionRole && strings.HasPrefix(value, action.Name+"(") {
 			return markup(code(action.Name) + ": " + action.Doc)
 		}

@@ -19,7 +19,7 @@ type Sidecar struct {
 
 	Arguments     []*tree.Node // the objects under "arguments"
 	WorkspaceURIs []*tree.Node
-	Grants        []*Permission
+	Grants        *tree.Node // the list of permission rules, or nil
 }
 
 // Sidecar returns the file's sidecar, or nil for another kind.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -238,13 +239,15 @@ func (b *builder) registry(item *Item, f *model.File) {
 
 func (b *builder) settings(item *Item, f *model.File) {
 	live := map[string]int{}
-	for _, rule := range f.Permissions() {
+	rules := permission.RulesOf(f, permission.System{Version: antigravity.Newest})
+	winners := permission.Overridden(rules)
+	for _, rule := range rules {
 		var reason string
 		switch {
-		case rule.Dropped() || rule.RegexFault != nil:
+		case rule.Invalid():
 			reason = "it is not a valid action(target)"
-		case rule.OverriddenBy != nil:
-			reason = fmt.Sprintf("%s under %q beats it", text.Quote(rule.OverriddenBy.Node.Text), rule.OverriddenBy.List)
+		case winners[rule] != nil:
+			reason = fmt.Sprintf("%s under %q beats it", text.Quote(winners[rule].Node.Text), winners[rule].List)
 		default:
 			live[rule.List]++
 			continue

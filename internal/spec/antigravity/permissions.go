@@ -63,36 +63,6 @@ var permissionLists = &tree.Schema{
 	},
 }
 
-var (
-	hooksInSettings = tree.Mistake{
-		Written: "hooks", Help: "move them to ~/" + GlobalRoot + "/hooks.json, each under a name of its own",
-		Consequence: tree.Consequence{Level: tree.Warning, Text: "these hooks never run"},
-	}
-	serversInSettings = tree.Mistake{Written: "mcpServers", Help: "servers belong in ~/" + GlobalRoot + "/mcp_config.json", Consequence: doubtful}
-)
-
-// CLISettingsFormat is the CLI's settings.json. It has many more keys, which the CLI itself writes.
-var CLISettingsFormat = &Format{
-	Syntax:      JSON,
-	Doc:         "The settings of the Antigravity CLI, with its permission lists.",
-	Skeleton:    "{\n  \"permissions\": {\n    \"allow\": [\"command(${1:git status})\"]\n  }\n}\n",
-	Unparseable: tree.Consequence{Level: tree.Error, Text: "the CLI cannot read these settings, and refuses to save any"},
-	Comments:    Support{Before: tree.Warning},
-	BOM:         Support{Since: 1_005_008},
-	Evidence:    permissionDocs + "; CLI changelog 1.1.16 and 1.5.8",
-	Schema: &tree.Schema{
-		Kinds: tree.Object, Open: true, Wrong: tree.Consequence{Level: tree.Error}, Unknown: ignoredKey, Repeated: doubtful,
-		Fields: []tree.Field{
-			{Name: "permissions", Schema: permissionLists, Evidence: permissionDocs, Doc: "Rules written as `action(target)`. Deny beats ask, and ask beats allow."},
-			{Name: "toolPermission", Default: "request-review", Evidence: permissionDocs, Doc: "What happens to a call that no rule matches.", Schema: &tree.Schema{
-				Kinds: tree.String, Wrong: doubtful,
-				Enum: []tree.Choice{{Value: "request-review"}, {Value: "proceed-in-sandbox"}, {Value: "always-proceed"}, {Value: "strict"}},
-			}},
-		},
-		Mistakes: []tree.Mistake{hooksInSettings, serversInSettings},
-	},
-}
-
 // UserConfigFormat is ~/.gemini/config/config.json, which Antigravity writes too.
 var UserConfigFormat = &Format{
 	Syntax:      JSON,

@@ -155,8 +155,8 @@ func checkSidecarArguments(p *lint.Pass) {
 	for _, uri := range s.WorkspaceURIs {
 		check(uri, false)
 	}
-	for _, grant := range s.Grants {
-		check(grant.Node, false)
+	for _, grant := range s.Grants.Elements() {
+		check(grant, false)
 	}
 	checkSidecarEnv(p)
 }

@@ -1,14 +1,15 @@
+// Package settings parses Antigravity's own settings files. What their permission rules mean is for engine/permission to say.
 package settings
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
-
-// lists are in order of strength.
-var lists = []string{"deny", "ask", "allow"}
 
 // ParseSettings reads the CLI's settings.json, the user's config.json or a project's file.
 func ParseSettings(f *model.File, _ *model.Env) {
@@ -16,6 +17,7 @@ func ParseSettings(f *model.File, _ *model.Env) {
 	switch f.Content = s; f.Kind {
 	case model.KindCLISettings:
 		s.ListsAt = []string{"permissions"}
+		checkHistorySize(f)
 	case model.KindProject:
 		s.ListsAt = []string{"permissionGrants", "permissionGrants"}
 	default:
@@ -27,10 +29,17 @@ func ParseSettings(f *model.File, _ *model.Env) {
 		s.MisplacedLists = append(s.MisplacedLists, misplacedIn(holder, key)...)
 		holder = holder.Get(key)
 	}
-	for _, list := range lists {
-		s.Permissions = append(s.Permissions, ParseList(holder.Get(list), list)...)
+	s.Lists = holder
+}
+
+func checkHistorySize(f *model.File) {
+	node := f.Tree().Get("historySize")
+	if !node.Is(tree.Number) {
+		return
 	}
-	markOverridden(s.Permissions)
+	if size, err := strconv.ParseInt(node.Text, 10, 32); err == nil && size < antigravity.SmallestHistorySize {
+		f.Invalid = append(f.Invalid, model.Message{Span: node.Span, Text: `"historySize" cannot be below -1`, Help: "-1 keeps every prompt, and 0 none"})
+	}
 }
 
 func byName(object *tree.Node) map[string]*tree.Node {
@@ -52,7 +61,7 @@ func misplacedIn(object *tree.Node, onTheWay string) []*tree.Node {
 				found = append(found, m)
 			}
 		default:
-			if slices.Contains(lists, name) && isFilled(m) {
+			if slices.Contains(permission.Lists, name) && isFilled(m) {
 				found = append(found, m)
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/parse/program"
-	"github.com/aglint/aglint/analysis/internal/parse/settings"
 	"github.com/aglint/aglint/analysis/internal/syntax/cron"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
@@ -28,7 +27,7 @@ func Parse(f *model.File, env *model.Env) {
 	}
 	permissions := cmp.Or(root.Get("agent_permissions"), root.Get("agentPermissions"))
 	s.WorkspaceURIs = cmp.Or(permissions.Get("workspace_uris"), permissions.Get("workspaceUris")).Elements()
-	s.Grants = settings.ParseList(cmp.Or(permissions.Get("access_grants"), permissions.Get("accessGrants")), "allow")
+	s.Grants = cmp.Or(permissions.Get("access_grants"), permissions.Get("accessGrants"))
 
 	explainArguments(f)
 

@@ -1,0 +1,111 @@
+package permission
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+const regexPrefix = "regex:"
+
+// pattern is the target of a command rule that is a regular expression. Antigravity reads it in two ways:
+// split at spaces, with each piece matching one word, and whole, against a line that it does not split.
+type pattern struct {
+	source  string
+	pieces  []string
+	byWord  bool // every piece is valid
+	byLine  bool // the whole is valid
+	tooLong bool // it was not looked at
+
+	badPiece, cause string
+
+	// Compiling is slow, and linting seldom needs it.
+	words func() []*regexp.Regexp
+	line  func() *regexp.Regexp
+}
+
+// patternOf returns nil for a target that is plain text.
+func patternOf(target string, version antigravity.Version) *pattern {
+	const longest = 1 << 10 // parsing a pattern can take far more memory than its text
+	source, marked := strings.CutPrefix(target, regexPrefix)
+	if !marked && (version >= antigravity.RegexPrefixSince || !strings.ContainsAny(target, `^$*+?([|\`)) {
+		return nil
+	}
+	p := &pattern{source: strings.TrimSpace(source), pieces: strings.Fields(source), tooLong: len(source) > longest}
+	if p.tooLong {
+		return p
+	}
+	for _, piece := range p.pieces {
+		var fault *syntax.Error
+		if _, err := parseRegex(piece); errors.As(err, &fault) {
+			p.badPiece, p.cause = piece, fault.Code.String()
+			break
+		}
+	}
+	_, err := parseRegex(p.source)
+	p.byWord, p.byLine = p.badPiece == "", err == nil
+	if !marked && !p.byWord {
+		return nil
+	}
+	p.line = sync.OnceValue(func() *regexp.Regexp { return anchored(p.source) })
+	p.words = sync.OnceValue(func() (words []*regexp.Regexp) {
+		for _, piece := range p.pieces {
+			words = append(words, anchored(piece))
+		}
+		return words
+	})
+	return p
+}
+
+var slowClasses = strings.NewReplacer(`\p`, `\d`, `\P`, `\d`, "(?i", "(?s")
+
+// parseRegex first disarms what makes a short pattern slow to parse, \pL and (?i), since a file may hold thousands.
+func parseRegex(source string) (*syntax.Regexp, error) {
+	return syntax.Parse(slowClasses.Replace(source), syntax.Perl)
+}
+
+// anchored returns nil for the few patterns that only a full parse finds wrong.
+func anchored(source string) *regexp.Regexp {
+	compiled, _ := regexp.Compile("^(?:" + source + ")$")
+	return compiled
+}
+
+func matchesWhole(re *regexp.Regexp, s string) bool { return re != nil && re.MatchString(s) }
+
+func (p *pattern) valid() bool { return p.byWord || p.byLine || p.tooLong }
+
+func (p *pattern) matchesLine(line string) bool { return p.byLine && matchesWhole(p.line(), line) }
+
+func (p *pattern) matchesWords(words []string) bool {
+	n := len(p.pieces)
+	return p.byWord && n > 0 && n <= len(words) && slices.EqualFunc(p.words(), words[:n], matchesWhole)
+}
+
+// InvalidRegex returns the piece of a "regex:" rule that is valid neither alone nor as part of the whole, and why.
+func (r *Rule) InvalidRegex() (piece, cause string) {
+	if r.pattern == nil || r.pattern.valid() {
+		return "", ""
+	}
+	return r.pattern.badPiece, r.pattern.cause
+}
+
+// needsSpace reports whether all that a regular expression matches has white space in it, as no unquoted word does.
+func needsSpace(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.ContainsFunc(re.Rune, unicode.IsSpace)
+	case syntax.OpCharClass:
+		return len(re.Rune) > 0 && slices.Max(re.Rune) <= ' '
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return slices.ContainsFunc(re.Sub, needsSpace)
+	case syntax.OpAlternate:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !needsSpace(sub) })
+	}
+	return false
+}

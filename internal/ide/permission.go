@@ -1,0 +1,22 @@
+package ide
+
+import (
+	"slices"
+
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/engine/permission"
+)
+
+// permissionMarkup says in English what a permission rule matches, and what it does not.
+func permissionMarkup(node *tree.Node, ctx Context) Markup {
+	list := node.Parent.Name()
+	if !slices.Contains(permission.Lists, list) {
+		list = permission.Allow // a sidecar's grants
+	}
+	does, limits := permission.Parse(node.Text, list, permission.SystemOf(ctx.Target)).Describe(code)
+	m := markup(does)
+	for _, limit := range limits {
+		m.item(limit)
+	}
+	return m
+}
