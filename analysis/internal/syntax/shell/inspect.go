@@ -99,12 +99,16 @@ func bashismIn(node syntax.Node) (what, instead string, at syntax.Node) {
 			what, instead = n.Op.String(), ">file 2>&1"
 		}
 	case *syntax.ParamExp:
-		changesCase := n.Exp != nil && strings.ContainsAny(n.Exp.Op.String(), "^,@")
-		what = when(n.Repl != nil || n.Slice != nil || n.Index != nil || n.Excl || changesCase, "this form of ${…}")
+		what = when(isBashExpansion(n), "this form of ${…}")
 	case *syntax.CallExpr:
 		return bashBuiltin(n.Args)
 	}
 	return what, instead, node
+}
+
+func isBashExpansion(p *syntax.ParamExp) bool {
+	changesCase := p.Exp != nil && strings.ContainsAny(p.Exp.Op.String(), "^,@")
+	return p.Repl != nil || p.Slice != nil || p.Index != nil || p.Excl || changesCase
 }
 
 func bashBuiltin(args []*syntax.Word) (what, instead string, at syntax.Node) {

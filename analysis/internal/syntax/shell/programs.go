@@ -136,34 +136,47 @@ func (w *walker) execute(words []word, c context) {
 	for launchedBy := ""; len(words) > 0; {
 		first, name := &words[0], programName(&words[0])
 		launcher, isLauncher := launcherNamed(name)
-		interpreter, isInterpreter := interpreterNamed(name)
-		isPath := strings.Contains(first.text, "/") || first.hasBackslashes()
+		_, isInterpreter := interpreterNamed(name)
 		switch {
 		case launchedBy == "env" && strings.Contains(first.text, " "): // -S splits it by rules of its own
 			return
 		case launchedBy == "uv" && strings.HasSuffix(name, ".py"):
 			w.found(first, launchedBy, c)
 			return
-		case launchedBy == "npx" || launchedBy == "bunx": // the name is a package's
-		case isPath && (!isLauncher && !isInterpreter || !path.IsAbs(first.text) && !hasDrive(first.raw) && !hasDrive(first.text)):
-			w.found(first, "", c)
-		case !isPath && first.isLiteral() && hasScriptExtension(first.text):
-			w.found(first, "", c).OnPath = true
+		case launchedBy != "npx" && launchedBy != "bunx": // after those, the name is a package's
+			w.programFile(first, isLauncher || isInterpreter, c)
 		}
-		switch {
-		case isLauncher:
-			words, launchedBy = w.launched(launcher, words[1:]), name
-			continue
-		case isInterpreter:
-			w.interpreted(interpreter, name, words[1:], c)
-		case name == "cmd" && len(words) > 2 && strings.EqualFold(words[1].text, "/c") && hasScriptExtension(words[2].text) && !strings.Contains(words[2].text, " "):
-			w.found(&words[2], name, c)
-		case has("cp mv ln curl wget tee touch install mkdir git go cargo cc gcc esbuild tsc unzip tar", name):
-			for i := range words[1:] {
-				w.mentionOf(&words[i+1]).created = true
-			}
+		if !isLauncher {
+			w.arguments(name, words[1:], c)
+			return
 		}
-		return
+		words, launchedBy = w.launched(launcher, words[1:]), name
+	}
+}
+
+// programFile records a command's first word when it names a file of the user's. A known program with an absolute path is the system's.
+func (w *walker) programFile(first *word, isKnown bool, c context) {
+	isPath := strings.Contains(first.text, "/") || first.hasBackslashes()
+	isAbsolute := path.IsAbs(first.text) || hasDrive(first.raw) || hasDrive(first.text)
+	switch {
+	case isPath && (!isKnown || !isAbsolute):
+		w.found(first, "", c)
+	case !isPath && first.isLiteral() && hasScriptExtension(first.text):
+		w.found(first, "", c).OnPath = true
+	}
+}
+
+// arguments records the files that the named program runs or creates.
+func (w *walker) arguments(name string, args []word, c context) {
+	switch interpreter, isInterpreter := interpreterNamed(name); {
+	case isInterpreter:
+		w.interpreted(interpreter, name, args, c)
+	case name == "cmd" && len(args) > 1 && strings.EqualFold(args[0].text, "/c") && hasScriptExtension(args[1].text) && !strings.Contains(args[1].text, " "):
+		w.found(&args[1], name, c)
+	case has("cp mv ln curl wget tee touch install mkdir git go cargo cc gcc esbuild tsc unzip tar", name):
+		for i := range args {
+			w.mentionOf(&args[i]).created = true
+		}
 	}
 }
 
@@ -202,7 +215,7 @@ func (w *walker) options(p program, args []word, foldCase bool) (rest []word, is
 		switch {
 		case option == "--":
 			return args, false, false
-		case option == "-" || has(p.inline, option) || len(option) > 2 && option[1] != '-' && !foldCase && endsInline(p, option):
+		case option == "-" || has(p.inline, option) || !foldCase && endsInline(p, option):
 			return nil, false, false
 		case has(p.file, option):
 			return args, true, false
@@ -222,6 +235,9 @@ func (w *walker) options(p program, args []word, foldCase bool) (rest []word, is
 
 // endsInline recognizes clusters such as perl -ne, and joined values such as python -mjson.tool.
 func endsInline(p program, cluster string) bool {
+	if len(cluster) <= 2 || cluster[1] == '-' {
+		return false
+	}
 	return has(p.inline, cluster[:2]) || len(cluster) <= 5 && has(p.inline, "-"+cluster[len(cluster)-1:])
 }
 
