@@ -34,3 +34,14 @@ func Fn(params string, result *Node) *Node {
 
 // Maybe returns a statement that runs body or does not: a timer's callback, an error handler.
 func Maybe(body *Node) *Node { return New(If, New(Unknown), body) }
+
+// Chain joins one or more operands with And or Or. The tree is balanced, so that a long chain is not a deep one.
+func Chain(op Op, operands []*Node) *Node {
+	if len(operands) == 1 {
+		return operands[0]
+	}
+	half := len(operands) / 2
+	joined := New(op, Chain(op, operands[:half]), Chain(op, operands[half:]))
+	joined.Span.Start, joined.Span.End = operands[0].Span.Start, max(operands[0].Span.Start, operands[len(operands)-1].Span.End)
+	return joined
+}
