@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -16,22 +15,22 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		return "", 0
 	}
 	for range mostRounds {
-		edits, n := lint.Edits(e.file.Text, e.result.Findings, unsafe)
+		fix, n := lint.Merge(e.file.Text, e.result.Findings, unsafe)
 		if n == 0 {
 			break
 		}
 		next := &entry{Found: e.Found, file: e.file, dependsOn: dependencies{overlay: overlay{w}}}
 		guard(next, func() {
 			next.file = &model.File{FileInfo: e.FileInfo}
-			next.file = w.parseText(e.FileInfo, w.envOf(next), text.Apply(e.file.Text, edits), nil)
+			next.file = w.parseText(e.FileInfo, w.envOf(next), fix.Apply(e.file), nil)
 		})
-		if next.file.ReadError != nil || next.file.Text == e.file.Text || isBroken(next.file) && !isBroken(e.file) {
+		if next.file.ReadError != nil || next.file.Saved() == e.file.Saved() || isBroken(next.file) && !isBroken(e.file) {
 			break // no fix is worth a file that no longer parses
 		}
 		w.runRules(next, &loadCache{})
 		e, fixes = next, fixes+n
 	}
-	return e.file.Text, fixes
+	return e.file.Saved(), fixes
 }
 
 func isBroken(f *model.File) bool { return f.Doc != nil && f.Doc.Broken() }

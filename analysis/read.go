@@ -19,8 +19,9 @@ func read(place model.FileInfo, format *antigravity.Format, content string, err 
 	if f.ReadError = faultIn(place.Path, content, err); f.ReadError != nil {
 		return f
 	}
+	f.BOM, content = text.CutBOM(content)
 	f.Text = content
-	whole := text.Span{Start: text.Start(content), End: len(content)}
+	whole := text.Span{End: len(content)}
 	switch format.Syntax {
 	case antigravity.JSON:
 		f.Doc = tree.ParseJSON(content)

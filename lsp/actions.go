@@ -48,7 +48,7 @@ func (v view) findingsAt(params *protocol.CodeActionParams) []lint.Finding {
 	asked := v.spanOf(params.Range)
 	var findings []lint.Finding
 	for _, f := range v.Findings {
-		isOnFirstLine := f.Span.Start < v.lines.Line(0).Start || f.Span == text.Span{} // it has no character of its own
+		isOnFirstLine := f.Span == text.Span{} // it has no character of its own
 		if named[f.Span] || f.Span.Start <= asked.End && asked.Start <= f.Span.End || isOnFirstLine && params.Range.Start.Line == 0 {
 			if findings = append(findings, f); len(findings) == most {
 				break
@@ -71,7 +71,7 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 		}
 		for n, fix := range f.Fixes {
 			if v.canApply(fix) {
-				add(&fixing, protocol.CodeAction{Title: fix.Title, Edit: s.editOf(v, fix.Edits), IsPreferred: new(n == 0 && fix.Safe)})
+				add(&fixing, protocol.CodeAction{Title: fix.Title, Edit: s.editOf(v, fix), IsPreferred: new(n == 0 && fix.Safe)})
 			}
 		}
 		for _, remedy := range f.Actions {
@@ -90,12 +90,15 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 	return append(fixing, others...)
 }
 
-func (v view) canApply(fix lint.Fix) bool {
-	return !slices.ContainsFunc(fix.Edits, func(e text.Edit) bool { return !v.canEdit(e) })
-}
+// canApply is false for a fix of a byte order mark that the editor hides.
+func (v view) canApply(fix lint.Fix) bool { return !fix.DropsBOM || v.markWidth > 0 }
 
-func (s *server) editOf(v view, edits []text.Edit) *protocol.WorkspaceEdit {
-	return s.workspaceEdit(map[string][]protocol.TextEdit{v.File.Path: v.edits(edits)})
+func (s *server) editOf(v view, fix lint.Fix) *protocol.WorkspaceEdit {
+	edits := v.edits(fix.Edits)
+	if fix.DropsBOM {
+		edits = slices.Insert(edits, 0, protocol.TextEdit{Range: protocol.Range{End: v.position(0)}})
+	}
+	return s.workspaceEdit(map[string][]protocol.TextEdit{v.File.Path: edits})
 }
 
 func commandAction(title, name string, arguments ...any) protocol.CodeAction {
@@ -138,21 +141,20 @@ func (s *server) suppression(v view, f *lint.Finding) (protocol.CodeAction, bool
 
 // fixAll gives what aglint --fix would: the safe fixes, applied until none is left.
 func (s *server) fixAll(v view) []protocol.CodeAction {
-	edits, n := lint.Edits(v.src, v.Findings, false)
+	fix, n := lint.Merge(v.src, v.Findings, false)
 	if n == 0 {
 		return nil
 	}
-	fixed, _ := s.session.Fixed(v.File.Path, false)
-	if v.markWidth == 0 { // a hidden byte order mark is out of reach
-		fixed = v.src[:text.Start(v.src)] + fixed[text.Start(fixed):]
-	}
+	saved, _ := s.session.Fixed(v.File.Path, false)
+	mark, fixed := text.CutBOM(saved)
+	fix.DropsBOM = mark == "" && v.markWidth > 0
 	switch {
-	case fixed == v.src:
+	case fixed == v.src && !fix.DropsBOM:
 		return nil
-	case text.Apply(v.src, edits) != fixed: // it took several rounds
-		edits = []text.Edit{difference(v.src, fixed)}
+	case text.Apply(v.src, fix.Edits) != fixed: // it took several rounds
+		fix.Edits = []text.Edit{difference(v.src, fixed)}
 	}
-	return []protocol.CodeAction{{Title: "Apply all safe aglint fixes", Kind: new(fixAllKind), Edit: s.editOf(v, edits)}}
+	return []protocol.CodeAction{{Title: "Apply all safe aglint fixes", Kind: new(fixAllKind), Edit: s.editOf(v, fix)}}
 }
 
 // difference returns the shortest single edit that turns before into after, on whole characters.

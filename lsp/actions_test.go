@@ -76,7 +76,7 @@ func TestEditsNeverSplitACharacterOrALineEnding(t *testing.T) {
 	e := &editor{t: t, encoding: "utf-16"}
 	for _, c := range [][2]string{{"aéb", "aèb"}, {"é", "ũ"}, {"a\r\nb", "a\nb"}, {"a\r\nb", "a\rb"}, {"aa", "a"}, {"", "😀"}} {
 		before, after := c[0], c[1]
-		edit := newMapper(before, text.UTF16, true).edits([]text.Edit{difference(before, after)})[0]
+		edit := newMapper(before, text.UTF16).edits([]text.Edit{difference(before, after)})[0]
 		from, to := edit.Range.Start, edit.Range.End
 		start, end := e.offsetIn(before, position{int(from.Line), int(from.Character)}), e.offsetIn(before, position{int(to.Line), int(to.Character)})
 		if got := before[:start] + edit.NewText + before[end:]; got != after {

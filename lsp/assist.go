@@ -42,7 +42,7 @@ func (s *server) hover(params *protocol.TextDocumentPositionParams) (any, error)
 func (s *server) complete(params *protocol.TextDocumentPositionParams) (any, error) {
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	if v, ok := s.view(params.TextDocument.URI); ok {
-		for i, item := range ide.Complete(v.File, max(v.offset(params.Position), text.Start(v.src)), s.context(v)) {
+		for i, item := range ide.Complete(v.File, v.offset(params.Position), s.context(v)) {
 			list.Items = append(list.Items, s.completionItem(v, item, i))
 			list.IsIncomplete = list.IsIncomplete || item.Kind == ide.FileItem || item.Kind == ide.FolderItem
 		}

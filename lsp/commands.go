@@ -216,7 +216,7 @@ func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
 	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
 		return refusal("the settings have changed meanwhile; ask for the action again")
 	}
-	if err := disk.Write(root, suppression.Path, text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
+	if err := disk.Write(root, suppression.Path, suppression.BOM+text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
 		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
 	}
 	s.changedOnDisk(changedOutside, suppression.Path)

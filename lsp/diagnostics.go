@@ -158,7 +158,7 @@ func (s *server) related(places []lint.Related, mappers map[string]mapper) []pro
 		m, known := mappers[other.Path]
 		if !known {
 			content, _ := s.session.FS().Read(other.Path) // what cannot be read is pointed at as a whole
-			m = s.mapper(other.Path, content)
+			m = s.mapper(other.Path, strings.TrimPrefix(content, text.BOM))
 			mappers[other.Path] = m
 		}
 		at := protocol.Location{URI: s.uriOf(other.Path), Range: m.rangeOf(other.Span)}

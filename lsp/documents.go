@@ -108,7 +108,7 @@ func (s *server) checkEdited() {
 }
 
 func (d *document) setText(content string) {
-	if d.text = content; text.Start(content) > 0 {
+	if d.text = content; strings.HasPrefix(content, text.BOM) {
 		d.hiddenMark, d.sendsMark = "", true
 	}
 }
@@ -156,7 +156,7 @@ func applyChanges(src string, changes []contentChange, unit text.Unit) string {
 			src, changes = changes[0].Text, changes[1:]
 			continue
 		}
-		m := newMapper(src, unit, true)
+		m := newMapper(src, unit)
 		var run []text.Edit
 		for ; len(changes) > 0 && changes[0].Range != nil; changes = changes[1:] {
 			span := m.spanOf(*changes[0].Range)

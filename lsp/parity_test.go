@@ -42,7 +42,7 @@ func TestGoldenCasesMatchTheCommandLine(t *testing.T) {
 			// A buffer is JSON on the wire, so it cannot hold bytes that are not UTF-8.
 			texts := slices.DeleteFunc(fresh.Results(), func(r *session.Result) bool { return r.File.Text == "" || !utf8.ValidString(r.File.Text) })
 			for _, r := range texts {
-				e.openWith(fileURI(r.File.Path), strings.TrimPrefix(r.File.Text, text.BOM))
+				e.openWith(fileURI(r.File.Path), r.File.Text)
 			}
 			e.wantFindingsOf(fresh, "open")
 			for _, r := range texts {

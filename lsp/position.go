@@ -20,25 +20,22 @@ type mapper struct {
 	markWidth int // of a byte order mark that the editor counts as a character; most hide it
 }
 
-func newMapper(src string, unit text.Unit, countsMark bool) mapper {
-	m := mapper{src: src, lines: text.NewLines(src), unit: unit}
-	if countsMark && text.Start(src) > 0 {
-		if m.markWidth = 1; unit == text.Bytes {
-			m.markWidth = len(text.BOM)
-		}
-	}
-	return m
+func newMapper(src string, unit text.Unit) mapper {
+	return mapper{src: src, lines: text.NewLines(src), unit: unit}
 }
 
 // mapper is for src, the text that the session has for a path.
 func (s *server) mapper(path, src string) mapper {
-	doc := s.documents[path]
-	return newMapper(src, s.client.unit, doc != nil && doc.hiddenMark == "")
+	m := newMapper(src, s.client.unit)
+	if doc := s.documents[path]; doc != nil && strings.HasPrefix(doc.text, text.BOM) {
+		m.markWidth = text.NewLines(text.BOM).Position(len(text.BOM), m.unit).Column
+	}
+	return m
 }
 
 func (m mapper) position(offset int) protocol.Position {
 	p := m.lines.Position(offset, m.unit)
-	if p.Line == 0 && offset > 0 {
+	if p.Line == 0 {
 		p.Column += m.markWidth
 	}
 	return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Column)}
@@ -61,11 +58,6 @@ func (m mapper) rangeOf(span text.Span) protocol.Range {
 func (m mapper) spanOf(r protocol.Range) text.Span {
 	from, to := m.offset(r.Start), m.offset(r.End)
 	return text.Span{Start: min(from, to), End: max(from, to)}
-}
-
-// canEdit reports whether the editor's text holds all that an edit changes.
-func (m mapper) canEdit(e text.Edit) bool {
-	return m.markWidth > 0 || e.Span.Start >= text.Start(m.src)
 }
 
 func (m mapper) edits(edits []text.Edit) []protocol.TextEdit {

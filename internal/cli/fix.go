@@ -34,7 +34,7 @@ func (a *app) applyFixes(s session.Session, unsafe bool) (applied int, err error
 		if n == 0 {
 			continue
 		}
-		if writeErr := disk.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Text, fixed); writeErr != nil {
+		if writeErr := disk.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Saved(), fixed); writeErr != nil {
 			err = errors.Join(err, fmt.Errorf("cannot fix %s, which is left as it was: %s", disk.Display(a.dir, f.Path), disk.Cause(writeErr)))
 			continue
 		}
@@ -55,7 +55,7 @@ func (a *app) printDiffs(s session.Session, unsafe bool) error {
 			continue
 		}
 		name := text.Printable(disk.Display(a.dir, f.Path))
-		diff := udiff.Unified("a/"+name, "b/"+name, f.MaskedLike(f.Text), f.MaskedLike(fixed))
+		diff := udiff.Unified("a/"+name, "b/"+name, f.MaskedLike(f.Saved()), f.MaskedLike(fixed))
 		if _, err := io.WriteString(a.stdout, text.PrintableLines(diff)); err != nil {
 			return err
 		}

@@ -114,6 +114,7 @@ func argNamed(toolName, name string) antigravity.Arg {
 }
 
 func parseJSON(name, source string) (any, error) {
+	_, source = text.CutBOM(source)
 	doc := tree.ParseJSON(source)
 	if len(doc.Errors) > 0 {
 		return nil, fmt.Errorf("%s takes JSON, and %s is not: %s", text.Printable(name), text.Quote(source), doc.Errors[0].Message)

@@ -60,7 +60,7 @@ func Complete(f *model.File, offset int, ctx Context) []Item {
 	if f.Format == nil || f.ReadError != nil {
 		return nil
 	}
-	if strings.TrimSpace(f.Text[text.Start(f.Text):]) == "" {
+	if strings.TrimSpace(f.Text) == "" {
 		return skeleton(f, offset)
 	}
 	c := completer{ctx, cursorAt(f, offset), f}

@@ -58,7 +58,7 @@ func cursorAt(f *model.File, offset int) *cursor {
 	case f.Format.Syntax == antigravity.JSON && f.Tree().Is(tree.Object|tree.Array):
 		c = cursorIn(f.Text, f.Tree(), offset)
 	case isYAML:
-		c = yamlCursor(f, text.Span{Start: text.Start(f.Text), End: len(f.Text)}, offset)
+		c = yamlCursor(f, text.Span{End: len(f.Text)}, offset)
 	case f.Frontmatter.State == model.UnclosedFrontmatter && block.Start <= offset && text.LineAt(f.Text, offset).Start <= block.End:
 		c = yamlCursor(f, text.Span{Start: block.Start, End: max(block.End, text.LineAt(f.Text, offset).End)}, offset)
 	case block.Start <= offset && offset < block.End:

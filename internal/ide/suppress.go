@@ -21,10 +21,10 @@ const placeholderReason = "TODO say why"
 
 // Suppression is the edit that hides one finding.
 type Suppression struct {
-	IsComment bool   // in the finding's own file; otherwise it is an entry in the settings
-	Path      string // the file to edit, which may not exist yet
-	Before    string // its text
-	Edit      text.Edit
+	IsComment   bool   // in the finding's own file; otherwise it is an entry in the settings
+	Path        string // the file to edit, which may not exist yet
+	BOM, Before string // its byte order mark and its text
+	Edit        text.Edit
 }
 
 // Suppress returns a comment above the finding where one can stand, and else an entry in the file's settings.
@@ -34,11 +34,11 @@ func Suppress(f *model.File, settings *config.Config, files model.FS, finding *l
 		return Suppression{}, false
 	}
 	if edit, ok := comment(f, finding); ok {
-		return Suppression{IsComment: true, Path: f.Path, Before: f.Text, Edit: edit}, true
+		return Suppression{IsComment: true, Path: f.Path, BOM: f.BOM, Before: f.Text, Edit: edit}, true
 	}
 	path := cmp.Or(settings.Path, disk.Child(f.Workspace, config.FileName))
 	rel, inside := disk.Inside(filepath.Dir(path), f.Path)
-	before, err := files.Read(path)
+	saved, err := files.Read(path)
 	if !inside || err != nil && !disk.IsAbsent(err) {
 		return Suppression{}, false
 	}
@@ -46,8 +46,9 @@ func Suppress(f *model.File, settings *config.Config, files model.FS, finding *l
 	if at := config.Pointer(f, finding); at != "" && finding.Span != (text.Span{}) {
 		entry += ", at: " + tree.ScalarYAML(at)
 	}
+	mark, before := text.CutBOM(saved)
 	edit, ok := addIgnore(before, entry+", reason: "+placeholderReason+"}")
-	return Suppression{Path: path, Before: before, Edit: edit}, ok
+	return Suppression{Path: path, BOM: mark, Before: before, Edit: edit}, ok
 }
 
 func escapeGlob(path string) string {
@@ -71,7 +72,7 @@ func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
 	if suppresses(f, edit, finding) {
 		return edit, true
 	}
-	for inBody && line.Start > max(f.Body.Start, text.Start(f.Text)) {
+	for inBody && line.Start > f.Body.Start {
 		line = text.LineAt(f.Text, line.Start-1)
 		if words := strings.TrimSpace(line.In(f.Text)); strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") {
 			edit = commentAbove(f.Text, line, finding.Rule, true)
@@ -127,7 +128,7 @@ func addIgnore(src, entry string) (text.Edit, bool) {
 		edit = doc.Append(doc.Root, "ignore: ["+entry+"]")
 	default:
 		edit = text.Insert(len(src), "ignore:"+newline+"  - "+entry+newline)
-		if len(src) == text.Start(src) {
+		if src == "" {
 			edit.New = "version: 1" + newline + edit.New
 		} else if !strings.HasSuffix(src, "\n") {
 			edit.New = newline + edit.New
@@ -138,5 +139,5 @@ func addIgnore(src, entry string) (text.Edit, bool) {
 }
 
 func parseSettings(src string) *tree.Doc {
-	return tree.ParseYAML(src, text.Span{Start: text.Start(src), End: len(src)})
+	return tree.ParseYAML(src, text.Span{End: len(src)})
 }

@@ -62,20 +62,24 @@ type Fix struct {
 	Title string
 	Safe  bool // the author can have meant only this
 	Edits []text.Edit
+
+	DropsBOM bool // it removes the byte order mark, which is no part of the text
 }
 
 // SafeFix returns the fixes of a finding that has one, which is safe.
-func SafeFix(title string, edits ...text.Edit) []Fix { return []Fix{{title, true, edits}} }
+func SafeFix(title string, edits ...text.Edit) []Fix {
+	return []Fix{{Title: title, Safe: true, Edits: edits}}
+}
 
 // UnsafeFix returns the fixes of a finding that has one, which the author should review.
-func UnsafeFix(title string, edits ...text.Edit) []Fix { return []Fix{{title, false, edits}} }
+func UnsafeFix(title string, edits ...text.Edit) []Fix { return []Fix{{Title: title, Edits: edits}} }
 
 // FixesOf returns a parser's repair, which may be nil, as fixes.
 func FixesOf(repair *tree.Repair) []Fix {
 	if repair == nil {
 		return nil
 	}
-	return []Fix{Fix(*repair)}
+	return []Fix{{Title: repair.Title, Safe: repair.Safe, Edits: repair.Edits}}
 }
 
 // Fix returns the fix that --fix would apply, or nil.

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
 )
 
-// Edits gathers the fixes of sorted findings that can be applied together, and counts them.
+// Merge gathers the fixes of sorted findings that can be applied together into one, and counts them.
 // A fix that meets what another changes waits for the next round, when it is worked out afresh.
-func Edits(src string, findings []Finding, unsafe bool) (edits []text.Edit, fixes int) {
+func Merge(src string, findings []Finding, unsafe bool) (all Fix, fixes int) {
 	taken := make(claims, 2*len(src)+3)
 	for i := range findings {
 		fix := findings[i].Fix(unsafe)
@@ -21,10 +22,18 @@ func Edits(src string, findings []Finding, unsafe bool) (edits []text.Edit, fixe
 				claimed[at] = true
 			}
 		}
-		edits = append(edits, fix.Edits...)
+		all.Edits, all.DropsBOM = append(all.Edits, fix.Edits...), all.DropsBOM || fix.DropsBOM
 		fixes++
 	}
-	return edits, fixes
+	return all, fixes
+}
+
+// Apply returns a file as it would be saved after the fix.
+func (fix *Fix) Apply(f *model.File) string {
+	if fix.DropsBOM {
+		return text.Apply(f.Text, fix.Edits)
+	}
+	return f.BOM + text.Apply(f.Text, fix.Edits)
 }
 
 // claims has two places for each byte, its halves, so that replacements may be neighbours

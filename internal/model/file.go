@@ -14,7 +14,8 @@ import (
 type File struct {
 	FileInfo
 	Format    *antigravity.Format // nil for KindStray
-	Text      string              // with any byte order mark; spans index it
+	BOM       string              // the byte order mark that the file starts with, or ""
+	Text      string              // all after BOM; spans index it
 	ReadError *Message            // set when the file could not be read as a whole; nothing below is set then
 
 	Doc          *tree.Doc          // the JSON, YAML or frontmatter; never nil for those, though its Root may be
@@ -45,6 +46,9 @@ func (f *File) Tree() *tree.Node {
 	}
 	return f.Doc.Root
 }
+
+// Saved returns the file as it is saved, with its byte order mark.
+func (f *File) Saved() string { return f.BOM + f.Text }
 
 // Masked returns Text with a star for each character of a secret, so with the same lines and columns.
 func (f *File) Masked() string {

@@ -104,7 +104,7 @@ func (f *Finder) hasSuites(reports *folder) bool {
 }
 
 func (f *Finder) isSuiteCase(d *folder, name string) bool {
-	content := strings.TrimLeft(f.read(d.child(name)), "\uFEFF \r\n")
+	content := strings.TrimLeft(f.read(d.child(name)), " \r\n")
 	return !strings.Contains(name, "template") && (strings.HasPrefix(content, "# Agent Test:") || strings.Contains(content, "\n## Pass Criteria"))
 }
 

@@ -43,7 +43,7 @@ func (f *Finder) exists(path string) bool { return f.FS.Stat(path).Exists() }
 // read returns nothing for a file that cannot be read, which then looks like nobody's.
 func (f *Finder) read(path string) string {
 	content, _ := f.FS.Read(path)
-	return content
+	return strings.TrimPrefix(content, text.BOM)
 }
 
 // folderAt enters every folder down to dir.

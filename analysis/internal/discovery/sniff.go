@@ -109,7 +109,7 @@ func (f *Finder) isOurManifest(d *folder) bool {
 
 func importsSDK(source string) bool {
 	for line := range strings.Lines(source) {
-		words := strings.Fields(strings.TrimPrefix(line, "\uFEFF"))
+		words := strings.Fields(line)
 		if len(words) > 1 && (words[0] == "import" || words[0] == "from") &&
 			(strings.Contains(line, "google.antigravity") || words[1] == "google" && strings.Contains(line, "antigravity")) {
 			return true

@@ -22,7 +22,7 @@ type Position struct{ Line, Column int }
 // stride bounds the text that one conversion scans, so that many findings on one long line stay cheap.
 const stride = 64
 
-// Lines converts between offsets and positions. LF, CRLF and CR end a line; a byte order mark has no column.
+// Lines converts between offsets and positions. LF, CRLF and CR end a line.
 type Lines struct {
 	src    string
 	starts []int
@@ -31,7 +31,7 @@ type Lines struct {
 
 // NewLines indexes src.
 func NewLines(src string) *Lines {
-	l := &Lines{src: src, starts: []int{Start(src)}}
+	l := &Lines{src: src, starts: []int{0}}
 	for at := 0; at < len(src); {
 		at = NextLine(src, at)
 		if last := src[at-1]; last == '\n' || last == '\r' {
@@ -85,7 +85,7 @@ func (l *Lines) Line(n int) Span {
 
 // Position returns where offset is.
 func (l *Lines) Position(offset int, unit Unit) Position {
-	offset = min(max(offset, l.starts[0]), len(l.src))
+	offset = min(max(offset, 0), len(l.src))
 	n := sort.SearchInts(l.starts, offset+1) - 1
 	return Position{n, l.before(min(offset, l.Line(n).End), unit) - l.before(l.starts[n], unit)}
 }

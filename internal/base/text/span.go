@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// BOM is the UTF-8 byte order mark. It stays in a file's text, so that edits keep it.
+// BOM is the UTF-8 byte order mark. It is cut off when a file is read, and put back when the file is written.
 const BOM = "\uFEFF"
 
 // Span is the half-open range of byte offsets [Start, End). The zero Span stands for a whole file.
@@ -56,12 +56,10 @@ func Apply(src string, edits []Edit) string {
 	return out.String()
 }
 
-// Start returns the offset of the first character of src, past any byte order mark.
-func Start(src string) int {
-	if strings.HasPrefix(src, BOM) {
-		return len(BOM)
-	}
-	return 0
+// CutBOM splits what was read from a file into its byte order mark, if it has one, and its text.
+func CutBOM(saved string) (mark, rest string) {
+	rest = strings.TrimPrefix(saved, BOM)
+	return saved[:len(saved)-len(rest)], rest
 }
 
 // Newline returns the line ending that src uses.
@@ -78,7 +76,6 @@ func LineAt(src string, offset int) Span {
 	if n := strings.IndexAny(src[offset:], "\r\n"); n >= 0 {
 		line.End = offset + n
 	}
-	line.Start = min(max(line.Start, Start(src)), line.End)
 	return line
 }
 

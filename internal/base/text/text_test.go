@@ -29,8 +29,8 @@ func TestPositionsAgreeWithCountingAndRoundTrip(t *testing.T) {
 }
 
 func TestOffsetClamps(t *testing.T) {
-	lines := NewLines(BOM + "a😀\r\nb")
-	for p, want := range map[Position]int{{0, 0}: 3, {0, 2}: 4, {0, 99}: 8, {1, 1}: 11, {7, 0}: 11} {
+	lines := NewLines("a😀\r\nb")
+	for p, want := range map[Position]int{{0, 0}: 0, {0, 2}: 1, {0, 99}: 5, {1, 1}: 8, {7, 0}: 8} {
 		if got := lines.Offset(p, UTF16); got != want {
 			t.Errorf("%v is at %d, want %d", p, got, want)
 		}

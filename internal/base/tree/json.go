@@ -8,12 +8,12 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 )
 
-// ParseJSON parses src as strict JSON, after any byte order mark. The document has no error exactly
+// ParseJSON parses src as strict JSON. The document has no error exactly
 // when encoding/json accepts the text and it is within the limits.
 func ParseJSON(src string) *Doc { return readJSON(src).finished() }
 
 func readJSON(src string) *Doc {
-	p := &jsonParser{doc: &Doc{Source: src}, src: src, at: text.Start(src)}
+	p := &jsonParser{doc: &Doc{Source: src}, src: src}
 	if p.skipSpace(); p.at == len(src) && p.overLimit == nil {
 		p.doc.Errors = []SyntaxError{{Code: Empty, Message: "the file is empty, which is not valid JSON"}}
 		return p.doc

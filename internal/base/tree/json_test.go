@@ -162,7 +162,7 @@ func FuzzJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src string) {
 		doc := ParseJSON(src)
 		checkSpans(t, doc)
-		plain := []byte(src[text.Start(src):])
+		plain := []byte(src)
 		if len(doc.Errors) > 0 && doc.Errors[0].Code == OverLimit {
 			return
 		}

@@ -60,7 +60,7 @@ func (p *jsonParser) comment() {
 func withItsSpace(src string, span text.Span) text.Span {
 	span.Start = len(strings.TrimRight(src[:span.Start], " \t"))
 	after := strings.TrimLeft(src[span.End:], " \t")
-	opensLine := span.Start <= text.Start(src) || src[span.Start-1] == '\n'
+	opensLine := span.Start == 0 || src[span.Start-1] == '\n'
 	if opensLine && (after == "" || after[0] == '\n' || after[0] == '\r') {
 		span.End = text.NextLine(src, span.End)
 	}

@@ -17,7 +17,6 @@ import (
 func ParseYAML(src string, part text.Span) *Doc { return readYAML(src, part).finished() }
 
 func readYAML(src string, part text.Span) *Doc {
-	part.Start = min(max(part.Start, text.Start(src)), part.End)
 	doc := &Doc{Source: src}
 	if part.Len() > MaxYAML {
 		message := fmt.Sprintf("the YAML is larger than %d KiB", MaxYAML>>10)

@@ -50,7 +50,7 @@ func TestYAMLSpans(t *testing.T) {
 		"plain 種 text", "two\n  lines", `'it''s'`, `"a\tb\u00e9"`, "\"joined \\\n  up\"", ">-\n  folded\n  text", "|\n  kept\n\n  lines",
 		"[a, {b: c}, ]", "{}", "12", "[a # ]\n  ]",
 	} {
-		src := text.BOM + "é😀: x\u2028\nkey: " + written + "\n# end\nnext: 1\n"
+		src := "é😀: x\u2028\nkey: " + written + "\n# end\nnext: 1\n"
 		doc := parseYAML(src)
 		if got := doc.Root.Get("key").Span.In(src); got != written || len(doc.Errors) > 0 {
 			t.Errorf("the span of %q is %q; errors: %s", written, got, faults(doc))
@@ -113,7 +113,7 @@ func FuzzYAML(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src string) {
 		doc := parseYAML(src)
 		checkSpans(t, doc)
-		part := text.Span{Start: text.Start(src), End: len(src)}
+		part := text.Span{End: len(src)}
 		if _, err := decodeYAML(part.In(src)); err != nil && len(doc.Errors) == 0 {
 			t.Fatalf("yaml.v3 says %v, but there is no error", err)
 		}

@@ -60,7 +60,7 @@ func syntaxFaults(f *model.File, version antigravity.Version) []fault {
 			faults = append(faults, fault{max(t.Level(version), tree.Warning), span, what})
 		}
 	}
-	if text.Start(f.Text) > 0 {
+	if f.BOM != "" {
 		unless(f.Format.BOM, text.Span{}, "the file starts with a byte order mark")
 	}
 	if f.Format.Syntax == antigravity.Frontmatter && f.Frontmatter.State != model.HasFrontmatter && f.Kind != model.KindWorkflow {

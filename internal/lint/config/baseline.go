@@ -98,6 +98,7 @@ func (b *Baseline) String() string {
 
 // ParseBaseline reads a baseline that is stored in dir. An error starts with its line and column.
 func ParseBaseline(dir, content string) (*Baseline, error) {
+	_, content = text.CutBOM(content)
 	doc := tree.ParseJSON(content)
 	if len(doc.Errors) == 0 || doc.Errors[0].Code != tree.OverLimit { // a very large one is left to encoding/json
 		if span, fault := baselineFault(doc); fault != "" {
@@ -112,7 +113,7 @@ func ParseBaseline(dir, content string) (*Baseline, error) {
 			Count int `json:"count"`
 		} `json:"findings"`
 	}
-	if err := json.Unmarshal([]byte(content[text.Start(content):]), &stored); err != nil {
+	if err := json.Unmarshal([]byte(content), &stored); err != nil {
 		return nil, fmt.Errorf("1:1: %w", err)
 	} else if stored.Version != baselineVersion {
 		return nil, errors.New("1:1: this is not a baseline of a version that this aglint reads")

@@ -73,7 +73,7 @@ func Comments(f *model.File, rules []*lint.Rule) []Comment {
 	}
 	var comments []Comment
 	waiting, fence := 0, "" // the comments from waiting on have not met their line yet
-	for at := text.Start(f.Text); at < len(f.Text); at = text.NextLine(f.Text, at) {
+	for at := 0; at < len(f.Text); at = text.NextLine(f.Text, at) {
 		whole := text.Span{Start: at, End: text.NextLine(f.Text, at)}
 		line := text.Trim(f.Text, whole)
 		inBody := f.Body.Len() > 0 && at >= f.Body.Start

@@ -131,6 +131,9 @@ func renderFix(out *strings.Builder, src string, fix lint.Fix) {
 		safety = "safe"
 	}
 	fmt.Fprintf(out, "  %s fix: %s\n", safety, fix.Title)
+	if fix.DropsBOM {
+		return
+	}
 	for _, e := range fix.Edits {
 		fmt.Fprintf(out, "    `%s` -> `%s`\n", text.Printable(text.Shorten(e.Span.In(src), 300)), text.Printable(text.Shorten(e.New, 300)))
 	}
@@ -147,7 +150,7 @@ func (h Harness) survivesCRLF(t *testing.T, s session.Session, r *session.Result
 		}
 		return all
 	}
-	failOnCrash(t, s.SetBuffer(r.File.Path, strings.ReplaceAll(r.File.Text, "\n", "\r\n")).Checked)
+	failOnCrash(t, s.SetBuffer(r.File.Path, strings.ReplaceAll(r.File.Saved(), "\n", "\r\n")).Checked)
 	if len(r.Findings) > 0 || s.Result(r.File.Path) != nil {
 		if diff := cmp.Diff(places(r), places(s.Result(r.File.Path))); diff != "" {
 			t.Errorf("%s gives other findings with CRLF (-LF +CRLF):\n%s", filepath.Base(r.File.Path), diff)
@@ -156,7 +159,7 @@ func (h Harness) survivesCRLF(t *testing.T, s session.Session, r *session.Result
 	if fixed, _ := s.Fixed(r.File.Path, true); strings.Count(fixed, "\n") != strings.Count(fixed, "\r\n") {
 		t.Errorf("a fix put LF into a CRLF file: %q", fixed)
 	}
-	s.SetBuffer(r.File.Path, r.File.Text)
+	s.SetBuffer(r.File.Path, r.File.Saved())
 }
 
 func (h Harness) fixesConverge(t *testing.T, s session.Session, r *session.Result) {

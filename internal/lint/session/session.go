@@ -53,7 +53,7 @@ type Session interface {
 	// Config returns the settings files in force, checked or not, so that a bad one can stop a run.
 	Config() []*model.File
 
-	// Fixed returns a file's text after its fixes were applied until none was left, and how many those were.
+	// Fixed returns a file as it would be saved after its fixes were applied until none was left, and how many those were.
 	// It changes nothing.
 	Fixed(path string, unsafe bool) (text string, fixes int)
 

@@ -146,7 +146,7 @@ func (g gate) verdict(id string) (model.CaseStatus, string) {
 	if err != nil {
 		return model.CaseBlocked, "has a report that cannot be read, " + shown + ": " + disk.Cause(err)
 	}
-	report := suite.ParseReport(content)
+	report := suite.ParseReport(strings.TrimPrefix(content, text.BOM))
 	switch status := report.Status(); {
 	case status == suite.Fail:
 		return model.CaseFailed, "failed: " + shown

@@ -49,8 +49,8 @@ func (r Report) Conflicts() []StatusLine {
 // ParseReport finds the status lines of a report.
 func ParseReport(src string) Report {
 	var r Report
-	end := text.Trim(src, text.Span{Start: text.Start(src), End: len(src)}).End
-	for at := text.Start(src); at < end; at = text.NextLine(src, at) {
+	end := text.Trim(src, text.Span{End: len(src)}).End
+	for at := 0; at < end; at = text.NextLine(src, at) {
 		if r.Last.IsKnown() {
 			r.Earlier = append(r.Earlier, r.Last)
 		}

@@ -11,7 +11,7 @@ func FuzzStatusIsTheLastLine(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		trimmed := strings.TrimRight(strings.TrimPrefix(src, "\uFEFF"), " \t\r\n")
+		trimmed := strings.TrimRight(src, " \t\r\n")
 		last, want := trimmed[strings.LastIndexAny(trimmed, "\r\n")+1:], ""
 		for _, status := range Statuses {
 			if last == "Status: "+status {

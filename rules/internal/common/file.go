@@ -49,14 +49,14 @@ var fileBOM = &lint.Rule{
 }
 
 func checkBOM(p *lint.Pass) {
-	if text.Start(p.Text) == 0 || p.Doc == nil {
+	if p.BOM == "" || p.Doc == nil {
 		return
 	}
 	p.Report(lint.Finding{
 		Severity: lint.SeverityOf(p.Format.BOM.Level(p.Target.Version)),
 		Message:  tolerated(p, p.Format.BOM, "the file starts with a UTF-8 byte order mark (BOM)"),
 		Help:     "save it as UTF-8 without a BOM",
-		Fixes:    lint.SafeFix("Remove the BOM", text.Edit{Span: text.Span{End: len(text.BOM)}}),
+		Fixes:    []lint.Fix{{Title: "Remove the BOM", Safe: true, Edits: []text.Edit{{}}, DropsBOM: true}},
 	})
 }
 

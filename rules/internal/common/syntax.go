@@ -173,7 +173,7 @@ func checkFrontmatter(p *lint.Pass) {
 }
 
 func hoistFrontmatter(p *lint.Pass) []lint.Fix {
-	above := text.Span{Start: text.Start(p.Text), End: p.Frontmatter.Opening.Start}
+	above := text.Span{End: p.Frontmatter.Opening.Start}
 	switch {
 	case strings.TrimSpace(above.In(p.Text)) == "":
 		return lint.SafeFix("Remove the blank lines above it", text.Edit{Span: above})

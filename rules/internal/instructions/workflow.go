@@ -53,8 +53,7 @@ var workflowTooLong = &lint.Rule{
 	Severity: lint.Warning,
 	Kinds:    model.KindWorkflow,
 	Run: func(p *lint.Pass) {
-		content := p.Text[text.Start(p.Text):]
-		if length := utf8.RuneCountInString(content) - strings.Count(content, "\r\n"); length > antigravity.MaxWorkflowSize {
+		if length := utf8.RuneCountInString(p.Text) - strings.Count(p.Text, "\r\n"); length > antigravity.MaxWorkflowSize {
 			p.Report(lint.Finding{
 				Message: fmt.Sprintf("the workflow has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxWorkflowSize)),
 				Help:    "split it, or make it a skill, whose body may be twice as long",

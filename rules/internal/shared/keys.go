@@ -22,7 +22,7 @@ func AddKeys(p *lint.Pass, title string, pairs ...string) []lint.Fix {
 	var edit text.Edit
 	switch {
 	case p.Frontmatter.State == model.NoFrontmatter:
-		edit = text.Insert(text.Start(p.Text), "---"+newline+strings.Join(entries, newline)+newline+"---"+newline+newline)
+		edit = text.Insert(0, "---"+newline+strings.Join(entries, newline)+newline+"---"+newline+newline)
 	case len(root.Members()) > 0 && root.Style == tree.Flow:
 		edit = text.Insert(root.Span.Start+1, strings.Join(entries, ", ")+", ")
 	case len(root.Members()) > 0:

@@ -55,7 +55,7 @@ func ReportDuplicates(p *lint.Pass, noun, consequence string) {
 }
 
 func isSameText(a, b string) bool {
-	plain := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s[text.Start(s):], "\r\n", "\n")) }
+	plain := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")) }
 	return a == b || plain(a) == plain(b)
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/matcher"
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -41,7 +40,7 @@ func Parse(f *model.File, env *model.Env) {
 		p.hook(node)
 	}
 	p.keepUnexplainedProblems()
-	if len(f.Doc.Errors) > 0 || text.Start(f.Text) > 0 && !f.Format.BOM.Accepts(env.Target.Version) {
+	if len(f.Doc.Errors) > 0 || f.BOM != "" && !f.Format.BOM.Accepts(env.Target.Version) {
 		p.hooks.Discarded = true
 	}
 }

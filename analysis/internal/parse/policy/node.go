@@ -28,7 +28,7 @@ func buildTree(src string, rows []row) *node {
 	lines := text.NewLines(src)
 	offset := func(line, column int) int {
 		span := lines.Line(min(max(line, 1), lines.Count()) - 1)
-		return min(max(span.Start, text.Start(src))+max(column, 0), span.End)
+		return min(span.Start+max(column, 0), span.End)
 	}
 	nodes := make([]*node, len(rows))
 	for i, r := range rows {

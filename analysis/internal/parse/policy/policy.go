@@ -110,7 +110,7 @@ func foldersOf(files []*model.File) untrusted {
 // forPython returns src as plain UTF-8 with LF endings, with each byte still on its line and in its column.
 // A byte of another encoding, which the file may declare, becomes a letter.
 func forPython(src string) string {
-	plain := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(src[text.Start(src):]))
+	plain := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(src))
 	for at := 0; at < len(plain); {
 		r, size := utf8.DecodeRune(plain[at:])
 		if r == utf8.RuneError && size == 1 {

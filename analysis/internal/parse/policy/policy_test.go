@@ -149,7 +149,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("x = '\xFF' (\n")
 	r, workspace := newReader(), f.TempDir()
 	f.Fuzz(func(t *testing.T, source string) {
-		file := parse(r, workspace, text.BOM+imports+source)[0]
+		file := parse(r, workspace, imports+source)[0]
 		for _, target := range file.Policies().Targets {
 			if written := target.Span.In(file.Text); target.Verbatim && !target.IsMember && written != target.Value {
 				t.Errorf("the span of %q holds %q", target.Value, written)

@@ -10,12 +10,11 @@ import (
 
 // Split returns the frontmatter of src, and the body after it.
 func Split(src string) (model.Frontmatter, text.Span) {
-	start := text.Start(src)
-	opening := lineFrom(src, start)
+	opening := lineFrom(src, 0)
 	state := model.HasFrontmatter
 	if !isFence(opening.In(src)) {
-		if opening = lateOpening(src, start); opening.Len() == 0 {
-			return model.Frontmatter{}, text.Span{Start: start, End: len(src)}
+		if opening = lateOpening(src); opening.Len() == 0 {
+			return model.Frontmatter{}, text.Span{End: len(src)}
 		}
 		state = model.LateFrontmatter
 	}
@@ -32,7 +31,7 @@ func Split(src string) (model.Frontmatter, text.Span) {
 		}
 	}
 	if state == model.LateFrontmatter {
-		return model.Frontmatter{}, text.Span{Start: start, End: len(src)}
+		return model.Frontmatter{}, text.Span{End: len(src)}
 	}
 	return model.Frontmatter{State: model.UnclosedFrontmatter, Opening: opening, YAML: text.Span{Start: first, End: keysEnd}},
 		text.Span{Start: keysEnd, End: len(src)}
@@ -57,8 +56,9 @@ func isKey(line string) bool {
 
 // lateOpening finds a fence with a key right below it in the first few lines: frontmatter that a blank
 // line, a comment or a title has pushed down.
-func lateOpening(src string, at int) text.Span {
+func lateOpening(src string) text.Span {
 	const linesSearched = 8
+	at := 0
 	for range linesSearched {
 		line := lineFrom(src, at)
 		if at = text.NextLine(src, at); isFence(line.In(src)) && isKey(lineFrom(src, at).In(src)) {
