@@ -11,9 +11,6 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-// declarers are the kinds of file that can declare others.
-const declarers = model.KindRegistry | model.KindPlugin | model.KindAgent | model.KindRepoConfig | model.KindSuites
-
 // rediscover finds the files afresh, and checks those that are new, have another place, or are stale.
 func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) session.Update {
 	found := w.discover(ctx)
@@ -45,7 +42,7 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 // refresh checks files again where they are, unless that shows that they now declare other files.
 func (w *workspace) refresh(dirty []*entry) session.Update {
 	for _, e := range dirty {
-		if comparesWithTwin(e) || e.Kind.Is(declarers) && !slices.Equal(e.file.Declared, w.declaredPaths(e.Found)) {
+		if comparesWithTwin(e) || e.Kind.Info().Declares && !slices.Equal(e.file.Declared, w.declaredPaths(e.Found)) {
 			return w.rediscover(context.Background(), func(e *entry) bool { return slices.Contains(dirty, e) })
 		}
 	}
@@ -114,7 +111,7 @@ func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *di
 	}
 	var queue []declarer
 	for _, one := range d.files {
-		if one.Kind.Is(declarers) && one.Misplaced == nil {
+		if one.Kind.Info().Declares && one.Misplaced == nil {
 			queue = append(queue, declarer{one, true})
 		}
 	}
@@ -145,7 +142,7 @@ func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *di
 				case g.mayAdd:
 					index[one.Path], d.files = len(d.files), append(d.files, one)
 				}
-				if d.declared[one.Path] = true; one.Kind.Is(declarers) {
+				if d.declared[one.Path] = true; one.Kind.Info().Declares {
 					queue = append(queue, declarer{one, g.mayAdd})
 				}
 			}

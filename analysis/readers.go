@@ -17,39 +17,40 @@ import (
 	"github.com/aglint/aglint/analysis/internal/parse/suite"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
-	agtestspec "github.com/aglint/aglint/internal/spec/agtest"
-	"github.com/aglint/aglint/internal/spec/antigravity"
-	suitespec "github.com/aglint/aglint/internal/spec/suite"
 	"github.com/aglint/aglint/rules"
 )
 
-// readers has a row for each kind of file whose content is read.
+// readers has a parser for each kind of file whose content is read.
 var readers = sync.OnceValue(func() []model.Reader {
-	return []model.Reader{
-		{Kind: model.KindHooks, Format: antigravity.HooksFormat, Parse: hooks.Parse},
-		{Kind: model.KindSkill, Format: antigravity.SkillFormat, Parse: skill.Parse},
-		{Kind: model.KindRule, Format: antigravity.RuleFormat, Parse: instructions.ParseRule},
-		{Kind: model.KindInstructions, Format: antigravity.InstructionsFormat, Parse: instructions.ParseInstructions},
-		{Kind: model.KindWorkflow, Format: antigravity.WorkflowFormat, Parse: instructions.ParseWorkflow},
-		{Kind: model.KindAgent, Format: antigravity.AgentFormat, Parse: instructions.ParseAgent},
-		{Kind: model.KindSidecar, Format: antigravity.SidecarFormat, Parse: sidecar.Parse},
-		{Kind: model.KindPlugin, Format: antigravity.PluginFormat, Parse: plugin.Parse},
-		{Kind: model.KindMCP, Format: antigravity.MCPFormat, Parse: mcp.Parse},
-		{Kind: model.KindRegistry, Format: antigravity.RegistryFormat, Parse: registry.Parse},
-		{Kind: model.KindCLISettings, Format: antigravity.CLISettingsFormat, Parse: settings.ParseSettings},
-		{Kind: model.KindUserConfig, Format: antigravity.UserConfigFormat, Parse: settings.ParseSettings},
-		{Kind: model.KindProject, Format: antigravity.ProjectFormat, Parse: settings.ParseSettings},
-		{Kind: model.KindRepoConfig, Format: antigravity.RepoConfigFormat, Parse: registry.ParseRepoConfig},
-		{Kind: model.KindConfig, Format: config.Format(rules.All()), Parse: config.Parse},
-		{Kind: model.KindCases, Format: agtestspec.Format(), Parse: agtest.Parse},
-		{Kind: model.KindPolicy, Format: antigravity.PolicyFormat, Batch: policy.ParseAll},
-		{Kind: model.KindSuites, Format: suitespec.ManifestFormat, Parse: suite.ParseManifest},
-		{Kind: model.KindSuiteCase, Format: suitespec.TextFormat, Parse: suite.ParseCase},
-		{Kind: model.KindSuiteReport, Format: suitespec.TextFormat, Parse: suite.ParseReport},
+	all := []model.Reader{
+		{Kind: model.KindHooks, Parse: hooks.Parse},
+		{Kind: model.KindSkill, Parse: skill.Parse},
+		{Kind: model.KindRule, Parse: instructions.ParseRule},
+		{Kind: model.KindInstructions, Parse: instructions.ParseInstructions},
+		{Kind: model.KindWorkflow, Parse: instructions.ParseWorkflow},
+		{Kind: model.KindAgent, Parse: instructions.ParseAgent},
+		{Kind: model.KindSidecar, Parse: sidecar.Parse},
+		{Kind: model.KindPlugin, Parse: plugin.Parse},
+		{Kind: model.KindMCP, Parse: mcp.Parse},
+		{Kind: model.KindRegistry, Parse: registry.Parse},
+		{Kind: model.KindCLISettings, Parse: settings.ParseSettings},
+		{Kind: model.KindUserConfig, Parse: settings.ParseSettings},
+		{Kind: model.KindProject, Parse: settings.ParseSettings},
+		{Kind: model.KindRepoConfig, Parse: registry.ParseRepoConfig},
+		{Kind: model.KindConfig, Parse: config.Parse},
+		{Kind: model.KindCases, Parse: agtest.Parse},
+		{Kind: model.KindPolicy, Batch: policy.ParseAll},
+		{Kind: model.KindSuites, Parse: suite.ParseManifest},
+		{Kind: model.KindSuiteCase, Parse: suite.ParseCase},
+		{Kind: model.KindSuiteReport, Parse: suite.ParseReport},
 	}
+	for i, reader := range all {
+		all[i].Format = config.FormatOf(reader.Kind, rules.All())
+	}
+	return all
 })
 
-// readerOf returns nil for KindStray.
+// readerOf returns nil for KindMisplaced.
 func readerOf(kind model.Kind) *model.Reader {
 	if i := slices.IndexFunc(readers(), func(r model.Reader) bool { return r.Kind == kind }); i >= 0 {
 		return &readers()[i]

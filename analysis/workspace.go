@@ -140,7 +140,7 @@ func (w *workspace) Changed(paths ...string) session.Update {
 	for _, e := range w.entries {
 		if changes.touch(e) {
 			dirty = append(dirty, e)
-			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Is(declarers) || e.Misplaced != nil
+			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Info().Declares || e.Misplaced != nil
 		}
 	}
 	if reshaped {

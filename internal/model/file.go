@@ -13,7 +13,7 @@ import (
 // File is one parsed file.
 type File struct {
 	FileInfo
-	Format    *antigravity.Format // nil for KindStray
+	Format    *antigravity.Format // nil for KindMisplaced
 	BOM       string              // the byte order mark that the file starts with, or ""
 	Text      string              // all after BOM; spans index it
 	ReadError *Message            // set when the file could not be read as a whole; nothing below is set then
@@ -120,10 +120,10 @@ const (
 	LateFrontmatter // something is before it
 )
 
-// Reader says how one kind of file is parsed. The text, Doc and Problems are filled in first, from Format.
+// Reader says how one kind of file is parsed. The text, Doc and SchemaErrors are filled in first, from Format.
 type Reader struct {
 	Kind   Kind
 	Format *antigravity.Format
-	Parse  func(*File, *Env) // optional; not called for a file with a Fault
+	Parse  func(*File, *Env) // optional; not called for a file with a ReadError
 	Batch  func([]*File)     // optional; called once, before Parse, with all files of the kind that are being read
 }

@@ -8,39 +8,6 @@ import (
 	"github.com/aglint/aglint/internal/base/tree"
 )
 
-// Kind is what a file is. Kinds combine with | into sets.
-type Kind uint32
-
-// The kinds of file that are checked.
-const (
-	KindMisplaced    Kind = 1 << iota // a misplaced file or folder whose content is not read
-	KindHooks                         // hooks.json
-	KindSkill                         // SKILL.md
-	KindRule                          // rules/*.md
-	KindInstructions                  // AGENTS.md and GEMINI.md
-	KindWorkflow                      // workflows/*.md
-	KindAgent                         // agents/*.md
-	KindSidecar                       // sidecar.json
-	KindPlugin                        // plugin.json
-	KindMCP                           // mcp_config.json
-	KindRegistry                      // skills.json and its like
-	KindCLISettings                   // ~/.gemini/antigravity-cli/settings.json
-	KindUserConfig                    // ~/.gemini/config/config.json
-	KindProject                       // ~/.gemini/config/projects/*.json
-	KindRepoConfig                    // <repository>/.gemini/config.json
-	KindConfig                        // .aglint.yaml
-	KindCases                         // *.agtest.yaml
-	KindPolicy                        // Python that imports the Antigravity SDK
-	KindSuites                        // agent-test-suites.json
-	KindSuiteCase                     // Markdown beside that manifest, or named by it
-	KindSuiteReport                   // agent-test-reports/*.md
-
-	AnyKind = KindSuiteReport<<1 - 1
-)
-
-// Is reports whether k is one of kinds.
-func (k Kind) Is(kinds Kind) bool { return k&kinds != 0 }
-
 // Scope says on whose behalf Antigravity loads a file.
 type Scope uint8
 

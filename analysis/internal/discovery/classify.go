@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint/config"
@@ -51,13 +52,17 @@ func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
 }
 
 // mayBeOurs is the quick test that the unrelated files of a large repository fail.
-func mayBeOurs(name string) bool {
-	switch filepath.Ext(name) {
-	case ".md", ".MD", ".json", ".jsonc", ".yaml", ".py", ".mdc", ".toml":
-		return true
+func mayBeOurs(name string) bool { return slices.Contains(extensions(), filepath.Ext(name)) }
+
+var extensions = sync.OnceValue(func() (all []string) {
+	for _, kind := range model.Kinds() {
+		for _, pattern := range kind.Patterns {
+			all = append(all, filepath.Ext(pattern))
+		}
 	}
-	return strings.HasSuffix(name, misspeltSettings)
-}
+	slices.Sort(all)
+	return slices.Compact(all)
+})
 
 func (f *Finder) found(d *folder, path string, v verdict) (Found, bool) {
 	place := model.FileInfo{

@@ -4,9 +4,8 @@ package generate
 
 import (
 	"github.com/aglint/aglint/internal/lint/config"
-	"github.com/aglint/aglint/internal/spec/agtest"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
-	"github.com/aglint/aglint/internal/spec/suite"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -17,23 +16,14 @@ type described struct {
 	format *antigravity.Format
 }
 
-func formats() []described {
-	return []described{
-		{"hooks", "hooks.json", antigravity.HooksFormat},
-		{"skill", "SKILL.md", antigravity.SkillFormat},
-		{"rule", "rules/*.md", antigravity.RuleFormat},
-		{"workflow", "workflows/*.md", antigravity.WorkflowFormat},
-		{"agent", "agents/*.md", antigravity.AgentFormat},
-		{"sidecar", "sidecar.json", antigravity.SidecarFormat},
-		{"plugin", "plugin.json", antigravity.PluginFormat},
-		{"mcp_config", "mcp_config.json", antigravity.MCPFormat},
-		{"registry", "skills.json and the other registries", antigravity.RegistryFormat},
-		{"cli-settings", "~/.gemini/antigravity-cli/settings.json", antigravity.CLISettingsFormat},
-		{"user-config", "~/.gemini/config/config.json", antigravity.UserConfigFormat},
-		{"agent-test-suites", suite.ManifestName, suite.ManifestFormat},
-		{"aglint", ".aglint.yaml", config.Format(rules.All())},
-		{"agtest", "*.agtest.yaml", agtest.Format()},
+// formats returns the kinds of file that have a schema.
+func formats() (all []described) {
+	for _, row := range model.Kinds() {
+		if row.Schema != "" {
+			all = append(all, described{row.Schema, row.Patterns[0], config.FormatOf(row.Kind, rules.All())})
+		}
 	}
+	return all
 }
 
 // files returns the content of each generated file, by its path from the top of the repository.

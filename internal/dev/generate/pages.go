@@ -62,7 +62,7 @@ type fieldTable struct {
 }
 
 func (p *page) format(d described) {
-	fmt.Fprintf(p, "\n## `%s`\n\n%s\n", strings.Replace(d.title, " and the other registries", "", 1), d.format.Doc)
+	fmt.Fprintf(p, "\n## `%s`\n\n%s\n", d.title, d.format.Doc)
 	p.table("Key", "Type", "Meaning", "Source")
 	t := &fieldTable{p, []string{d.format.Evidence}, map[*tree.Schema]string{}}
 	t.inside("", d.format.Schema)

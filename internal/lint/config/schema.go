@@ -3,11 +3,15 @@ package config
 import (
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// Format describes the settings file. Its schema names the given rules.
-func Format(rules []*lint.Rule) *antigravity.Format {
+// FormatOf returns the format of a kind of file. That of .aglint.yaml is made here, since its schema names the rules.
+func FormatOf(kind model.Kind, rules []*lint.Rule) *antigravity.Format {
+	if kind != model.KindConfig {
+		return kind.Info().Format
+	}
 	refused := tree.Consequence{Level: tree.Error}
 	threshold := []tree.Choice{{Value: "note"}, {Value: "warning"}, {Value: "error"}}
 	synonyms := []tree.Mistake{{Written: "warn", Suggestion: "warning", Safe: true}, {Written: "info", Suggestion: "note", Safe: true}}
