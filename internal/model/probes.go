@@ -22,7 +22,16 @@ type Probe struct {
 	Reproduce string // an aglint simulate command
 	Plain     bool   // a typical input, which nothing should object to
 	Rare      bool   // a call that the default agent no longer makes
+	Sent      ProbeInput
 	Answer
+}
+
+// ProbeInput is a probe's input as a case would write it, with ${workspace} and its like unexpanded.
+type ProbeInput struct {
+	Tool     string         // "" on an event without one
+	Args     map[string]any // those that differ from the typical call
+	Payload  map[string]any // likewise
+	Complete bool           // a case with just these three sends the same input
 }
 
 // Comparison is a call to which a hook reacts only in a shape that Antigravity does not send.

@@ -16,6 +16,11 @@ type trial struct {
 	numbered int                 // the round of a loop, from 1; or 0
 }
 
+// fitsACase reports whether the tool, its arguments and the payload are all that there is to the input.
+func (t trial) fitsACase() bool {
+	return t.numbered <= 1 && t.Large == "" && t.As == "" && t.Stdin == nil && len(t.Ran)+len(t.Env) == 0
+}
+
 // A planner makes the trials of one handler.
 type planner struct {
 	Handler

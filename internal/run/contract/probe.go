@@ -191,6 +191,7 @@ func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error
 	probe := &model.Probe{
 		Input: describe(t), Reproduce: reproduce(w.Handler, t), Answer: run.Answer,
 		Plain: t.plain, Rare: w.isRare(t.Tool),
+		Sent: model.ProbeInput{Tool: t.Tool, Args: t.Args, Payload: t.Payload, Complete: t.fitsACase()},
 	}
 	probe.Stdout, probe.Stderr = v.excerpt(run.Stdout), v.excerpt(run.Stderr)
 	probe.Reply.Reason, probe.Reply.Steps, probe.Reply.Overwrite = "", nil, nil
