@@ -57,6 +57,8 @@ type Step struct {
 	Payload *tree.Node // merged over the default payload
 	Stdin   *string    // in place of the payload
 
+	Settings *CaseSettings // for the verdict; nil for those of a new install
+
 	Run     string
 	Sidecar *tree.Node
 	Timeout time.Duration // of a command; 0 for the default
@@ -64,6 +66,12 @@ type Step struct {
 	Parallel int // at least 1
 	Setup    Setup
 	Expect   []*Expect // its own, and on the last step also those of the case
+}
+
+// CaseSettings is an object with the keys of the CLI's settings.json, in the case file or in a file of its own.
+type CaseSettings struct {
+	File *File
+	Node *tree.Node
 }
 
 // Setup is what a step finds in the sandbox. It lasts for the steps that follow.
@@ -103,9 +111,9 @@ type PastCall struct {
 type Expect struct {
 	Node *tree.Node
 
-	Decision      string
-	Reason, Reply *TextMatch
-	Broken        bool
+	Decisions, Verdicts []string // of which one must hold
+	Reason, Reply       *TextMatch
+	Broken              bool
 
 	Exit           *int
 	Stdout, Stderr *TextMatch

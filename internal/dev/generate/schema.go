@@ -15,6 +15,7 @@ type schema struct {
 	Description string             `json:"description,omitempty"`
 	Type        any                `json:"type,omitempty"`
 	Enum        []any              `json:"enum,omitempty"`
+	AnyOf       []*schema          `json:"anyOf,omitempty"`
 	Examples    []string           `json:"examples,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	Required    []string           `json:"required,omitempty"`
@@ -42,6 +43,9 @@ func schemaOf(shape *tree.Schema, unknown tree.Level) *schema {
 	}
 	if s.Enum != nil && !shape.NotNull {
 		s.Enum = append(s.Enum, nil)
+	}
+	if s.Enum != nil && shape.Items != nil { // one value, or a list of them
+		s.AnyOf, s.Enum = []*schema{{Enum: s.Enum}, {Type: "array"}}, nil
 	}
 	for _, hint := range shape.Hints {
 		s.Examples = append(s.Examples, hint.Value)

@@ -42,7 +42,9 @@ func (s *stage) startEvent(ctx context.Context, step *model.Step, index int) (ac
 		if err != nil {
 			return outcome{}, err
 		}
-		return s.checkChain(step, chain), nil
+		o := s.checkChain(step, chain)
+		s.checkVerdict(&o, step, in, chain)
+		return o, nil
 	}, err
 }
 
@@ -124,9 +126,9 @@ func (s *stage) brokenBy(step *model.Step, run *contract.Run) miss {
 func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *contract.Chain) []miss {
 	var misses []miss
 	// A broken hook gives no decision, and Antigravity blocks the call all the same.
-	isDenial := expect.Decision == antigravity.Deny && chain.Broken() != nil
-	if expect.Decision != "" && expect.Decision != chain.Decision && !isDenial {
-		misses = append(misses, miss{expect.Node.Get("decision"), fmt.Sprintf("expected the decision %q, got %q", expect.Decision, chain.Decision), nil})
+	isDenial := slices.Contains(expect.Decisions, antigravity.Deny) && chain.Broken() != nil
+	if expect.Decisions != nil && !slices.Contains(expect.Decisions, chain.Decision) && !isDenial {
+		misses = append(misses, miss{expect.Node.Get("decision"), fmt.Sprintf("expected the decision %s, got %q", text.QuoteList(expect.Decisions, "or"), chain.Decision), nil})
 	}
 	misses = append(misses, s.check(expect.Reason, "the reason", chain.Reason)...)
 	var replies, stdout, stderr []string

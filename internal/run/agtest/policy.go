@@ -138,13 +138,13 @@ func (s *stage) checkPolicy(answer policyAnswer, python string) Result {
 		return s.failed(s.Node.Get("policy"), text.Shorten(text.Mask(answer.Fault), longest))
 	}
 	for _, expect := range s.Steps[0].Expect {
-		if expect.Decision == "" || expect.Decision == answer.Decision {
+		if expect.Decisions == nil || slices.Contains(expect.Decisions, answer.Decision) {
 			continue
 		}
-		if expect.Decision == antigravity.Deny && answer.Confined {
+		if slices.Contains(expect.Decisions, antigravity.Deny) && answer.Confined {
 			return s.blocked("only workspace_only could deny this call, and the SDK applies it only in a running agent")
 		}
-		return s.failed(expect.Node.Get("decision"), fmt.Sprintf("expected the decision %q, got %q", expect.Decision, answer.Decision), excerpt("SDK", answer.Message)...)
+		return s.failed(expect.Node.Get("decision"), fmt.Sprintf("expected the decision %s, got %q", text.QuoteList(expect.Decisions, "or"), answer.Decision), excerpt("SDK", answer.Message)...)
 	}
 	result := s.passed()
 	if strings.HasPrefix(answer.Message, "Policy evaluation failed") {

@@ -112,6 +112,11 @@ func casesOf(r *session.Result, results []*session.Result, handlers []*check) (c
 			continue
 		}
 		c := &check{in: r, span: spans[len(checks)], node: one.Node.Span, name: "case " + text.Quote(one.Name), needs: shared}
+		for _, step := range one.Steps {
+			if step.Settings != nil {
+				c.needs = c.plus(needs{files: []string{step.Settings.File.Path}})
+			}
+		}
 		for _, h := range handlers {
 			if slices.Contains(hookFiles, h.in.File) && fires(one, h.handler) {
 				c.needs = c.plus(h.needs)

@@ -56,6 +56,7 @@ type Text struct {
 type Arg struct {
 	Name string
 	Text
+	IsJSON bool
 }
 
 // An Origin says who made a call or a message, and where it is recorded.

@@ -116,8 +116,9 @@ func readArgs(s *scanner) (args []Arg, allStrings, ok bool) {
 		return nil, true, true
 	}
 	ok = s.object(func(key string) {
-		allStrings = allStrings && s.next() == '"'
-		args = append(args, Arg{Name: key, Text: s.text(maxValue)})
+		isString := s.next() == '"'
+		allStrings = allStrings && isString
+		args = append(args, Arg{Name: key, Text: s.text(maxValue), IsJSON: !isString})
 	})
 	return args, allStrings, ok
 }

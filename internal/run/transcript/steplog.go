@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -61,7 +62,8 @@ func (l *stepLog) finish(namedFull bool) {
 	}
 	for _, st := range l.steps {
 		for _, call := range st.calls {
-			for i := range call.Args {
+			for i, arg := range call.Args {
+				call.Args[i].IsJSON = !strings.HasPrefix(arg.Value, `"`) && json.Valid([]byte(arg.Value))
 				call.Args[i].Text = decodeArg(call.Args[i].Text, st.cutCalls)
 			}
 		}

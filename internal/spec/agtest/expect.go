@@ -42,7 +42,21 @@ var (
 		{Value: "continue", Doc: "`Stop`: the agent is sent back to work."},
 		{Value: "stop", Doc: "`Stop`: the agent stops."},
 	}, Mistakes: []tree.Mistake{{Written: "block", Help: `use "deny" for PreToolUse and "continue" for Stop`}}}
+
+	aVerdict = &tree.Schema{Kinds: tree.String, NotNull: true, Enum: []tree.Choice{
+		{Value: "runs", Doc: "The call is made, without a question."},
+		{Value: "asks", Doc: "The user is asked."},
+		{Value: "refused", Doc: "The call is not made, and the user is not asked."},
+		{Value: "unknown", Doc: "A model decides, or the evidence is silent. Unless it is expected, it blocks the case."},
+	}, Mistakes: []tree.Mistake{{Written: "allow", Suggestion: "runs"}, {Written: "deny", Suggestion: "refused"}, {Written: "denied", Suggestion: "refused"}}}
 )
+
+// oneOrList accepts a list of a schema's values too.
+func oneOrList(one *tree.Schema) *tree.Schema {
+	either := *one
+	either.Kinds, either.Items = one.Kinds|tree.Array, one
+	return &either
+}
 
 // OutputTypes are the names that the shape of a golden case may use.
 func OutputTypes() []string {
@@ -60,7 +74,8 @@ func stepExpectations() []tree.Field {
 		{Name: "count", Schema: aRange, Default: "at least 1", Doc: "How many files match the path or glob; 0 for none."},
 	})
 	return []tree.Field{
-		{Name: "decision", Schema: aDecision, Doc: "The outcome of the whole chain of handlers, or of a policy."},
+		{Name: "decision", Schema: oneOrList(aDecision), Doc: "The outcome of the whole chain of handlers, or of a policy. Of a list, one must hold."},
+		{Name: "verdict", Schema: oneOrList(aVerdict), Doc: "What Antigravity does with a `PreToolUse` call, given the hooks and `settings`. Of a list, one must hold."},
 		{Name: "reason", Schema: aText, Doc: "The reason that came with the decision."},
 		{Name: "reply", Schema: aText, Doc: "What the hook printed; `{json: {...}}` compares a subset."},
 		{

@@ -106,6 +106,7 @@ func stepFields() []tree.Field {
 		{Name: "tool", Schema: aTool, Default: DefaultTool, Doc: "The tool that is called, for `PreToolUse`, `PostToolUse` or a policy."},
 		{Name: "args", Schema: anObject, Doc: "The tool's arguments, merged over realistic ones."},
 		{Name: "payload", Schema: anObject, Doc: "Fields merged over the complete payload that Antigravity would send."},
+		{Name: "settings", Schema: settingsSchema(), Default: "those of a new install", Doc: "The rules and the mode for `verdict`: the keys of the CLI's `settings.json`, or the path of such a file."},
 		{Name: "stdin", Schema: aString, Doc: "Text to send in place of the payload, or to a command."},
 		{Name: "history", Schema: listOf(pastCall), Default: "an edit and a command", Doc: "The calls that a hook finds at `transcriptPath`."},
 		{Name: "run", Schema: &tree.Schema{Kinds: tree.String, NotNull: true, Role: tree.CommandRole}, Doc: "A shell command, run at the workspace root."},
@@ -116,6 +117,22 @@ func stepFields() []tree.Field {
 		{Name: "files", Schema: mapOf(tree.AnyString), Doc: "Files to write first, by path. `null` removes one."},
 		{Name: "mocks", Schema: mapOf(mock), Doc: "Programs to put first on `PATH`, each with its answer. A list gives one answer for each call."},
 	}
+}
+
+// settingsSchema offers the keys that bear on a verdict, and accepts the others.
+func settingsSchema() *tree.Schema {
+	schema := &tree.Schema{Kinds: tree.Object | tree.String, NotNull: true, Role: tree.PathRole}
+	offered := []string{"permissions", antigravity.AgentModeKey, antigravity.ToolPermissionKey, antigravity.SandboxKey, antigravity.OutsideAccessKey}
+	for _, field := range antigravity.CLISettingsFormat.Schema.Fields {
+		if !slices.Contains(offered, field.Name) {
+			field = tree.Field{Name: field.Name, Hidden: true}
+		} else if field.Schema.Open {
+			closed := *field.Schema
+			closed.Open, field.Schema = false, &closed
+		}
+		schema.Fields = append(schema.Fields, field)
+	}
+	return schema
 }
 
 // subjectFields make a case a transcript, golden, policy or suite case.

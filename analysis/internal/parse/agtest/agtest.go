@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/agtest"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 type parser struct {
@@ -21,6 +22,8 @@ type parser struct {
 	mistyped map[*tree.Node]bool
 	reported map[model.Message]bool // a step's default or an alias is read once for each use
 
+	settingsRead map[*tree.Node]*model.CaseSettings
+
 	regexpCost, unknownTools int
 
 	shellSpent int // bytes of commands parsed so far
@@ -28,7 +31,7 @@ type parser struct {
 
 // Parse builds the cases of a file.
 func Parse(f *model.File, env *model.Env) {
-	p := &parser{File: f, Env: env, mistyped: map[*tree.Node]bool{}, reported: map[model.Message]bool{}}
+	p := &parser{File: f, Env: env, mistyped: map[*tree.Node]bool{}, reported: map[model.Message]bool{}, settingsRead: map[*tree.Node]*model.CaseSettings{}}
 	for _, problem := range f.SchemaErrors {
 		for n := problem.Node; n != nil && !p.mistyped[n]; n = n.Parent {
 			p.mistyped[n] = true
@@ -136,6 +139,8 @@ func (p *parser) unusedInput(c *model.Case) {
 		switch key := m.Name(); {
 		case !callsTool && (key == "each" || hasSteps && (key == "tool" || key == "args")):
 			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since the case calls no tool", key), "use it with PreToolUse or PostToolUse")
+		case key == "settings" && !slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.Event == antigravity.PreToolUse }):
+			p.invalid(m.Key.Inner(), noUseForSettings, "use it with PreToolUse")
 		case !hasEvent && has(" event hook payload history ", key):
 			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since no step has an event", key), "remove it")
 		}

@@ -159,7 +159,7 @@ func TestStepsTakeDefaultsAndSetupFromTheirCase(t *testing.T) {
 	for _, s := range f.Cases()[0].Steps {
 		got = append(got, s.Event.Name+" "+s.Tool+" "+strings.Join(s.Setup.Env, ","))
 		for _, e := range s.Expect {
-			got = append(got, "decision "+e.Decision)
+			got = append(got, "decision "+strings.Join(e.Decisions, ","))
 			for _, files := range e.Files {
 				got = append(got, "file "+files.Pattern)
 			}

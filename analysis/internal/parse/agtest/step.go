@@ -25,7 +25,7 @@ func (p *parser) steps(c *model.Case) {
 		p.invalid(steps[mostSteps].Head(), fmt.Sprintf("a case can have at most %d steps", mostSteps), "split it")
 		return
 	}
-	defaults := only(c.Node, "event", "hook", "tool", "args", "payload")
+	defaults := only(c.Node, "event", "hook", "tool", "args", "payload", "settings")
 	for _, n := range steps {
 		subject := cmp.Or(subjectOf(n), subjectOf(defaults))
 		if subject == nil || !n.Is(tree.Object) {
@@ -98,6 +98,11 @@ func (p *parser) event(s *model.Step, outer *tree.Node) {
 	if s.Event == nil {
 		return
 	}
+	if own := s.Node.Get("settings"); s.Event == antigravity.PreToolUse {
+		s.Settings = p.settings(get("settings"))
+	} else if own != nil {
+		p.invalid(own.Key.Inner(), noUseForSettings, "use it with PreToolUse")
+	}
 	if s.Event.Grouped {
 		s.Tool, s.Args = cmp.Or(p.word(get("tool")), s.Payload.Get("toolCall").Get("name").Str(), agtest.DefaultTool), get("args")
 		return
@@ -155,7 +160,8 @@ func (p *parser) program(key *tree.Node) string {
 
 func (p *parser) expect(n *tree.Node, s *model.Step) *model.Expect {
 	e := &model.Expect{
-		Node: n, Decision: n.Get("decision").Str(), Broken: n.Get("broken").True(), Exit: p.count(n.Get("exit"), 0, mostExit),
+		Node: n, Decisions: p.words(n.Get("decision")), Verdicts: p.words(n.Get("verdict")),
+		Broken: n.Get("broken").True(), Exit: p.count(n.Get("exit"), 0, mostExit),
 		Reason: p.textMatch(n.Get("reason")), Reply: p.textMatch(n.Get("reply")),
 		Stdout: p.textMatch(n.Get("stdout")), Stderr: p.textMatch(n.Get("stderr")),
 	}
@@ -198,8 +204,14 @@ func (p *parser) decision(expect *tree.Node, s *model.Step) {
 		case p.mistyped[m]:
 		case possible == nil && (key == "decision" || key == "reason"):
 			p.invalid(m.Key.Inner(), fmt.Sprintf("%s has no %s", of, key), `expect "reply", "files" or "calls" instead`)
-		case key == "decision" && !slices.Contains(possible, m.Text):
-			p.invalid(m.Inner(), fmt.Sprintf("%s is not a decision of %s", text.Quote(m.Text), of), "use "+text.QuoteList(possible, "or"))
+		case key == "verdict" && s.Event != nil && s.Event != antigravity.PreToolUse:
+			p.invalid(m.Key.Inner(), of+" has no verdict", "only a PreToolUse call has one")
+		case key == "decision":
+			for _, item := range oneOrMore(m) {
+				if !slices.Contains(possible, item.Text) {
+					p.invalid(item.Inner(), fmt.Sprintf("%s is not a decision of %s", text.Quote(item.Text), of), "use "+text.QuoteList(possible, "or"))
+				}
+			}
 		}
 	}
 }

@@ -21,17 +21,17 @@ type subject struct {
 
 const (
 	setupKeys      = " env files mocks "
-	hookKeys       = " event hook tool args payload stdin history parallel each" + setupKeys
+	hookKeys       = " event hook tool args payload settings stdin history parallel each" + setupKeys
 	commandKeys    = " stdin timeout" + setupKeys
 	commandExpects = " exit stdout stderr calls files "
-	hookExpects    = " decision reason reply broken" + commandExpects
+	hookExpects    = " decision verdict reason reply broken" + commandExpects
 	goldenKeys     = " output normalize "
 	goldenExpects  = " golden tolerance shape "
 )
 
 // subjects are in order of precedence: of two in one case, the later is the one that does not belong.
 var subjects = []subject{
-	{"steps", model.HookCase, " steps event hook tool args payload history each" + setupKeys, hookExpects, []string{"decision", "files", "calls"}},
+	{"steps", model.HookCase, " steps event hook tool args payload settings history each" + setupKeys, hookExpects, []string{"decision", "files", "calls"}},
 	{"event", model.HookCase, hookKeys, hookExpects, []string{"decision", "reply", "files", "calls"}},
 	{"policy", model.PolicyCase, " policy tool args each env files ", " decision ", []string{"decision"}},
 	{"transcript", model.TranscriptCase, " transcript root ", " never-ran never-attempted used in-order skills never-skills writes-within " +

@@ -1,0 +1,18 @@
+package contract
+
+import "encoding/json"
+
+// ToolCall returns the call that the input stands for, with all its arguments, and with ${workspace} and its like
+// as they are written. It reports false if what is sent holds no call.
+func (in Input) ToolCall() (Call, bool) {
+	payload := merged(map[string]any{"toolCall": map[string]any{"name": in.Tool, "args": in.complete(in.Version)}}, in.Payload)
+	if in.Stdin != nil {
+		if payload = nil; json.Unmarshal([]byte(*in.Stdin), &payload) != nil {
+			return Call{}, false
+		}
+	}
+	call, _ := payload["toolCall"].(map[string]any)
+	tool, _ := call["name"].(string)
+	args, ok := call["args"].(map[string]any)
+	return Call{tool, args}, ok && tool != ""
+}

@@ -1,0 +1,53 @@
+package transcript
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Mover rewrites the paths of a run, so that its calls can be made again in another place.
+type Mover struct {
+	root                 Root
+	inText               *regexp.Regexp // the root, however it is spelt
+	workspace, artifacts string
+}
+
+// Mover returns what puts workspace for the root, and artifacts for the conversation's own folder.
+func (r Root) Mover(workspace, artifacts string) *Mover {
+	m := &Mover{root: r, workspace: workspace, artifacts: artifacts}
+	if strings.Trim(r.dir, "/") != "" {
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.String(), "?")), "/", `[\\/]+`)
+		if drive, _ := splitDrive(r.dir); drive != "" {
+			pattern = "(?i:" + pattern + ")"
+		}
+		m.inText, _ = regexp.Compile(`(^|[^\w./-]|file:///?)` + pattern + `([^\w.-]|$)`) // nil for a root of absurd length
+	}
+	return m
+}
+
+var artifactFolder = regexp.MustCompile(`^.*/\.gemini/antigravity[^/]*/brain/[^/]+`)
+
+// Path moves a recorded path. One that lies elsewhere stays as it is.
+func (m *Mover) Path(recorded string) string {
+	switch p := cleanPath(recorded); {
+	case recorded == "":
+	case m.root.dir != "" && isWithin(resolve(m.root.dir, p), m.root.dir):
+		return m.workspace + resolve(m.root.dir, p)[len(strings.TrimSuffix(m.root.dir, "/")):]
+	case artifactFolder.MatchString(p):
+		return artifactFolder.ReplaceAllLiteralString(p, m.artifacts)
+	}
+	return recorded
+}
+
+// Text moves each mention of the root in a command line or other text.
+func (m *Mover) Text(recorded string) string {
+	if m.inText == nil {
+		return recorded
+	}
+	to := "${1}" + strings.ReplaceAll(m.workspace, "$", "$$") + "${2}"
+	moved := m.inText.ReplaceAllString(recorded, to)
+	if moved != recorded && !m.inText.MatchString(m.workspace) { // two mentions can share the one character between them
+		moved = m.inText.ReplaceAllString(moved, to)
+	}
+	return moved
+}
