@@ -27,16 +27,23 @@ type Harness struct {
 	Dir  string // holds its cases
 	Open func(session.Options) session.Session
 
+	MayBeLong bool // its messages are not held to one short sentence
+
 	// Prepare runs after each load: it runs hooks for a rule that checks run results, or skips for a missing program.
 	Prepare func(*testing.T, session.Session)
 }
 
 // Run holds a rule to its golden cases and its page. It also requires that there is a firing case and a
-// silent one, that fixes end the finding, that CRLF changes nothing, and that no cut-off file crashes anything.
+// silent one, that messages are short, that fixes end the finding, that CRLF changes nothing, and that no cut-off file crashes anything.
 func (h Harness) Run(t *testing.T) {
 	cases := Cases(t, filepath.Join(h.Dir, "*.txtar"))
 	for _, c := range cases {
-		t.Run(c.Name, func(t *testing.T) { h.golden(t, c) })
+		t.Run(c.Name, func(t *testing.T) {
+			h.golden(t, c)
+			if !h.MayBeLong {
+				messagesAreShort(t, c.Want)
+			}
+		})
 	}
 	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Want != "" }) || !slices.ContainsFunc(cases, func(c *Case) bool { return c.Want == "" }) {
 		t.Errorf("%s needs a case that fires and one that is silent", h.Dir)

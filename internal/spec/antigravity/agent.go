@@ -71,7 +71,7 @@ var AgentFormat = &Format{
 	Schema: &tree.Schema{
 		Kinds: tree.Object, Open: true, Wrong: agentDropped, Unknown: ignoredFrontmatter, Repeated: repeatedFrontmatter,
 		Mistakes: []tree.Mistake{
-			{Written: "mode"}, // another product's key, and no slip for "model"
+			{Written: "mode"}, // another product's key, and no typo for "model"
 		},
 		Fields: []tree.Field{
 			{Name: "name", Schema: tree.AnyString, Doc: "The name by which the agent is chosen.", Missing: agentDropped, Evidence: "official: CLI changelog 1.4.1"},

@@ -21,7 +21,7 @@ const (
 	PluginBOM Version = 1_003_001
 )
 
-// DiscardsHooks is the effect of every mistake that the loader notices: it never rejects just one entry.
+// DiscardsHooks is the consequence of every mistake that the loader notices: it never rejects just one entry.
 var DiscardsHooks = tree.Consequence{Level: tree.Error, Text: "Antigravity discards the whole file"}
 
 // HooksFormat is hooks.json.
@@ -107,7 +107,7 @@ var GroupSchema = &tree.Schema{
 	},
 }
 
-var matchesEveryTool = tree.Consequence{Level: tree.Warning, Text: "it does not limit the tools that the group runs for"}
+var matchesEveryTool = tree.Consequence{Level: tree.Warning, Text: "the group runs for every tool"}
 
 const onlyHooksSwitchOff = `only a named hook can be turned off: put "enabled" beside its events`
 

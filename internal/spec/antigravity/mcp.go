@@ -19,10 +19,10 @@ var (
 	ExpandsDeclared      = []string{"command", "args", "env", "url", "serverUrl", "headers", "oauth", "clientId", "clientSecret"}
 )
 
-// ServerWithoutTransport is the effect of a server that has neither a command nor a URL.
+// ServerWithoutTransport is the consequence of a server that has neither a command nor a URL.
 var ServerWithoutTransport = tree.Consequence{Level: tree.Error, Text: "the server loads and does nothing"}
 
-// ServersNotFound is the effect of servers that are not under "mcpServers".
+// ServersNotFound is the consequence of servers that are not under "mcpServers".
 var ServersNotFound = tree.Consequence{Level: tree.Error, Text: "Antigravity loads no server from the file"}
 
 var serverSkipped = tree.Consequence{Level: tree.Error, Text: "Antigravity skips this server"}

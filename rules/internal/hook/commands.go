@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ var hookCommandBashism = hookRule("hook-command-bashism", "command needs bash, b
 		for _, script := range h.NeedsBash {
 			reportInHook(p, h.Hook, lint.Finding{
 				Span:    script.Span,
-				Message: "this script is written for bash and uses " + script.Text + ", but the command runs it with sh",
+				Message: "this bash script uses " + script.Text + ", but the command runs it with sh",
 				Help:    notAlwaysBash + "; run it with bash",
 			})
 		}
@@ -91,7 +90,7 @@ var hookCommandWindows = hookRule("hook-command-windows", "command does not work
 		}
 		if span, what := unixSyntaxIn(h); what != "" {
 			reportInHook(p, h.Hook, lint.Finding{
-				Span: h.Command.Sub(span.Start, span.End), Message: "on Windows the command runs with cmd /c, which " + what,
+				Span: h.Command.Sub(span.Start, span.End), Message: "on Windows the command runs with cmd.exe, which " + what,
 				Help: `the portable form is an interpreter and an unquoted relative path, such as "node hooks/guard.mjs"`,
 			})
 		} else if strings.Contains(h.Command.Text, `"`) && p.Target.Version < antigravity.WindowsQuoting {
@@ -105,8 +104,8 @@ func quotesOnOldWindows(h *model.Handler) lint.Finding {
 	first := strings.IndexByte(command, '"')
 	f := lint.Finding{
 		Span:    h.Command.Sub(first, strings.LastIndexByte(command, '"')+1),
-		Message: fmt.Sprintf(`on Windows before version %s, a double quote reaches cmd.exe as \", so a quoted path is not found`, antigravity.WindowsQuoting),
-		Help:    "use paths that need no quotes",
+		Message: "a quoted path is not found on Windows before version " + antigravity.WindowsQuoting.String(),
+		Help:    `use paths that need no quotes: each one reaches cmd.exe as \"`,
 	}
 	pieces := strings.Split(command, `"`)
 	for i := 1; i < len(pieces); i += 2 {
@@ -144,9 +143,9 @@ func unixSyntaxIn(h *model.Handler) (span text.Span, what string) {
 		case '/':
 			return span, "has no /dev/null"
 		case ';':
-			return span, "does not end a command at a semicolon"
+			return span, "does not split commands at \";\""
 		}
-		return span, "cannot set a variable with NAME=value"
+		return span, "does not understand NAME=value"
 	}
 	for _, s := range scriptsOf(h) {
 		if s.Interpreter == "" && !s.isForWindows() && !s.Fallback && strings.Contains(s.Path[strings.LastIndexByte(s.Path, '/')+1:], ".") {

@@ -50,13 +50,13 @@ func unknownEvent(list *model.EventList) lint.Finding {
 	switch foreign := list.Foreign; {
 	case list.Event != nil:
 		f.Message = fmt.Sprintf("%s is not the documented spelling of the event %q", name, list.Event.Name)
-		f.Help = fmt.Sprintf("write %q: the loader was seen to ignore case, but nothing promises that", list.Event.Name)
+		f.Help = fmt.Sprintf("write %q: Antigravity ignores case here today, but does not promise to", list.Event.Name)
 	case foreign != nil && foreign.Ours == nil:
-		f.Severity, f.Message = lint.Warning, fmt.Sprintf("%s is a %s event that Antigravity does not have%s", name, foreign.Product, neverRun)
-		f.Help = "it has no counterpart; the events are " + text.List(antigravity.EventNames(), "and")
+		f.Severity, f.Message = lint.Warning, fmt.Sprintf("%s is a %s event%s", name, foreign.Product, neverRun)
+		f.Help = "Antigravity has nothing like it; its events are " + text.List(antigravity.EventNames(), "and")
 	case foreign != nil:
-		f.Message = fmt.Sprintf("%s is a %s event, not one of Antigravity's%s", name, foreign.Product, neverRun)
-		f.Help = fmt.Sprintf("the counterpart is %q", foreign.Ours.Name)
+		f.Message = fmt.Sprintf("%s is a %s event%s", name, foreign.Product, neverRun)
+		f.Help = fmt.Sprintf("in Antigravity it is %q", foreign.Ours.Name)
 		if foreign.Matcher != "" {
 			f.Help += fmt.Sprintf(", with the matcher %q", foreign.Matcher)
 		} else if foreign.Caveat != "" {
@@ -65,7 +65,7 @@ func unknownEvent(list *model.EventList) lint.Finding {
 	case list.Suggestion != nil:
 		f.Message, f.Help = name+" is not a hook event"+neverRun, fmt.Sprintf("did you mean %q?", list.Suggestion.Name)
 	default:
-		f.Severity, f.Message = lint.Warning, name+" is not a known hook event, and Antigravity drops those that it does not know"
+		f.Severity, f.Message = lint.Warning, name+" is not a known hook event, so these hooks probably never run"
 		f.Help = "the events are " + text.List(antigravity.EventNames(), "and") + "; if this one is new, list it under known.events in .aglint.yaml"
 	}
 	return f

@@ -58,7 +58,7 @@ var hookPromptUnsupported = hookRule("hook-prompt-unsupported", "handler asks a 
 			})
 		default:
 			reportInHook(p, p.Hooks().HookOf(member), lint.Finding{
-				Span: member.Inner(), Message: `a "prompt" handler loads but fails when it runs, which on PreToolUse fails the tool call`, Help: onlyCommands,
+				Span: member.Inner(), Message: `Antigravity cannot run a "prompt" handler, so this hook always fails`, Help: onlyCommands,
 			})
 		}
 	}
@@ -74,11 +74,11 @@ var hookTimeoutImplausible = hookRule("hook-timeout-implausible", "timeout looks
 		f := lint.Finding{Span: node.Span}
 		switch {
 		case seconds <= 0:
-			f.Message = fmt.Sprintf("what a timeout of %d does is not known", seconds)
+			f.Message = fmt.Sprintf("a timeout of %d has no documented meaning", seconds)
 			f.Help = fmt.Sprintf("give a positive number of seconds, or leave it out for the default of %d", antigravity.DefaultHookTimeout)
 		case looksLikeMilliseconds(seconds):
 			suggestion := (seconds + 999) / 1000
-			f.Message = fmt.Sprintf("the timeout is in seconds, so %d lets this hook hold up the agent for %s", seconds, roughDuration(seconds))
+			f.Message = fmt.Sprintf("the timeout is in seconds, so %d means %s", seconds, roughDuration(seconds))
 			f.Help = fmt.Sprintf("if you meant milliseconds, write %d", suggestion)
 			if !looksLikeMilliseconds(suggestion) {
 				f.Fixes = lint.UnsafeFix("Change to "+strconv.Itoa(suggestion), text.Edit{Span: node.Span, New: strconv.Itoa(suggestion)})

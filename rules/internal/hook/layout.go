@@ -63,9 +63,9 @@ func (m *layoutFixer) finding(fault model.LayoutFault) lint.Finding {
 	case model.NestedHooks:
 		return m.nestedHooks(fault.Nodes)
 	case model.TopLevelLists:
-		f.Message, f.Help = antigravity.DiscardsHooks.After(name+" is a list, but every top-level value must be a named hook"), hookLayoutExample
+		f.Message, f.Help = antigravity.DiscardsHooks.After(name+" is a list instead of a named hook"), hookLayoutExample
 	case model.ForeignSettings:
-		f.Severity, f.Message = lint.Warning, name+" is another tool's setting, which Antigravity reads as a hook with no events"
+		f.Severity, f.Message = lint.Warning, name+" is another tool's setting, so it has no effect here"
 		f.Help = "hooks.json holds only hooks"
 		f.Fixes = lint.UnsafeFix("Remove "+namesOf(fault.Nodes), removeItems(fault.Nodes)...)
 	case model.EventlessHooks:
@@ -74,14 +74,17 @@ func (m *layoutFixer) finding(fault model.LayoutFault) lint.Finding {
 	return f
 }
 
-func namesOf(members []*tree.Node) string {
+func namesOf(members []*tree.Node) string { return fewOf(members, (*tree.Node).Name) }
+
+// fewOf quotes the names of the first items, and counts the rest.
+func fewOf[T any](items []T, name func(T) string) string {
 	const most = 4
 	var names []string
-	for _, m := range members[:min(len(members), most)] {
-		names = append(names, text.Quote(m.Name()))
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, text.Quote(name(item)))
 	}
-	if len(members) > most {
-		names = append(names, text.Count(len(members)-most, "other key"))
+	if len(items) > most {
+		names = append(names, text.Number(len(items)-most)+" more")
 	}
 	return text.List(names, "and")
 }
@@ -89,7 +92,7 @@ func namesOf(members []*tree.Node) string {
 func (m *layoutFixer) topLevelEvents(members []*tree.Node) lint.Finding {
 	first := members[max(slices.IndexFunc(members, func(n *tree.Node) bool { return !n.Is(tree.Bool) }), 0)]
 	f := lint.Finding{Span: first.Key.Inner(), Help: fmt.Sprintf(`put the events inside a named hook: {"NAME": {%s: […]}}`, text.Quote(first.Name()))}
-	if f.Message = "the event " + text.Quote(first.Name()) + " stands where a hook's name belongs"; m.Hooks().Discarded {
+	if f.Message = "the event " + text.Quote(first.Name()) + " is not inside a named hook"; m.Hooks().Discarded {
 		f.Message = antigravity.DiscardsHooks.After(f.Message)
 	} else {
 		f.Message += ", so its handler never runs"
@@ -105,9 +108,9 @@ func (m *layoutFixer) topLevelScalars(members []*tree.Node) lint.Finding {
 	first := members[0]
 	if i := slices.IndexFunc(members, func(n *tree.Node) bool { return n.Name() != "$schema" }); i >= 0 {
 		first = members[i]
-		f.Message = antigravity.DiscardsHooks.After(fmt.Sprintf("%s is read as a hook and is not an object", text.Quote(first.Name())))
+		f.Message = antigravity.DiscardsHooks.After(text.Quote(first.Name()) + " is not a hook")
 	} else {
-		f.Severity, f.Message = lint.Warning, `"$schema" is read as a hook and is not an object, which probably makes Antigravity discard the whole file`
+		f.Severity, f.Message = lint.Warning, `"$schema" is not a hook, so Antigravity probably discards the whole file`
 		f.Help = "remove it, and give the schema in the editor's settings"
 	}
 	f.Span = first.Key.Inner()
@@ -142,7 +145,7 @@ func (m *layoutFixer) nestedHooks(members []*tree.Node) lint.Finding {
 	first, outer := members[0], members[0].Parent
 	f := lint.Finding{
 		Span:    first.Key.Inner(),
-		Message: fmt.Sprintf("%s is read as an unknown event of the hook %s, so nothing in it runs", text.Quote(first.Name()), text.Quote(outer.Name())),
+		Message: fmt.Sprintf("%s is nested inside the hook %s, so nothing in it runs", text.Quote(first.Name()), text.Quote(outer.Name())),
 	}
 	if first.Name() == "hooks" || first.Name() == "events" {
 		f.Help = "events go straight inside the named hook"
@@ -193,7 +196,7 @@ var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event 
 		}
 		f, name := lint.Finding{Span: list.Node.Key.Inner()}, text.Quote(list.Node.Name())
 		if list.Event.Grouped {
-			f.Message = name + " takes groups, so a handler straight in its list never runs"
+			f.Message = "a handler under " + name + ` is not inside a "hooks" list, so it never runs`
 			f.Help = `write {"matcher": "TOOL", "hooks": [HANDLER]}`
 			if canMove {
 				f.Fixes = groupHandlers(r, list.Misnested)
@@ -201,7 +204,7 @@ var hookEntryMisnested = hookRule("hook-entry-misnested", "group under an event 
 			reportInHook(p, list.Hook, f)
 			continue
 		}
-		f.Message = antigravity.DiscardsHooks.After(name + ` takes handlers, and a group has no "command"`)
+		f.Message = antigravity.DiscardsHooks.After(name + ` cannot hold a "hooks" group`)
 		f.Help = `only PreToolUse and PostToolUse take {"matcher", "hooks"} groups; list the handlers directly`
 		if canMove {
 			f.Fixes = ungroupHandlers(r, list.Misnested)

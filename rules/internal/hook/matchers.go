@@ -21,7 +21,7 @@ var hookMatcherInvalid = hookRule("hook-matcher-invalid", "matcher is not a Go r
 		}
 		f := lint.Finding{Span: m.Node.Sub(fault.Span.Start, fault.Span.End)}
 		if fault.Unsupported {
-			f.Severity, f.Message = lint.Warning, "the matcher uses "+fault.Cause+", which Go's regular expressions lack, so it probably never matches"
+			f.Severity, f.Message = lint.Warning, "Go's regular expressions lack "+fault.Cause+", so this probably never matches"
 			f.Help = `list the tools that it is for, or match "*" and test toolCall.name in the script`
 		} else {
 			f.Message = text.Quote(pattern) + " is not a valid regular expression, so these hooks never run"
@@ -50,12 +50,12 @@ var hookMatcherDead = hookRule("hook-matcher-dead", "matcher, or one of its alte
 // deadPart is an alternative that matches no tool.
 type deadPart struct {
 	model.Alternative
-	cause    deadCause
-	fact     string
-	help     string
-	meant    []string // alternatives to put in its place
-	sure     bool
-	severity lint.Severity
+	cause       deadCause
+	fact        string
+	help        string
+	suggestion  []string // alternatives to put in its place
+	unambiguous bool
+	severity    lint.Severity
 }
 
 // deadCause groups the dead parts of one matcher that are one mistake.
@@ -95,7 +95,7 @@ func checkDeadMatchers(p *lint.Pass) {
 				diagnosed[a.Text] = part
 			}
 			part.Alternative = a
-			if len(part.meant) > 0 && part.cause != misusedSyntax && slices.ContainsFunc(part.meant, m.Matches) {
+			if len(part.suggestion) > 0 && part.cause != misusedSyntax && slices.ContainsFunc(part.suggestion, m.Matches) {
 				part.cause, part.severity = coveredTool, lint.Note
 			}
 			byCause[part.cause] = append(byCause[part.cause], part)
@@ -111,26 +111,21 @@ func checkDeadMatchers(p *lint.Pass) {
 func deadFinding(m *model.Matcher, parts []deadPart, isAlive bool) lint.Finding {
 	first := parts[0]
 	f := lint.Finding{Severity: first.severity, Span: m.Node.Sub(first.Span.Start, first.Span.End), Message: first.fact, Help: first.help}
-	if len(parts) > 1 {
-		const most = 5
-		var others []string
-		for _, part := range parts[1:min(len(parts), most)] {
-			others = append(others, text.Quote(part.Text))
-		}
-		if len(parts) > most {
-			others = append(others, text.Number(len(parts)-most)+" more")
-		}
-		f.Message += " (likewise " + text.List(others, "and") + ")"
-	}
 	if isAlive {
 		f.Severity = min(f.Severity, lint.Warning)
 	} else if f.Severity == lint.Error {
 		f.Message += ", so these hooks never run"
 	}
+	if first.cause == otherProductsTool && (isAlive || f.Severity < lint.Error) {
+		f.Message += ", which Antigravity never calls"
+	}
 	if first.cause == coveredTool {
-		f.Help = "it does no harm, since the matcher also has " + text.Quote(first.meant[slices.IndexFunc(first.meant, m.Matches)])
+		f.Help = "it does no harm, since the matcher also has " + text.Quote(first.suggestion[slices.IndexFunc(first.suggestion, m.Matches)])
 	} else if fix := replaceAlternatives(m, parts); len(fix.Edits) > 0 {
 		f.Fixes = []lint.Fix{fix}
+	}
+	if len(parts) > 1 {
+		f.Help += "; the same goes for " + fewOf(parts[1:], func(part deadPart) string { return part.Text })
 	}
 	return f
 }
@@ -140,16 +135,16 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 	fix := lint.Fix{Safe: true}
 	var written []string
 	for _, part := range parts {
-		if len(part.meant) == 0 {
+		if len(part.suggestion) == 0 {
 			continue
 		}
 		span := part.Span
-		fresh := slices.DeleteFunc(slices.Clone(part.meant), func(name string) bool { return slices.Contains(written, name) })
+		fresh := slices.DeleteFunc(slices.Clone(part.suggestion), func(name string) bool { return slices.Contains(written, name) })
 		switch {
 		case len(fresh) == 0 && m.Node.Text[span.Start-1] == '|' && !strings.HasPrefix(m.Node.Text[span.End:], "$"):
 			span.Start--
 		case len(fresh) == 0:
-			fresh = part.meant
+			fresh = part.suggestion
 		case len(written) < len(antigravity.Tools):
 			written = append(written, fresh...)
 		}
@@ -157,7 +152,7 @@ func replaceAlternatives(m *model.Matcher, parts []deadPart) lint.Fix {
 		if before, after := m.Node.Text[:span.Start], m.Node.Text[span.End:]; len(fresh) > 1 && (strings.HasSuffix(before, "^") || strings.HasPrefix(after, "$")) {
 			replacement = "(" + replacement + ")"
 		}
-		fix.Safe, fix.Edits = fix.Safe && part.sure, append(fix.Edits, m.Node.Replace(span.Start, span.End, replacement))
+		fix.Safe, fix.Edits = fix.Safe && part.unambiguous, append(fix.Edits, m.Node.Replace(span.Start, span.End, replacement))
 	}
 	const longestTitle = 160 // room for all the file tools
 	fix.Title = fmt.Sprintf("Change to %q", text.Shorten(strings.Join(written, "|"), longestTitle))
@@ -172,36 +167,36 @@ func diagnoseAlternative(a model.Alternative, tools []string) deadPart {
 		return part
 	}
 	if foreign := shared.BorrowedTool(strings.TrimSuffix(strings.TrimSuffix(a.Text, "*"), ".")); foreign != nil {
-		part.cause, part.severity, part.meant = otherProductsTool, lint.Error, foreign.Ours
-		part.fact = fmt.Sprintf("%s is %s's name for a tool, not Antigravity's", name, foreign.Product)
-		part.help = "here it is " + text.QuoteList(foreign.Ours, "or")
+		part.cause, part.severity, part.suggestion = otherProductsTool, lint.Error, foreign.Ours
+		part.fact = name + " is a " + foreign.Product + " tool"
+		part.help = "in Antigravity it is " + text.QuoteList(foreign.Ours, "or")
 		if foreign.Ours[0] == "call_mcp_tool" {
-			part.meant = []string{"call_mcp_tool", eagerMCPPattern(a.Text)}
-			part.help = fmt.Sprintf(`MCP calls arrive as "call_mcp_tool", with ServerName and ToolName as arguments, or as %s from a server that loads eagerly`, text.Quote(part.meant[1]))
+			part.suggestion = []string{"call_mcp_tool", eagerMCPPattern(a.Text)}
+			part.help = fmt.Sprintf(`MCP calls arrive as "call_mcp_tool", with ServerName and ToolName as arguments, or as %s for a tool marked "eager"`, text.Quote(part.suggestion[1]))
 		} else if strings.Contains(a.Text, "(") {
 			part.help += "; a matcher never sees arguments, so test those in the script"
 		}
 		return part
 	}
 	if suggestion := antigravity.ToolsOfStepType(a.Text); suggestion != nil {
-		part.cause, part.severity, part.meant = stepType, lint.Error, suggestion
+		part.cause, part.severity, part.suggestion = stepType, lint.Error, suggestion
 		part.fact, part.help = name+" is a type of step, not a tool", fmt.Sprintf("write %q", strings.Join(suggestion, "|"))
 		return part
 	}
 	if nearest, unambiguous := text.Nearest(a.Text, tools); nearest != "" && a.Literal {
 		const longEnough = 10 // among shorter names, a near one may well be another tool
-		part.cause, part.meant = misspeltTool, []string{nearest}
-		part.sure = unambiguous && (len(a.Text) >= longEnough || text.Fold(a.Text) == text.Fold(nearest))
+		part.cause, part.suggestion = misspeltTool, []string{nearest}
+		part.unambiguous = unambiguous && (len(a.Text) >= longEnough || text.Fold(a.Text) == text.Fold(nearest))
 		part.fact, part.help = name+" is not a known tool", "did you mean "+text.Quote(nearest)+"?"
 		return part
 	}
 	part.cause, part.fact = unknownTool, name+" matches no known tool"
 	part.help = "a matcher is tested against the tool's whole name, never its arguments; if the tool is new, list it under known.tools in .aglint.yaml"
 	if named := slices.DeleteFunc(strings.FieldsFunc(a.Text, isNotInToolName), func(word string) bool { return !slices.Contains(tools, word) }); len(named) > 0 {
-		part.meant = named[:1]
+		part.suggestion = named[:1]
 		part.help = "a matcher is a regular expression for the tool's name alone: write " + text.Quote(named[0]) + ", and test anything else in the script"
 		if strings.Contains(a.Text, "!") || len(named) > 1 {
-			part.meant = nil
+			part.suggestion = nil
 		}
 	}
 	return part
@@ -218,16 +213,16 @@ func (part *deadPart) asSyntaxTypo(tools []string) bool {
 	opensTool := func(tool string) bool { return strings.HasPrefix(tool, stem) }
 	switch {
 	case strings.Contains(part.Text, `\|`):
-		part.meant, part.sure, part.severity = strings.Split(strings.ReplaceAll(part.Text, `\\|`, `\|`), `\|`), true, lint.Error
+		part.suggestion, part.unambiguous, part.severity = strings.Split(strings.ReplaceAll(part.Text, `\\|`, `\|`), `\|`), true, lint.Error
 		part.fact = `"\|" is a literal bar, which no tool has in its name`
-		part.help = `separate tools with a plain "|"; the backslash is a slip in Antigravity's own guide`
+		part.help = `separate tools with a plain "|"; the backslash is a typo in Antigravity's own guide`
 	case len(words) > 0 && words[0] != part.Text && !slices.ContainsFunc(words, func(word string) bool { return !isTool(word) }):
-		part.meant, part.sure = words, true
-		part.fact, part.help = name+" matches no tool, since spaces and commas are part of the pattern", `separate tools with "|" and nothing else`
+		part.suggestion, part.unambiguous = words, true
+		part.fact, part.help = name+" has spaces or commas, so it matches no tool", `separate tools with "|" and nothing else`
 	case isToolName(stem) && (stem != part.Text || strings.HasSuffix(stem, "_") || stem == "mcp" || stem == "browser") &&
 		(slices.ContainsFunc(tools, opensTool) || opensTool(antigravity.EagerMCPPrefix)):
-		part.meant, part.sure = []string{stem + ".*"}, stem != part.Text
-		part.fact = name + " matches no tool, since a matcher is a regular expression for the whole name"
+		part.suggestion, part.unambiguous = []string{stem + ".*"}, stem != part.Text
+		part.fact = name + " must match a tool's whole name, so it matches none"
 		part.help = "for every name that starts so, write " + text.Quote(stem+".*")
 	default:
 		return false

@@ -92,7 +92,7 @@ func (p *scriptFinder) checkBareName(s hookPath) {
 		return
 	}
 	right := s.relativeTo(s.ref.Base, target)
-	f := s.failure(p.Pass, text.Quote(s.Path)+" has no slash, and sh looks for such a name only on PATH")
+	f := s.failure(p.Pass, text.Quote(s.Path)+" is looked for only on PATH")
 	f.Help, f.Fixes = "write "+text.Quote(right), changePath(right, true, s)
 	reportInHook(p.Pass, s.handler.Hook, f)
 }
@@ -101,9 +101,6 @@ func (p *scriptFinder) checkBareName(s hookPath) {
 func (p *scriptFinder) report(what string, uses []hookPath) {
 	s := uses[0]
 	fact := fmt.Sprintf("the %s %s does not exist", what, text.Quote(s.Span.In(s.handler.Command.Text)))
-	if sought := shared.ShownPath(p.Pass, s.ref.Path); !path.IsAbs(s.Path) && (s.Root != "" || sought != path.Clean(s.Path)) && s.Root != "HOME" {
-		fact += " (looked for " + text.Shorten(sought, 120) + ")"
-	}
 	f := uses[len(uses)-1].failure(p.Pass, fact)
 	f.Span = s.ref.Span
 	const whereHooksRun = "a hook runs in the folder that holds hooks.json"
@@ -126,6 +123,9 @@ func (p *scriptFinder) report(what string, uses []hookPath) {
 	if isHookTemplate(p.Pass) {
 		f.Severity, f.Message, f.Fixes = lint.Note, fact, nil
 		f.Help = whereHooksRun + ", so the path must be right wherever this file is installed"
+	}
+	if sought := shared.ShownPath(p.Pass, s.ref.Path); !path.IsAbs(s.Path) && (s.Root != "" || sought != path.Clean(s.Path)) && s.Root != "HOME" {
+		f.Help += " (looked for " + text.Shorten(sought, 120) + ")"
 	}
 	reportInHook(p.Pass, s.handler.Hook, f)
 }

@@ -68,12 +68,12 @@ func unportablePath(p *lint.Pass, s hookPath) (f lint.Finding, ok bool) {
 		f.Severity, f.Message = lint.Note, "the absolute path "+text.Quote(s.Path)+" does not exist on this machine"
 		f.Help = "a path from the folder that holds hooks.json works in every checkout"
 		if suggestRelativePath(p, &f, s) {
-			f.Message = "the absolute path " + text.Quote(s.Path) + " ties the hook to one place for the workspace"
+			f.Message = "the absolute path " + text.Quote(s.Path) + " stops working when the workspace moves"
 			return f, true
 		}
 		return f, s.ref.Presence == model.Unknown && path.Ext(s.Path) != ""
 	case s.Backslashes && p.Target.OnUnix() && s.ref.Presence != model.Missing:
-		f.Message = "sh does not take a backslash for a separator, so this path is found only on Windows"
+		f.Message = "this path has backslashes, so it is found only on Windows"
 		if f.Help = "write " + text.Quote(s.Path); s.isForWindows() {
 			f.Severity = lint.Note
 		} else {

@@ -57,9 +57,9 @@ func (s hookPath) failure(p *lint.Pass, fact string) lint.Finding {
 		f.Severity = lint.Warning
 	case s.ExitIgnored || !s.handler.Hook.Enabled || p.Hooks().Discarded || s.handler.Event.Grouped != s.isInGroup():
 	case s.handler.Event == antigravity.PreToolUse && s.handler.Matcher == nil:
-		f.Message += ", so the hook fails and blocks every tool"
+		f.Message += ", so the hook blocks every tool"
 	case s.handler.Event == antigravity.PreToolUse:
-		f.Message += ", so the hook fails and blocks the tools that it matches"
+		f.Message += ", so the hook blocks the tools it matches"
 	default:
 		f.Message += ", so the hook fails"
 	}
@@ -126,13 +126,13 @@ var hookScriptCRLF = hookRule("hook-script-crlf", "script has Windows line endin
 		var f lint.Finding
 		switch name := text.Quote(s.Path); {
 		case s.Interpreter == "" && endings.inShebang:
-			f = s.failure(p, name+" has a CRLF line ending in its #! line")
+			f = s.failure(p, name+" has CRLF in its #! line")
 		case !isShell && !strings.HasSuffix(s.Path, ".sh") || !endings.anywhere:
 			continue
 		case endings.afterKeyword:
-			f = s.failure(p, name+" has CRLF line endings that the shell cannot parse")
+			f = s.failure(p, name+" has CRLF line endings")
 		default:
-			f = lint.Finding{Severity: lint.Warning, Span: s.ref.Span, Message: name + " has CRLF line endings, so the shell adds a carriage return to the last word of each line"}
+			f = lint.Finding{Severity: lint.Warning, Span: s.ref.Span, Message: name + " has CRLF line endings, so the shell misreads the last word of each line"}
 		}
 		f.Help = `save it with LF line endings, and keep them with "*.sh text eol=lf" in .gitattributes`
 		reportInHook(p, s.handler.Hook, f)

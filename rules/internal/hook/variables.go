@@ -30,7 +30,7 @@ var hookVariableUnset = hookRule("hook-variable-unset", "command uses a variable
 })
 
 func unsetVariable(p *lint.Pass, name string) (f lint.Finding, holds antigravity.Folder, isUnset bool) {
-	const empty = ", so it expands to nothing"
+	const empty = ", so it is empty here"
 	product, holds := antigravity.ForeignVariable(name)
 	switch isPluginVariable := name == "PLUGIN_ROOT" || name == "PLUGIN_DATA"; {
 	case isPluginVariable && p.Target.Version < antigravity.PluginVariablesSince:
@@ -40,7 +40,7 @@ func unsetVariable(p *lint.Pass, name string) (f lint.Finding, holds antigravity
 	case name == "extensionPath" && (isHookTemplate(p) || p.Plugin != "" && isGeminiStyle(p)):
 		return f, holds, false
 	case product != "":
-		f.Message = fmt.Sprintf("%s is %s's variable, and Antigravity does not set it%s", name, product, empty)
+		f.Message = name + " is set only by " + product + empty
 		if holds == antigravity.NoFolder || name == "extensionPath" && p.Plugin != "" {
 			f.Severity = lint.Warning
 		}

@@ -91,21 +91,21 @@ func agentToolFinding(name string) (f lint.Finding, suggestion tree.Mistake) {
 	suggestion.Suggestion, suggestion.Safe = text.Nearest(name, antigravity.AgentTools)
 	switch foreign := shared.BorrowedTool(name); {
 	case foreign != nil:
-		f.Message, f.Help, suggestion = fmt.Sprintf("%s is a tool of %s, not of Antigravity%s", quoted, foreign.Product, fails), "remove it", tree.Mistake{}
+		f.Message, f.Help, suggestion = quoted+" is a "+foreign.Product+" tool"+fails, "remove it", tree.Mistake{}
 		if ours := foreign.Ours[0]; slices.Contains(antigravity.AgentTools, ours) {
-			f.Help, suggestion.Suggestion = "the equivalent is "+text.Quote(ours), ours
+			f.Help, suggestion.Suggestion = "in Antigravity it is "+text.Quote(ours), ours
 		}
 	case refused >= 0:
 		suggestion = antigravity.RefusedAgentTools[refused]
 		f.Message, f.Help = "a custom agent cannot list "+quoted+fails, "the nearest is "+text.Quote(suggestion.Suggestion)
 	case antigravity.ToolNamed(name) != nil:
 		f.Severity, suggestion = lint.Note, tree.Mistake{}
-		f.Message, f.Help = "Antigravity has "+quoted+", but a custom agent is not known to be able to list it", "check that the agent starts"
+		f.Message, f.Help = quoted+" exists, but may not be open to a custom agent", "check that the agent starts"
 	case suggestion.Suggestion != "":
 		f.Message, f.Help = "Antigravity has no tool named "+quoted+fails, "did you mean "+text.Quote(suggestion.Suggestion)+"?"
 	default:
 		f.Severity = lint.Warning
-		f.Message = quoted + " is not a known tool; if Antigravity lacks it, the agent fails when it starts"
+		f.Message = quoted + " is not a known tool, so the agent may fail when it starts"
 		f.Help = "if it is newer than this release of aglint, add it to known.tools in .aglint.yaml"
 	}
 	return f, suggestion
@@ -132,7 +132,7 @@ var agentDuplicate = &lint.Rule{
 	Summary:  "two agents have one name",
 	Severity: lint.Warning,
 	Kinds:    model.KindAgent,
-	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "agent", "and the name can start only one of them") },
+	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "agent", "so only one can be started") },
 }
 
 var agentPathMissing = &lint.Rule{

@@ -16,7 +16,7 @@ import (
 
 var ruleIncludeBroken = &lint.Rule{
 	Name:     "rule-include-broken",
-	Summary:  "rule includes a file that is missing, or in a form that is not inlined",
+	Summary:  "rule includes a file that is missing, or only points at it",
 	Severity: lint.Warning,
 	Kinds:    model.KindRule | model.KindInstructions,
 	Run:      checkIncludes,
@@ -66,7 +66,7 @@ func bareInclude(p *lint.Pass, include model.Include) lint.Finding {
 	return lint.Finding{
 		Severity: lint.Note,
 		Span:     include.Span,
-		Message:  text.Quote("@"+include.Written) + " only points the agent at the file; its text is not inlined",
+		Message:  text.Quote("@"+include.Written) + " points at the file without including its text",
 		Help:     "to inline it, write " + text.Quote("@"+inlined),
 		Fixes:    lint.UnsafeFix("Inline the file", text.Edit{Span: include.Span, New: inlined}),
 	}
@@ -84,11 +84,9 @@ var ruleTruncated = &lint.Rule{
 		}
 		subject := "the text is"
 		if rule.Size > p.Body.Len() {
-			subject = "with its includes the text is at least"
+			subject = "with its includes it is"
 		}
-		f := shared.Truncation(p, subject, rule.Size, antigravity.MaxRuleSize, rule.CutAt)
-		f.Help = "split it into several rules, or move procedures into skills"
-		p.Report(f)
+		p.Report(shared.Truncation(p, subject, "split it into several rules, or move procedures into skills", rule.Size, antigravity.MaxRuleSize, rule.CutAt))
 	},
 }
 
@@ -127,10 +125,10 @@ func checkRuleBudget(p *lint.Pass) {
 	}
 	if tokens := total / bytesPerToken; tokens > antigravity.AlwaysOnTokens {
 		p.Report(lint.Finding{
-			Span: p.Tree().Get("trigger").Inner(),
-			Message: fmt.Sprintf("the %d always-on rules in this folder take about %s of a budget of %s tokens, so the largest, this one first, shrink to a path and a description",
+			Span:    p.Tree().Get("trigger").Inner(),
+			Message: "the always-on rules in this folder are too long together, so this one shrinks",
+			Help: fmt.Sprintf(`the %d of them take about %s of %s tokens, and the largest shrink to a path and a description; give some the trigger "glob" or "model_decision"`,
 				count, text.Number(tokens/100*100), text.Number(antigravity.AlwaysOnTokens)),
-			Help: `give some of them the trigger "glob" or "model_decision"`,
 		})
 	}
 }

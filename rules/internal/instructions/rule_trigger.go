@@ -42,7 +42,7 @@ func checkTrigger(p *lint.Pass) {
 	case trigger != nil:
 		f.Span, f.Fixes[0].Edits = trigger.Key.Inner(), []text.Edit{trigger.Set(suggestion)}
 	case always != nil:
-		f.Span, f.Message = always.Key.Inner(), `"alwaysApply" is Cursor's and the rule has no "trigger", so Antigravity discards it`
+		f.Span, f.Message = always.Key.Inner(), `the rule has Cursor's "alwaysApply" but no "trigger", so Antigravity discards it`
 		f.Help = "write " + text.Quote("trigger: "+suggestion) + " instead"
 	case paths != nil:
 		f.Span = paths.Key.Inner()
@@ -116,12 +116,12 @@ func checkTriggerNeeds(p *lint.Pass) {
 	case p.Doc.Broken():
 		return
 	case rule.Trigger == antigravity.OnGlob && lacks(rule.Globs, "globs"):
-		f.Message, f.Help = `the trigger is "glob" but there are no "globs", so the rule matches no file`, `add the patterns as one string, such as globs: "**/*.go, go.mod"`
+		f.Message, f.Help = `a "glob" rule has no "globs", so it matches no file`, `add the patterns as one string, such as globs: "**/*.go, go.mod"`
 		if paths := foreignGlobs(p); paths != nil {
 			f.Fixes = lint.UnsafeFix("Change "+text.Quote(paths.Name())+` to "globs"`, paths.Key.Set("globs"))
 		}
 	case rule.Trigger == antigravity.ModelDecision && lacks(root.Get("description"), "description"):
-		f.Message = `the trigger is "model_decision" but there is no "description", so the agent has nothing to decide by`
+		f.Message = `a "model_decision" rule has no "description", so the agent cannot tell when it applies`
 		f.Help = "add a description that says when the rule applies"
 	default:
 		return

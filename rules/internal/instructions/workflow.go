@@ -41,7 +41,7 @@ var workflowStepsMissing = &lint.Rule{
 		}
 		p.Report(lint.Finding{
 			Span:    text.LineAt(p.Text, min(body.Start, len(strings.TrimSpace(p.Text)))),
-			Message: "the workflow has no steps: its body has neither a list nor a heading",
+			Message: "the workflow has no list or heading, so the agent has no steps to follow",
 			Help:    "write what to do as a numbered list",
 		})
 	},

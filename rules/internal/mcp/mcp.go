@@ -91,21 +91,21 @@ func checkIgnoredServerKeys(p *lint.Pass, s *model.Server) {
 	ignored := func(why string, keys ...string) {
 		for _, key := range keys {
 			if m := s.Node.Get(key); m != nil && (len(m.Items) > 0 || m.Str() != "") {
-				p.Report(lint.Finding{Span: m.Key.Inner(), Message: text.Quote(key) + " has no effect: " + why, Help: "remove what does not apply"})
+				p.Report(lint.Finding{Span: m.Key.Inner(), Message: text.Quote(key) + " has no effect " + why, Help: "remove what does not apply"})
 				return
 			}
 		}
 	}
 	if s.URL != nil {
-		ignored("with "+text.Quote(s.URL.Name())+" the server is remote, and no program is started", "command", "args", "env", "cwd")
+		ignored("on a server that has a "+text.Quote(s.URL.Name()), "command", "args", "env", "cwd")
 		if s.URL.Text != s.Node.Get("url").Str() {
-			ignored(`"serverUrl" beats it`, "url")
+			ignored(`beside "serverUrl"`, "url")
 		}
 	} else if len(s.Words) > 0 {
-		ignored(`it is for a remote server, and this one is started by "command"`, "headers", "oauth", "authProviderType")
+		ignored(`on a server that a "command" starts`, "headers", "oauth", "authProviderType")
 	}
 	if !mayBeInPlugin(p) {
-		ignored("only a plugin's servers can declare variables", "variables")
+		ignored("outside a plugin", "variables")
 	}
 	checkEnabledKey(p, s)
 	checkServerTools(p, s.Node)

@@ -97,15 +97,15 @@ func (v *serverVariables) checkUse(use model.Placeholder, key string) (f lint.Fi
 	}
 	if v.Plugin != "" {
 		f.Help = `declare it in the server's "variables", as {"name": "NAME"}, and write ${NAME}`
-		if suggestion := v.meant(use.Name, key); suggestion != "" {
+		if suggestion := v.suggest(use.Name, key); suggestion != "" {
 			f.Help, f.Fixes = "write ${"+text.Printable(suggestion)+"}", lint.UnsafeFix("Change to ${"+text.Printable(suggestion)+"}", use.Rename(suggestion))
 		}
 	}
 	return f, true
 }
 
-// meant returns the variable that a plugin has in place of another tool's, or of a typo, if it works under this key.
-func (v *serverVariables) meant(name, key string) string {
+// suggest returns the variable that a plugin has in place of another tool's, or of a typo, if it works under this key.
+func (v *serverVariables) suggest(name, key string) string {
 	var candidates []string
 	if key != "cwd" {
 		candidates = v.names

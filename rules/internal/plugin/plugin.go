@@ -37,7 +37,7 @@ func checkPluginNames(p *lint.Pass, root *tree.Node) {
 	switch proper := strings.Join(words, "-"); {
 	case !shared.IsSet(name) && !shared.IsMisspelt(p, "name"):
 		p.Report(lint.Finding{
-			Severity: lint.Note, Span: cmp.Or(name, root).Head(), Message: `the plugin has no "name", so it loads under its folder's, and cannot be installed or published`,
+			Severity: lint.Note, Span: cmp.Or(name, root).Head(), Message: `the plugin has no "name", so it cannot be installed or published`,
 			Help: `add "name": ` + text.Quote(filepath.Base(p.Plugin)),
 		})
 	case shared.IsSet(name) && name.Is(tree.String) && name.Text != proper:
@@ -142,8 +142,8 @@ func checkPluginClash(p *lint.Pass) {
 	for _, other := range p.Duplicates {
 		if other.Scope == p.Scope && other.Plugin != p.Plugin && rank(other) < rank(p.File) {
 			p.Report(lint.Finding{
-				Span: nameSpan(p.File), Message: "the plugin in " + shared.ShownPath(p, other.Plugin) + " is named " + text.Quote(p.Name) + " too, so Antigravity drops one of the two",
-				Help: "rename or remove one", Related: []lint.Related{p.Relate(other, nameSpan(other), "the other plugin")},
+				Span: nameSpan(p.File), Message: "another plugin is also named " + text.Quote(p.Name) + ", so Antigravity drops one of the two",
+				Help: "rename or remove this one or " + shared.ShownPath(p, other.Plugin), Related: []lint.Related{p.Relate(other, nameSpan(other), "the other plugin")},
 			})
 			return
 		}

@@ -59,7 +59,7 @@ func checkRegistryEntries(p *lint.Pass) {
 		f := lint.Finding{Severity: lint.Warning, Span: s.Span, Message: text.Quote(s.Written)}
 		switch {
 		case s.IsUnexpanded():
-			f.Message += " counts on ~ or a variable, which a registry is not known to expand"
+			f.Message += " has a ~ or a variable, which a registry probably does not expand"
 			f.Help = "write the path out; your own customizations can go in ~/" + antigravity.GlobalRoot
 		case s.IsNetworkPath():
 			f.Message, f.Help = f.Message+" is a network or device path, which Antigravity refuses in several places", "use a local path"
@@ -67,10 +67,10 @@ func checkRegistryEntries(p *lint.Pass) {
 			f = inheritedFolder(p, s)
 		case inherits && s.Path == p.Path:
 			f.Message, f.Help = f.Message+" is this file itself", "remove the entry"
-		case inherits && s.Exists() && filepath.Base(s.Path) != filepath.Base(p.Path) && slices.Contains(antigravity.RegistryNames, filepath.Base(s.Path)) && slices.Contains(antigravity.RegistryNames, filepath.Base(p.Path)):
+		case inherits && s.Exists() && areDifferentRegistries(filepath.Base(s.Path), filepath.Base(p.Path)):
 			f.Message, f.Help = f.Message+" is a registry of another kind", "inherit it from the registry of that name"
 		case s.Refused:
-			f.Message += " leaves the repository, and from version " + antigravity.RegistryConfinedSince.String() + " Antigravity skips such an entry"
+			f.Message += " leaves the repository, so Antigravity skips it from version " + antigravity.RegistryConfinedSince.String()
 			f.Help = "move it into the repository, or name it in the registry in ~/" + antigravity.GlobalRoot
 			if s.Presence == model.Missing {
 				speller.Suggest(p, s.Reference, &f, p.Dir())
@@ -80,12 +80,16 @@ func checkRegistryEntries(p *lint.Pass) {
 		case s.Empty:
 			f = emptySource(s, strings.TrimSuffix(strings.TrimSuffix(filepath.Base(p.Path), ".json"), "s"))
 		case s.Outside && s.Exists() && p.Target.Version >= antigravity.RegistryConfinedSince:
-			f.Severity, f.Message = lint.Note, f.Message+" leaves the repository; such entries are skipped for skills and plugins, and may be here too"
+			f.Severity, f.Message = lint.Note, f.Message+" leaves the repository, so Antigravity may skip it"
 		default:
 			continue
 		}
 		p.Report(f)
 	}
+}
+
+func areDifferentRegistries(a, b string) bool {
+	return a != b && slices.Contains(antigravity.RegistryNames, a) && slices.Contains(antigravity.RegistryNames, b)
 }
 
 func inheritedFolder(p *lint.Pass, s *model.Source) lint.Finding {
@@ -122,8 +126,8 @@ var registryFilterUnmatched = &lint.Rule{
 func isPattern(filter *tree.Node) bool { return strings.ContainsAny(filter.Text, "*?^$|") }
 
 func checkRegistryFilters(p *lint.Pass) {
-	const mostRespelt = 20
-	r, respelt := p.Registry(), 0
+	const mostSuggested = 20
+	r, suggested := p.Registry(), 0
 	filters := slices.Clone(r.Exclude)
 	for _, s := range slices.Concat(r.Entries, r.Inherits) {
 		filters = append(append(filters, s.IncludeOnly...), s.Exclude...)
@@ -132,7 +136,7 @@ func checkRegistryFilters(p *lint.Pass) {
 				continue
 			}
 			f := lint.Finding{Span: name.Inner(), Message: text.Quote(name.Text) + " matches nothing in " + text.Quote(s.Written), Help: "name a nested item by its path from that folder"}
-			if respelt++; respelt <= mostRespelt {
+			if suggested++; suggested <= mostSuggested {
 				shared.SuggestName(&f, name, 0, len(name.Text), itemNamesIn(p, s.Path, name.Text))
 			}
 			p.Report(f)
@@ -178,7 +182,7 @@ func checkPersonalFolder(p *lint.Pass) {
 	case len(p.Declared) > 0:
 		return
 	case path.Base(clean) == antigravity.RootNames[0]:
-		f.Message += " is the customization folder itself, and Antigravity looks for another .agents inside it"
+		f.Message += " ends in .agents, so Antigravity looks for .agents/.agents"
 		f.Help, f.Fixes = "name the folder that holds it", lint.UnsafeFix("Change to "+text.Quote(path.Dir(clean)), node.Set(path.Dir(clean)))
 	default:
 		f.Severity, f.Message = lint.Note, f.Message+" leads to no .agents folder on this machine"
@@ -226,7 +230,7 @@ func checkPluginEntries(p *lint.Pass) {
 }
 
 func checkSidecarEntries(p *lint.Pass) {
-	const mostRespelt = 20
+	const mostSuggested = 20
 	sidecars, isComplete := installed(p, "sidecars")
 	projects, _ := installed(p, "projects")
 	for i, entry := range p.Tree().Get("sidecars").Members() {
@@ -235,7 +239,7 @@ func checkSidecarEntries(p *lint.Pass) {
 		}
 		if _, found := slices.BinarySearch(sidecars, entry.Name()); !found && isComplete && !strings.Contains(entry.Name(), "/") {
 			f := lint.Finding{Severity: lint.Note, Span: entry.Key.Inner(), Message: "there is no sidecar named " + text.Quote(entry.Name()), Help: `the id is its folder's name, or "plugin/name" in a plugin`}
-			if i < mostRespelt {
+			if i < mostSuggested {
 				shared.SuggestName(&f, entry.Key, 0, len(entry.Name()), slices.DeleteFunc(slices.Clone(sidecars), func(id string) bool { return p.Settings().Sidecars[id] != nil }))
 			}
 			p.Report(f)

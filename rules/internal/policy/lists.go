@@ -44,7 +44,7 @@ func checkDeadRules(p *lint.Pass) {
 		}
 		f := lint.Finding{
 			Span:    r.Span,
-			Message: "this " + r.Decision.String() + " of " + text.Quote(r.Target) + " never decides: an unconditional " + by.Decision.String() + " of the same target goes first",
+			Message: "this " + r.Decision.String() + " of " + text.Quote(r.Target) + " never applies, since an unconditional " + by.Decision.String() + " goes first",
 			Help:    "deny goes before ask, and ask before allow, whatever their order and predicates; give the other rule a when= that leaves these calls out",
 			Related: []lint.Related{{Span: by.Span, Message: "the rule that decides"}},
 		}
@@ -77,8 +77,8 @@ func checkBypassedDenies(p *lint.Pass) {
 				reported[deny] = true
 				p.Report(lint.Finding{
 					Span:    deny.Span,
-					Message: `this deny of "*" is not consulted when the ` + passing[i].Decision.String() + " of " + text.Quote(passing[i].Target) + " matches, since a named tool goes first",
-					Help:    "repeat the deny, with its predicate, for each tool that has a rule of its own",
+					Message: "the " + passing[i].Decision.String() + " of " + text.Quote(passing[i].Target) + ` goes first, so this deny of "*" misses that tool`,
+					Help:    "a rule for one tool beats a rule for all; repeat the deny, with its predicate, for each tool that has a rule of its own",
 					Related: []lint.Related{{Span: passing[i].Span, Message: "the rule that goes first"}},
 				})
 			}
@@ -93,11 +93,11 @@ func checkShellGuarded(p *lint.Pass) {
 			continue
 		}
 		f := lint.Finding{
-			Span: list.Span, Message: `this list has no "*" rule and no unconditional rule on run_command, so any command that no rule matches is allowed`,
+			Span: list.Span, Message: "this list has no fallback for run_command, so any unmatched command is allowed",
 			Help: "a list replaces the default, which denies run_command; add deny_all() or confirm_run_command(), or allow_all() if you mean it",
 		}
 		if len(list.Rules) == 0 {
-			f.Message = "an empty list drops the default deny of run_command, and an agent with write tools then refuses to start"
+			f.Message = "the list is empty, so an agent with write tools refuses to start"
 		}
 		if config == nil || !config.Open && !config.MayLackShell && (len(list.Rules) > 0 || !config.HasHooks) {
 			p.Report(f)
@@ -132,8 +132,8 @@ func boundaryFinding(p *lint.Pass, list *model.PolicyList) lint.Finding {
 	if marker < 0 {
 		if i := slices.IndexFunc(list.Rules, func(r *model.PolicyRule) bool { return r.Builder == "allow_all" }); i >= 0 && list.Complete {
 			return lint.Finding{
-				Span: list.Rules[i].Span, Message: "in recent versions of the SDK, allow_all() without workspace_only() lets file tools leave the workspace",
-				Help: "add workspace_only() to keep them in the folders of workspaces=",
+				Span: list.Rules[i].Span, Message: "allow_all() without workspace_only() lets file tools leave the workspace",
+				Help: "in recent versions of the SDK, add workspace_only() to keep them in the folders of workspaces=",
 			}
 		}
 		return lint.Finding{}
@@ -143,9 +143,9 @@ func boundaryFinding(p *lint.Pass, list *model.PolicyList) lint.Finding {
 	isCurrent := slices.Equal(given.Paths, []string{"."}) || strings.Contains(given.Span.In(p.Text), "cwd")
 	switch {
 	case boundary.Span.Len() == 0 && given.Span.Len() > 0 && !isCurrent:
-		f.Message = "workspace_only discards its argument, and without workspaces= the boundary is the current folder"
+		f.Message = "workspace_only ignores its argument, so the boundary is the current folder"
 	case given.Paths != nil && boundary.Paths != nil && !slices.Equal(given.Paths, boundary.Paths):
-		f.Message = "workspace_only discards its argument, and the boundary is workspaces=, which names other folders"
+		f.Message = "workspace_only ignores its argument, so the folders in workspaces= count instead"
 		f.Related = []lint.Related{{Span: boundary.Span, Message: "the boundary"}}
 	}
 	return f

@@ -34,15 +34,7 @@ func checkTargetPatterns(p *lint.Pass) {
 
 func checkPolicyTools(p *lint.Pass) {
 	policies := p.Policies()
-	allToolsKnown := map[string]bool{} // of every agent that has a rule on this name
-	mayBeCustom := map[string]bool{}   // some such agent has tools from elsewhere
-	for _, list := range policies.Lists {
-		for _, r := range list.Rules {
-			mayBeCustom[r.Target] = mayBeCustom[r.Target] || list.Config != nil && list.Config.HasTools && !list.Config.ToolsKnown
-			known, seen := allToolsKnown[r.Target]
-			allToolsKnown[r.Target] = (known || !seen) && list.Config != nil && list.Config.ToolsKnown && !list.Config.Open
-		}
-	}
+	allToolsKnown, mayBeCustom := customTools(policies)
 	for _, t := range policies.Targets {
 		name := t.Name()
 		if name == antigravity.SDKAnyTool || strings.Contains(name, "/") || model.IsPolicyPattern(name) || antigravity.SDKToolNamed(name) != nil || policies.Names[name] {
@@ -60,6 +52,19 @@ func checkPolicyTools(p *lint.Pass) {
 			})
 		}
 	}
+}
+
+// customTools says of each target whether all the agents with a rule on it list their tools in this file, and whether one gets tools elsewhere.
+func customTools(policies *model.Policies) (allKnown, someElsewhere map[string]bool) {
+	allKnown, someElsewhere = map[string]bool{}, map[string]bool{}
+	for _, list := range policies.Lists {
+		for _, r := range list.Rules {
+			someElsewhere[r.Target] = someElsewhere[r.Target] || list.Config != nil && list.Config.HasTools && !list.Config.ToolsKnown
+			known, seen := allKnown[r.Target]
+			allKnown[r.Target] = (known || !seen) && list.Config != nil && list.Config.ToolsKnown && !list.Config.Open
+		}
+	}
+	return allKnown, someElsewhere
 }
 
 func neverMatches(t *model.PolicyTarget) string {

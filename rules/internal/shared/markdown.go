@@ -45,11 +45,11 @@ func ReportDuplicates(p *lint.Pass, noun, consequence string) {
 		}
 		f.Related = append(f.Related, p.Relate(duplicate, nameIn(duplicate), "the other "+noun))
 	}
-	f.Message = fmt.Sprintf("%s is also the name of the %s in %s, %s", text.Quote(p.Name), noun, ShownPath(p, other.Path), consequence)
-	f.Help = "rename or remove one"
+	f.Message = fmt.Sprintf("another %s is also named %s, %s", noun, text.Quote(p.Name), consequence)
+	f.Help = "rename or remove this one or " + ShownPath(p, other.Path)
 	if f.Severity == lint.Note {
-		f.Message = fmt.Sprintf("the %s %s has an identical copy in %s", noun, text.Quote(p.Name), ShownPath(p, other.Path))
-		f.Help = "keep one, so that the two cannot drift apart"
+		f.Message = fmt.Sprintf("the %s %s has an identical copy", noun, text.Quote(p.Name))
+		f.Help = "keep this one or " + ShownPath(p, other.Path) + ", so that the two cannot drift apart"
 	}
 	p.Report(f)
 }
@@ -60,10 +60,10 @@ func isSameText(a, b string) bool {
 }
 
 // Truncation describes a text that is cut at an offset.
-func Truncation(p *lint.Pass, subject string, size, limit, cutAt int) lint.Finding {
+func Truncation(p *lint.Pass, subject, advice string, size, limit, cutAt int) lint.Finding {
 	return lint.Finding{
-		Span: text.LineAt(p.Text, cutAt),
-		Message: fmt.Sprintf("%s %s bytes and Antigravity keeps the first %s, so the agent sees nothing after this line",
-			subject, text.Number(size), text.Number(limit)),
+		Span:    text.LineAt(p.Text, cutAt),
+		Message: fmt.Sprintf("%s over %s bytes, so the agent sees nothing after this line", subject, text.Number(limit)),
+		Help:    fmt.Sprintf("it has at least %s bytes; %s", text.Number(size), advice),
 	}
 }

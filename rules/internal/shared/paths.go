@@ -15,7 +15,7 @@ import (
 // MostGuessed bounds the missing paths of one file for which folders are listed in search of a near name.
 const MostGuessed = 25
 
-// SuggestPath offers meant, which may be empty, in place of every mention of a path.
+// SuggestPath offers a suggestion, which may be empty, in place of every mention of a path.
 func SuggestPath(f *lint.Finding, suggestion string, mentions ...*model.Reference) {
 	if suggestion == "" {
 		return
@@ -75,7 +75,7 @@ func similarName(name string, present []string) string {
 	return ""
 }
 
-// NearestPath is respelt for an absolute path.
+// NearestPath is SuggestBelow for an absolute path.
 func NearestPath(files model.FS, missing string) string {
 	dir := filepath.Dir(missing)
 	for range deepestCorrected {

@@ -35,7 +35,7 @@ func CheckProgramFiles(p *lint.Pass) {
 		quoted := text.Quote(s.Written)
 		if s.OnPath && s.Rewrite != nil {
 			p.Report(lint.Finding{
-				Severity: lint.Note, Span: s.Span, Message: quoted + " has no slash, so it may be looked for on PATH and not in the working folder",
+				Severity: lint.Note, Span: s.Span, Message: quoted + " has no slash, so it may be looked for only on PATH",
 				Help: "write " + text.Quote("./"+s.Written), Fixes: lint.SafeFix(`Add "./"`, s.Rewrite("./"+s.Written)),
 			})
 		}
@@ -56,7 +56,7 @@ func CheckProgramFiles(p *lint.Pass) {
 		}
 		if s.Guessed && f.Severity == 0 {
 			f.Severity = lint.Warning
-			f.Message += " in the workspace, which is probably the server's working folder"
+			f.Message += " in the workspace"
 		}
 		p.Report(f)
 	}
@@ -104,7 +104,7 @@ func ReportCommandLine(p *lint.Pass, program *model.Program, holder *tree.Node) 
 	}
 	node := program.Words[0]
 	f := lint.Finding{
-		Severity: lint.Warning, Span: node.Inner(), Message: text.Quote(node.Text) + " is a whole command line, where the name of one executable belongs",
+		Severity: lint.Warning, Span: node.Inner(), Message: text.Quote(node.Text) + " is a whole command line, but only a program's name belongs here",
 		Help: `give each argument as an item of "args"; for pipes and variables, run "sh" with "-c"`,
 	}
 	if words := strings.Fields(node.Text); len(words) > 1 && !strings.ContainsAny(node.Text, "|&;<>$`'\"\\*=") && !p.Doc.Broken() {
@@ -135,7 +135,7 @@ func SplitCommandLine(node *tree.Node, words []string, args *tree.Node) []lint.F
 // PathSpeller guesses what missing paths were meant to be. It lists folders, so it gives up after a few.
 type PathSpeller struct{ asked int }
 
-// Suggest adds help and a fix to f if the path exists from one of the other folders, or with one name respelt.
+// Suggest adds help and a fix to f if the path exists from one of the other folders, or with a typo corrected.
 func (s *PathSpeller) Suggest(p *lint.Pass, ref *model.Reference, f *lint.Finding, others ...string) bool {
 	const mostAsked, longest = 20, 1 << 10
 	if s.asked++; s.asked > mostAsked || len(ref.Written) > longest || filepath.IsAbs(ref.Written) {

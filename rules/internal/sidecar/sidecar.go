@@ -67,12 +67,12 @@ func checkRestartPolicy(p *lint.Pass) {
 	switch {
 	case s.Schedule != nil && (policy.Str() == "never" || policy.Str() == "on-failure"):
 		p.Report(lint.Finding{
-			Span: policy.Inner(), Message: text.Quote(policy.Text) + " applies to the scheduler itself, not to each run, so the schedule may stop for good",
-			Help: `keep "always" for a schedule`, Fixes: lint.UnsafeFix(`Change to "always"`, policy.Set("always")),
+			Span: policy.Inner(), Message: text.Quote(policy.Text) + " also applies to the scheduler, so the schedule may stop for good",
+			Help: `keep "always" for a schedule: the policy is not about single runs`, Fixes: lint.UnsafeFix(`Change to "always"`, policy.Set("always")),
 		})
 	case s.Schedule == nil && s.Agent.StartsConversation() && cmp.Or(policy.Str(), "always") == "always":
 		p.Report(lint.Finding{
-			Severity: lint.Note, Span: s.Words[0].Inner(), Message: "agentapi ends at once and is always restarted, so this may start conversations without end",
+			Severity: lint.Note, Span: s.Words[0].Inner(), Message: "agentapi restarts each time it ends, so it may start conversations forever",
 			Help: `use "builtin": "schedule", or set "restart_policy": "never"`,
 		})
 	}
@@ -86,14 +86,14 @@ var sidecarKeyCamelCase = &lint.Rule{
 	Run:      func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Schema) },
 }
 
-func reportAliases(p *lint.Pass, n *tree.Node, shape *tree.Schema) {
-	if shape == nil {
+func reportAliases(p *lint.Pass, n *tree.Node, schema *tree.Schema) {
+	if schema == nil {
 		return
 	}
 	for _, item := range n.Elements() {
-		reportAliases(p, item, shape.Items)
+		reportAliases(p, item, schema.Items)
 	}
-	for _, field := range shape.Fields {
+	for _, field := range schema.Fields {
 		proper := n.Get(field.Name)
 		reportAliases(p, proper, field.Schema)
 		for _, alias := range field.Aliases {
@@ -149,11 +149,11 @@ func checkSidecarEnabled(p *lint.Pass) {
 		return // a wrong type is reported where it is
 	}
 	f := lint.Finding{
-		Message: "the sidecar " + id + " is not enabled in " + userConfigName + ", so it never starts",
-		Help:    `add ` + id + `: {"enabled": true} under "sidecars" there`,
+		Message: "the sidecar " + id + " is not enabled, so it never starts",
+		Help:    `add ` + id + `: {"enabled": true} under "sidecars" in ` + userConfigName,
 	}
 	if entry != nil {
-		f.Help, f.Related = `set "enabled": true in its entry`, []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")}
+		f.Help, f.Related = `set "enabled": true in its entry in `+userConfigName, []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")}
 	}
 	if enabled.Is(tree.Bool) {
 		f.Severity = lint.Note // someone turned it off
@@ -177,8 +177,8 @@ func checkSidecarProject(p *lint.Pass) {
 	}
 	p.Report(lint.Finding{
 		Span:    call.Subcommand.Inner(),
-		Message: `new-conversation needs a project, and this sidecar's entry in ` + userConfigName + ` has no "projectId"`,
-		Help:    "add it there; a project's id is the name of its file in ~/" + antigravity.GlobalRoot + "/projects",
+		Message: `the sidecar has no "projectId", which new-conversation needs`,
+		Help:    "add it to the sidecar's entry in " + userConfigName + "; a project's id is the name of its file in ~/" + antigravity.GlobalRoot + "/projects",
 		Related: []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")},
 	})
 }

@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -30,7 +29,7 @@ var skillLinkBroken = &lint.Rule{
 		for _, link := range p.Skill().Displaced {
 			p.Report(lint.Finding{
 				Span:    link.Span,
-				Message: "the link leads to where " + text.Quote(link.Own) + " was on one machine, not to this skill's folder",
+				Message: "this path to " + text.Quote(link.Own) + " works only where the skill was first installed",
 				Help:    "write " + text.Quote(link.Own) + ", which works wherever the skill is installed",
 				Fixes:   lint.UnsafeFix("Change to "+text.Quote(link.Own), text.Edit{Span: link.Span, New: link.Own}),
 			})
@@ -59,15 +58,14 @@ func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
 func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	ref := absent.Mentions[0]
 	f := lint.Finding{Span: ref.Span, Severity: lint.Warning, Help: "add the file, or correct the path"}
-	where := "is neither in the skill's folder nor under the workspace root"
-	if ref.Base != p.Dir() || strings.HasPrefix(ref.Written, "../") {
-		where = "does not exist"
+	if ref.Base == p.Dir() && !strings.HasPrefix(ref.Written, "../") {
+		f.Help += "; it is neither in the skill's folder nor under the workspace root"
 	}
 	if ref.Role != model.ScriptReference {
-		f.Message = fmt.Sprintf("%s %s, so the agent cannot read it", text.Quote(ref.Written), where)
+		f.Message = text.Quote(ref.Written) + " does not exist, so the agent cannot read it"
 		return f
 	}
-	f.Message = fmt.Sprintf("the script %s %s", text.Quote(ref.Written), where)
+	f.Message = "the script " + text.Quote(ref.Written) + " does not exist"
 	f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: ref.Path}}
 	if rel, _ := disk.Inside(p.Dir(), ref.Path); absent.Bundled && strings.HasPrefix(rel, "scripts/") {
 		f.Severity, f.Message = lint.Error, f.Message+", so the agent cannot run it"

@@ -59,15 +59,15 @@ func checkSkillName(p *lint.Pass) {
 		if fault := portableNameFault(name.Text); fault != "" && !differsFromFolder(p) {
 			p.Report(lint.Finding{
 				Span:    name.Inner(),
-				Message: fmt.Sprintf("the name %s %s, which the Agent Skills specification forbids", text.Quote(name.Text), fault),
-				Help:    "name the skill and its folder in lower-case words joined by single hyphens",
+				Message: fmt.Sprintf("the name %s %s, so other agents refuse it", text.Quote(name.Text), fault),
+				Help:    "the Agent Skills specification asks for lower-case words joined by single hyphens; rename the folder too",
 			})
 		}
 	case name == nil && p.Frontmatter.State == model.HasFrontmatter && len(p.Doc.Errors)+len(p.SchemaErrors) == 0:
 		p.Report(lint.Finding{
 			Span:    p.Frontmatter.Opening,
-			Message: "the skill has no name; Antigravity uses the folder's, but its validator warns and other agents require one",
-			Help:    "add " + text.Quote("name: "+p.Skill().Folder),
+			Message: `the skill has no "name", which other agents require`,
+			Help:    "Antigravity uses the folder's name; add " + text.Quote("name: "+p.Skill().Folder),
 			Fixes:   nameAfterFolder(p),
 		})
 	}
@@ -87,7 +87,7 @@ func portableNameFault(name string) string {
 	case strings.ContainsFunc(name, func(r rune) bool {
 		return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	}):
-		return "has characters other than letters, digits and hyphens"
+		return "has spaces or punctuation"
 	case strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.Contains(name, "--"):
 		return "has a leading, trailing or doubled hyphen"
 	case utf8.RuneCountInString(name) > antigravity.MaxSkillName:
@@ -101,7 +101,7 @@ var skillDuplicate = &lint.Rule{
 	Summary:  "two skills have one name",
 	Severity: lint.Warning,
 	Kinds:    model.KindSkill,
-	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "and Antigravity loads only one of them") },
+	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "so only one is loaded") },
 }
 
 var skillDescriptionLength = &lint.Rule{
@@ -151,9 +151,9 @@ func checkSkillBody(p *lint.Pass) {
 	case length > longestUseless, pointsAtFile(p):
 		return
 	case length == 0:
-		f.Span, f.Message = text.LineAt(p.Text, p.Frontmatter.YAML.End), "the skill's body is empty, so it gives the agent nothing to follow"
+		f.Span, f.Message = text.LineAt(p.Text, p.Frontmatter.YAML.End), "the skill's body is empty, so the agent has nothing to follow"
 	default:
-		f.Message = fmt.Sprintf("the skill's body has only %s, so it gives the agent almost nothing to follow", text.Count(length, "character"))
+		f.Message = fmt.Sprintf("the skill's body has only %s, so the agent has little to follow", text.Count(length, "character"))
 	}
 	p.Report(f)
 }
@@ -174,9 +174,8 @@ var skillBodyTruncated = &lint.Rule{
 	Kinds:    model.KindSkill,
 	Run: func(p *lint.Pass) {
 		if body := text.Trim(p.Text, p.Body); body.Len() > antigravity.MaxSkillBody {
-			f := shared.Truncation(p, "the body is", body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody)
-			f.Help = "move details into files under references/, and link to them"
-			p.Report(f)
+			const advice = "move details into files under references/, and link to them"
+			p.Report(shared.Truncation(p, "the body is", advice, body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody))
 		}
 	},
 }
@@ -209,7 +208,7 @@ var skillVariableUnexpanded = &lint.Rule{
 func checkSkillVariables(p *lint.Pass) {
 	body := p.Body.In(p.Text)
 	if !strings.Contains(body, "$") || p.Scope == model.NotInstalled && p.Plugin == "" {
-		return // a library's skill may be meant for Claude Code alone
+		return // a skill that is not installed may be meant for Claude Code alone
 	}
 	for _, variable := range []struct{ name, help string }{
 		{"$ARGUMENTS", `refer to "the user's request" in words`},
@@ -219,7 +218,7 @@ func checkSkillVariables(p *lint.Pass) {
 		if i := strings.Index(body, variable.name); i >= 0 {
 			p.Report(lint.Finding{
 				Span:    text.Span{Start: i, End: i + len(variable.name)}.Shift(p.Body.Start),
-				Message: "Antigravity is not known to replace " + variable.name + ", so the agent probably reads it as it stands",
+				Message: variable.name + " is Claude Code's, so Antigravity probably does not fill it in",
 				Help:    variable.help,
 			})
 		}

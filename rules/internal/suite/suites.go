@@ -67,7 +67,7 @@ func checkSuiteEntries(p *lint.Pass, suites *model.Suites) {
 			switch {
 			case strings.TrimSpace(id.Str()) == "":
 			case e.ID == "":
-				p.Report(lint.Finding{Span: id.Inner(), Message: "the id " + text.Quote(id.Text) + " has no letter from a to z and no digit, so the runner refuses the whole manifest"})
+				p.Report(lint.Finding{Span: id.Inner(), Message: "the id " + text.Quote(id.Text) + " has no ASCII letter or digit, so the runner refuses the manifest"})
 			case first == nil:
 				firstWithID[e.ID] = e
 			case inSuite[e.ID] || e.Case != nil && first.Case != nil && e.Case.Path != first.Case.Path: // one case may be in two suites
@@ -139,7 +139,7 @@ func checkPlaceholdersLeft(p *lint.Pass) {
 func checkCaseSecrets(p *lint.Pass) {
 	for _, span := range p.Secrets {
 		p.Report(lint.Finding{
-			Span: span, Message: "this looks like a literal credential, and the runner pastes the case into a prompt",
+			Span: span, Message: "this looks like a credential, which the runner would paste into a prompt",
 			Help: "name the environment variable that holds it; if it was ever pushed, revoke it",
 		})
 	}
@@ -151,9 +151,9 @@ func checkReportStatus(p *lint.Pass) {
 	f := lint.Finding{Span: last.Line, Help: `end it with "Status: " and one of ` + text.List(suite.Statuses, "or")}
 	switch {
 	case last.Word == "":
-		f.Message = "the report does not end with a status line, so the runner counts the case as not passed"
+		f.Message = "the report does not end with a status line, so the case does not pass"
 	case !last.IsKnown():
-		f.Message = text.Quote(last.Word) + " is not a status, so the runner counts the case as not passed"
+		f.Message = text.Quote(last.Word) + " is not a status, so the case does not pass"
 	case !last.IsExact:
 		f.Message, f.Help = "the last line must be exactly "+text.Quote(right)+", or the runner finds no status", "remove the bullet, bold or indentation"
 		f.Fixes = lint.SafeFix("Change to "+text.Quote(right), text.Edit{Span: last.Line, New: right})
@@ -163,7 +163,7 @@ func checkReportStatus(p *lint.Pass) {
 	}
 	if conflicts := report.Conflicts(); len(conflicts) > 0 {
 		p.Report(lint.Finding{
-			Span: text.Trim(p.Text, conflicts[0].Line), Message: "this line says " + conflicts[0].Word + " and the last says " + last.Word + ", so two runners read two results",
+			Span: text.Trim(p.Text, conflicts[0].Line), Message: "this line says " + conflicts[0].Word + " and the last says " + last.Word + ", so runners disagree",
 			Help:    "one runner takes the first status line and another the last; make them agree",
 			Related: []lint.Related{{Span: last.Line, Message: "the last line"}},
 		})

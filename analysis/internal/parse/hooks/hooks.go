@@ -71,7 +71,7 @@ func (p *parser) hook(node *tree.Node) {
 		}
 		list := &model.EventList{
 			Hook: hook, Node: member, Event: antigravity.EventNamed(member.Name()),
-			Suggestion: g.event, Unambiguous: g.sure, Foreign: g.foreign, Winner: winners[g.event],
+			Suggestion: g.event, Unambiguous: g.unambiguous, Foreign: g.foreign, Winner: winners[g.event],
 		}
 		p.hooks.Events = append(p.hooks.Events, list)
 		if list.Winner == member {

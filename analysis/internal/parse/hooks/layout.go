@@ -98,9 +98,9 @@ func (p *parser) mayBeNewEvent(member *tree.Node) bool {
 
 // guess is the event that a key was meant as.
 type guess struct {
-	event   *antigravity.Event
-	sure    bool
-	foreign *antigravity.ForeignEvent
+	event       *antigravity.Event
+	unambiguous bool
+	foreign     *antigravity.ForeignEvent
 }
 
 // mostGuesses bounds the keys of one file that are compared with every event's name, and the unknown events reported.
@@ -108,7 +108,7 @@ const mostGuesses = 2000
 
 func (p *parser) guess(key string) guess {
 	if event := antigravity.EventNamed(key); event != nil {
-		return guess{event: event, sure: true}
+		return guess{event: event, unambiguous: true}
 	}
 	g, ok := p.guesses[key]
 	if !ok && len(p.guesses) < mostGuesses {
@@ -126,5 +126,5 @@ func guessEvent(key string) guess {
 	if described := antigravity.EventDescribedBy(key); described != nil && described.Name != nearest {
 		return guess{event: described}
 	}
-	return guess{event: antigravity.EventNamed(nearest), sure: unambiguous}
+	return guess{event: antigravity.EventNamed(nearest), unambiguous: unambiguous}
 }

@@ -84,7 +84,7 @@ func foldersOf(f *model.File, cwd string) program.Folders {
 	return folders
 }
 
-// weigh sets a problem's effect by what else the file has, and reports whether it is still worth a finding.
+// weigh sets a problem's consequence by what else the file has, and reports whether it is still worth a finding.
 // server is the one that the problem's node is a member of, if any.
 func weigh(p *tree.SchemaError, servers *model.Servers, server *model.Server) bool {
 	name := p.Node.Name()
@@ -98,15 +98,17 @@ func weigh(p *tree.SchemaError, servers *model.Servers, server *model.Server) bo
 		// A comment among the servers is skipped like a malformed server, as its author wants.
 		return p.Kind != tree.WrongType || p.Schema != antigravity.MCPServer || !model.IsRemarkKey(name)
 	}
-	hasTransport := server.URL != nil || len(server.Words) > 0
-	switch {
+	weighInServer(p, server)
+	return p.Kind != tree.UnknownKey || name != "enabled" // mcp-field-ignored knows what its value means
+}
+
+func weighInServer(p *tree.SchemaError, server *model.Server) {
+	switch name, hasTransport := p.Node.Name(), server.URL != nil || len(server.Words) > 0; {
 	case p.Kind == tree.WrongType && slices.Contains(transports, name):
 		server.Explained = true
 	case p.Kind == tree.RepeatedKey && slices.Contains([]string{"env", "headers", "oauth"}, name):
-		p.Consequence = tree.Consequence{Level: tree.Note, Text: "Antigravity merges the two, though other readers keep only the last"}
+		p.Consequence = tree.Consequence{Level: tree.Note, Text: "Antigravity merges the two, unlike other tools"}
 	case p.Kind != tree.UnknownKey:
-	case name == "enabled":
-		return false // mcp-field-ignored knows what its value means
 	case hasTransport && (name == "httpUrl" || slices.Contains(transports, p.Suggestion)):
 		p.Suggestion, p.Consequence.Level, p.Help = "", tree.Note, "remove it, unless another tool reads this file"
 	case slices.Contains(transports, p.Suggestion):
@@ -114,5 +116,4 @@ func weigh(p *tree.SchemaError, servers *model.Servers, server *model.Server) bo
 			p.Consequence = antigravity.ServerWithoutTransport
 		}
 	}
-	return true
 }

@@ -25,7 +25,7 @@ type callback struct {
 	role role
 }
 
-const failsClosed = "so it raises an exception, and the SDK denies the call"
+const failsClosed = "so the SDK denies the call"
 
 func (a *analyzer) badCallback(span text.Span, message, help string) {
 	a.fault(&a.out.BadCallback, span, message, help, nil)
@@ -76,7 +76,7 @@ func (a *analyzer) hasGoodParameters(c callback) bool {
 	}
 	switch {
 	case len(extra) > 0:
-		a.badCallback(extra[0].span, "the "+who+" is given only "+gets+", so its parameter "+text.Quote(extra[0].text)+" cannot be filled as intended", "give it one parameter; when it raises an exception, the SDK denies the call")
+		a.badCallback(extra[0].span, "the "+who+" is given only "+gets+", so "+text.Quote(extra[0].text)+" is not filled in", "give it one parameter; when it raises an exception, the SDK denies the call")
 	case len(positional) == 0 && args.get("vararg") == nil && (c.role == handler || len(args.children) > 0):
 		a.badCallback(c.nameSpan(a.src), "the "+who+" has no parameter for "+gets+", "+failsClosed, "give it one parameter")
 	default:
@@ -125,10 +125,10 @@ func (a *analyzer) checkAttributes(c callback) {
 		case use.field != "value":
 			continue
 		case gets == argumentDict && around.is("Attribute") && (slices.Contains(antigravity.SDKCallFields, around.text) || around.text == "arguments"):
-			a.badCallback(around.span, "the predicate gets a dict, which has no attribute "+text.Quote(around.text)+", "+failsClosed,
+			a.badCallback(around.span, "the predicate gets a dict, which has no "+text.Quote(around.text)+", "+failsClosed,
 				"read the arguments from the parameter itself, or annotate it as ToolCall in a def")
 		case gets == toolCall && around.is("Attribute") && slices.Contains(notOnCall, around.text):
-			a.badCallback(around.span, "the function gets a ToolCall, which has no attribute "+text.Quote(around.text)+", "+failsClosed, fields)
+			a.badCallback(around.span, "a ToolCall has no attribute "+text.Quote(around.text)+", "+failsClosed, fields)
 		case gets == toolCall && around.is("Subscript"):
 			a.badCallback(around.span, "the function gets a ToolCall and not a dict, "+failsClosed, fields)
 		default:
@@ -161,7 +161,7 @@ func (a *analyzer) checkVerdict(result *node, hops int) {
 	case n.is("str") && n.text != "":
 		a.badCallback(result.span, "the handler returns "+text.Quote(n.text)+", and any string that is not empty approves the call", help)
 	case n.is("JoinedStr") || a.isTypedAnswer(n):
-		a.badCallback(result.span, `the handler returns a string, and any that is not empty approves the call, even "no"`, help)
+		a.badCallback(result.span, `the handler returns a string, so even "no" approves the call`, help)
 	case a.isCallOf(n, "HookResult"):
 		a.badCallback(result.span, "the handler returns a HookResult, which approves the call even with allow=False", help)
 	}

@@ -193,8 +193,8 @@ func (a *analyzer) hasGoodShape(b *builtCall) bool {
 	case tools.isFunction() && second.field == "args":
 		a.misplacedCallback(b, second)
 	case !tools.isAbsent() && a.target(tool) != nil:
-		a.badCall(second.span, "the second argument of "+builder+" is for the tools of an MCP server, so after a tool's name it raises ValueError",
-			"a rule names one tool, and a predicate needs when=")
+		a.badCall(second.span, builder+" takes one tool's name, so a second argument raises ValueError",
+			"a predicate needs when=; only an MCP server is followed by a list of tools")
 	case tools.is("str"):
 		a.badCall(second.span, "the tools of an MCP server must be a list, so a string raises ValueError", "put it in brackets")
 	case tools.isSequence() && len(tools.children) == 0 && a.isUnchanged(second):

@@ -91,7 +91,7 @@ func (g gatherer) addBuilt(b *builtCall, depth int, spliced bool) {
 	switch {
 	case b.function.Name == "enforce":
 		if g.list.Complete = false; g.isUsed() {
-			g.badCall(b.node.span, "enforce returns a hook, and the SDK raises an exception on a policy that is no rule", "pass the rules themselves as policies=, or the hook in hooks=")
+			g.badCall(b.node.span, "enforce returns a hook instead of a rule, so the SDK raises an exception", "pass the rules themselves as policies=, or the hook in hooks=")
 		}
 		return
 	case spliced && b.isSingle:
@@ -106,7 +106,7 @@ func (g gatherer) addBuilt(b *builtCall, depth int, spliced bool) {
 
 func (g gatherer) checkDepth(list *node, depth int) {
 	if g.list.Enforced && depth == 2 {
-		g.badCall(list.span, "enforce flattens only one level, so this list inside a nested list raises ValueError", "splice it in with *")
+		g.badCall(list.span, "this list is nested too deep, so enforce raises ValueError", "splice it in with *")
 	}
 }
 
@@ -117,11 +117,11 @@ func (g gatherer) isNoRule(n *node) bool {
 		if f.Required == 0 {
 			repair = &tree.Repair{Title: "Call it", Safe: true, Edits: []text.Edit{text.Insert(n.span.End, "()")}}
 		}
-		g.fault(&g.out.BadCalls, n.span, f.Name+" is not called, and the SDK raises an exception on a policy that is no rule", "add the parentheses", repair)
+		g.fault(&g.out.BadCalls, n.span, f.Name+" is not called, so the SDK raises an exception", "add the parentheses", repair)
 		return true
 	}
 	if g.isUsed() && (n.isData() || n.is("Lambda") || n.is("NoneType") && n.field == "elts") {
-		g.badCall(n.span, "this is no rule, so the SDK raises an exception", "build a rule with allow, deny or ask_user")
+		g.badCall(n.span, "this is not a rule, so the SDK raises an exception", "build a rule with allow, deny or ask_user")
 		return true
 	}
 	return false

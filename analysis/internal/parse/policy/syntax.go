@@ -32,7 +32,7 @@ func syntaxError(src string, d dump) *model.Policies {
 	message := &model.Message{Span: text.Span{Start: start, End: start + size}}
 	for _, newer := range newerSyntax {
 		if newer.minor > d.minor && regexp.MustCompile(newer.pattern).MatchString(line.In(src)) {
-			message.Text = fmt.Sprintf("could not check the file: this line looks like syntax of Python 3.%d, and the python3 on PATH is older", newer.minor)
+			message.Text = fmt.Sprintf("could not check the file, since this line seems to need Python 3.%d", newer.minor)
 			message.Help = "put a newer python3 first on PATH, outside the workspace"
 			return &model.Policies{Skipped: message}
 		}

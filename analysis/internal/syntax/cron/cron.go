@@ -126,10 +126,10 @@ func (p *parser) calendar(words []word) {
 	case p.opaque:
 	case !t.restricts(weekday) && !t.hasDate():
 		p.fault(model.CronNever, tree.Error, p.through(words[day], words[month]),
-			t.dates()+" does not exist, so the schedule never fires", "the day of the month comes before the month")
+			t.dates()+" does not exist, so this never fires", "the day of the month comes before the month")
 	case t.restricts(day) && t.restricts(weekday):
 		p.fault(model.CronMisleading, tree.Note, p.through(words[day], words[weekday]),
-			"with both a day of the month and a day of the week, cron fires on either: "+t.days(), `put "*" for one of them, and test the other in the command`)
+			"this fires "+t.days(), `cron needs only one of the two days to match; put "*" for one of them, and test the other in the command`)
 	}
 	p.finish(t)
 }
@@ -187,13 +187,13 @@ func (p *parser) descriptor(words []word) {
 		for i, w := range split(d.fields) {
 			t[i] = p.field(&fields[i], w)
 		}
-		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "five fields are sure to").Repair = p.change(all, d.fields, true)
+		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "write five fields").Repair = p.change(all, d.fields, true)
 		p.finish(t)
 		return
 	}
 	interval, err := time.ParseDuration(words[len(words)-1].text)
 	if words[0].text == "@every" && len(words) == 2 && err == nil && interval >= time.Second {
-		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "five fields are sure to, and do not depend on when Antigravity started")
+		p.fault(model.CronUndocumented, tree.Note, all, undocumented+", though it probably works", "write five fields, which do not depend on when Antigravity started")
 		p.EveryMinute, p.EveryHour = interval <= time.Minute, true
 		p.run("every "+words[1].text+", counted from when the sidecar starts", robfig.Every(interval))
 		return

@@ -97,7 +97,7 @@ func (p *parser) term(f *field, w, whole word) (t term, ok bool) {
 	t = term{word: w, from: f.min, to: f.max, step: 1, star: span.text == "*" || span.text == "?", named: span.text == "?"}
 	switch {
 	case isQuartz(f, w.text):
-		p.fault(model.CronUndocumented, tree.Warning, w, text.Quote(w.text)+" is Quartz syntax, which is not documented for a sidecar and probably does not work",
+		p.fault(model.CronUndocumented, tree.Warning, w, text.Quote(w.text)+" is Quartz syntax, which probably does not work in a sidecar",
 			"fire on every day that could be the one, and test the date in the command")
 		return t, false
 	case low.text == "" || isRange && high.text == "" || hasStep && step.text == "":
@@ -165,7 +165,7 @@ func (p *parser) value(f *field, w word, t *term) (int, bool) {
 			return f.min + i, true
 		}
 		if len(w.text) > 3 && strings.HasPrefix(strings.ToLower(name), strings.ToLower(w.text)) {
-			p.fault(model.CronUndocumented, tree.Warning, w, "names such as "+text.Quote(w.text)+" are not documented for a sidecar, and one of more than three letters probably does not work",
+			p.fault(model.CronUndocumented, tree.Warning, w, text.Quote(w.text)+" has more than three letters, so it probably does not work",
 				f.limits()).Repair = p.change(w, strconv.Itoa(f.min+i), true)
 			return 0, false
 		}
@@ -201,9 +201,7 @@ func (p *parser) misleadingStep(f *field, terms []term) bool {
 	if t.star && t.step <= f.size()/2 {
 		level = tree.Note // only the last interval of a cycle is short
 	}
-	fires := values(t.bits(f))
-	message := fmt.Sprintf("%s does not mean every %d %ss: the count starts again each %s, so it matches only %s",
-		text.Quote(t.text), t.step, f.unit, f.cycle, f.list(fires))
+	message := fmt.Sprintf("%s does not mean every %d %ss, since the count starts again each %s", text.Quote(t.text), t.step, f.unit, f.cycle)
 	help := "list the values that you want"
 	if f.unit != "day" {
 		help = fmt.Sprintf("use a step that divides %d, or %s", f.size(), help)
@@ -211,21 +209,21 @@ func (p *parser) misleadingStep(f *field, terms []term) bool {
 	if f == &fields[minute] && t.step > f.size() && t.step%f.size() == 0 && t.step <= 12*f.size() {
 		help = fmt.Sprintf(`for every %d hours, write "0 */%[1]d * * *"`, t.step/f.size())
 	}
-	p.fault(model.CronMisleading, level, t.word, message, help)
+	p.fault(model.CronMisleading, level, t.word, message, "it matches only "+f.list(values(t.bits(f)))+"; "+help)
 	return true
 }
 
 func (p *parser) undocumented(f *field, w word, terms []term, bits uint64) {
 	for _, t := range terms {
 		if f == &fields[weekday] && t.to == otherSunday {
-			p.fault(model.CronUndocumented, tree.Warning, t.word, "7 for Sunday is not documented for a sidecar, and the cron library that Antigravity probably uses rejects it",
+			p.fault(model.CronUndocumented, tree.Warning, t.word, "7 for Sunday is not documented for a sidecar, and probably does not work",
 				f.limits()).Repair = p.change(w, numeric(bits), true)
 			return
 		}
 	}
 	if i := slices.IndexFunc(terms, func(t term) bool { return t.named || t.open }); i >= 0 {
 		p.fault(model.CronUndocumented, tree.Note, terms[i].word, text.Quote(terms[i].text)+" is not documented for a sidecar, though it probably works",
-			`numbers, "*", ranges and steps are sure to`).Repair = p.change(w, numeric(bits), true)
+			`write numbers, "*", ranges and steps`).Repair = p.change(w, numeric(bits), true)
 	}
 }
 

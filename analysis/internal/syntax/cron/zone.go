@@ -57,7 +57,7 @@ func (p *parser) zone(w word) {
 		return
 	case regionOf(w.text) != "":
 		region := regionOf(w.text)
-		p.fault(model.CronZone, tree.Warning, w, quoted+" is an abbreviation, which Antigravity's guide advises against: it may not follow your daylight saving time",
+		p.fault(model.CronZone, tree.Warning, w, quoted+" is an abbreviation, so it may not follow your daylight saving time",
 			"name a region, such as "+text.Quote(region)).Repair = p.change(w, region, false)
 	case strings.HasPrefix(w.text, "Etc/GMT") && strings.ContainsAny(w.text, "123456789"):
 		p.fault(model.CronZone, tree.Note, w, quoted+" is a fixed offset, whose sign is the reverse of the usual one", zoneExample)

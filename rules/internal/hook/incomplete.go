@@ -12,8 +12,8 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names one generation of the file tools and misses the other", lint.Warning, func(p *lint.Pass) {
-	checkToolGenerations(p)
+var hookMatcherIncomplete = hookRule("hook-matcher-incomplete", "matcher names the old file tools and misses the new ones, or the reverse", lint.Warning, func(p *lint.Pass) {
+	checkOldAndNewTools(p)
 	checkMCPForms(p)
 })
 
@@ -31,14 +31,14 @@ func checkMCPForms(p *lint.Pass) {
 			a := m.Alternatives[i]
 			reportInHook(p, m.Hook, lint.Finding{
 				Severity: lint.Note, Span: m.Node.Sub(a.Span.Start, a.Span.End),
-				Message: text.Quote(a.Text) + " matches only the tools of an MCP server that loads eagerly",
+				Message: text.Quote(a.Text) + ` matches only the MCP tools that are marked "eager"`,
 				Help:    `by default a call arrives as "` + onDemand + `", with ServerName and ToolName as arguments; match that too`,
 			})
 		}
 	}
 }
 
-func checkToolGenerations(p *lint.Pass) {
+func checkOldAndNewTools(p *lint.Pass) {
 	var covering map[*tree.Node][]string
 	for _, m := range p.Hooks().Matchers {
 		current, older := missedFileTools(m.Tools, p.Target.Version)
@@ -48,17 +48,17 @@ func checkToolGenerations(p *lint.Pass) {
 		if covering == nil {
 			covering = toolsByEventList(p.Hooks())
 		}
-		// Another group of the same list may handle the other generation, whose arguments differ.
+		// Another group of the same list may handle the other set, whose arguments differ.
 		isCovered := func(tool string) bool { return slices.Contains(covering[eventListOf(m)], tool) }
 		current, older = slices.DeleteFunc(current, isCovered), slices.DeleteFunc(older, isCovered)
 		missed := slices.Concat(current, older)
 		if len(missed) == 0 {
 			continue
 		}
-		f := lint.Finding{Span: m.Node.Inner(), Help: "name both generations, and have the script read Path as well as TargetFile or AbsolutePath"}
+		f := lint.Finding{Span: m.Node.Inner(), Help: "the file tools changed in about version " + antigravity.NewFileTools.String() + "; name the old and the new, and have the script read Path as well as TargetFile or AbsolutePath"}
 		switch {
 		case len(current) > 0:
-			f.Message = fmt.Sprintf("the matcher misses %s, which the default agent has used since about version %s", text.QuoteList(current, "and"), antigravity.NewFileTools)
+			f.Message = "the matcher misses " + text.QuoteList(current, "and") + ", which the default agent uses now"
 		case p.Target.Version < antigravity.NewFileTools:
 			f.Message = fmt.Sprintf("the matcher misses %s, which version %s uses", text.QuoteList(older, "and"), p.Target.Version)
 		default:
@@ -90,7 +90,7 @@ func toolsByEventList(hooks *model.Hooks) map[*tree.Node][]string {
 	return tools
 }
 
-// missedFileTools returns, for each job that only one generation of the matched tools does, the tools of the other.
+// missedFileTools returns, for each job that the matcher covers with only the old or only the new tools, those that it misses.
 func missedFileTools(matched []string, version antigravity.Version) (current, older []string) {
 	isMatched := func(tool string) bool { return slices.Contains(matched, tool) }
 	for _, family := range []antigravity.Family{antigravity.Reads, antigravity.Writes, antigravity.Edits} {
