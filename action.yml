@@ -18,14 +18,29 @@ inputs:
 runs:
   using: composite
   steps:
+    # setup-go changes PATH and GOTOOLCHAIN for the rest of the job. Any Go from 1.21 on fetches ours by itself.
+    - id: go
+      shell: bash
+      run: |
+        if [ -n "$(cd "$RUNNER_TEMP" && go env GOTOOLCHAIN 2>/dev/null)" ]; then
+          echo usable=true
+        elif old=$(go env GOROOT 2>/dev/null); then
+          echo "old=$old/bin"
+        fi >>"$GITHUB_OUTPUT"
+
     - uses: actions/setup-go@v6
+      if: steps.go.outputs.usable != 'true'
       with:
         go-version: "1.26"
         cache: false
 
     - name: Build aglint
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/aglint/" ./cmd/aglint
+      env:
+        OLD_GO: ${{ steps.go.outputs.old }}
+      run: |
+        [ -z "$OLD_GO" ] || echo "$OLD_GO" >>"$GITHUB_PATH" # first again, from the next step on
+        GOTOOLCHAIN=auto GOWORK=off GOOS='' GOARCH='' go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/aglint/" ./cmd/aglint
 
     # Inputs pass through the environment, so that none can become shell code.
     - name: Check

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
@@ -165,7 +168,7 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 		}
 	}
 	results, baselined := run.baseline.filter(results)
-	r := report.New(a.dir, results)
+	r := report.New(a.pathsStart(run.format, results), results)
 	r.Summary.Fixed, r.Summary.Baselined = run.fixed, baselined
 	if err := errors.Join(a.write(run.out, run.format, r, hooks.lines), run.failure, session.CrashError(results)); err != nil {
 		return err
@@ -177,6 +180,23 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 		return exitBlocked
 	}
 	return nil
+}
+
+// pathsStart returns the folder that a format's paths start at. GitHub can place only a path from a repository's root.
+func (a *app) pathsStart(format string, results []*session.Result) string {
+	if format != "sarif" && format != "github" || len(results) == 0 {
+		return a.dir
+	}
+	first := results[0].File
+	for dir := a.dir; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) { // a submodule's files go by the repository that we are in
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil && slices.ContainsFunc(results, func(r *session.Result) bool { return disk.Contains(dir, r.File.Path) }) {
+			return dir
+		}
+	}
+	if slices.ContainsFunc(results, func(r *session.Result) bool { return !disk.Contains(first.Repo, r.File.Path) }) {
+		return a.dir
+	}
+	return first.Repo
 }
 
 // write prints a report. The lines say what running hooks did: they close text output, and go to standard error beside any other.

@@ -67,8 +67,8 @@ func (c completer) spell(name string, inLink bool) string {
 	if inLink {
 		return strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "#", "%23", "%", "%25").Replace(name)
 	}
-	if c.shape != nil && c.shape.Role == tree.CommandRole && strings.ContainsAny(name, " \"$`&;|<>()*?#\\'") {
-		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	if c.shape != nil && c.shape.Role == tree.CommandRole {
+		name = text.ShellWord(name)
 	}
 	if quoted := tree.QuoteJSON(name); c.isJSON() {
 		return quoted[1 : len(quoted)-1]

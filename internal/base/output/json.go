@@ -17,8 +17,8 @@ func JSON(w io.Writer, value any) error {
 		return err
 	}
 	data := buffer.Bytes()
-	if bytes.IndexByte(data, 0xC2) >= 0 {
-		for r := rune(0x80); r < 0xA0; r++ {
+	if bytes.IndexByte(data, 0xC2) >= 0 || bytes.IndexByte(data, 0x7F) >= 0 {
+		for r := rune(0x7F); r < 0xA0; r++ {
 			data = bytes.ReplaceAll(data, []byte(string(r)), fmt.Appendf(nil, `\u%04x`, r))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Printable escapes what could move a terminal's cursor, start a line or reorder text.
@@ -70,6 +72,15 @@ func Quote(s string) string {
 	const longest = 80
 	// Masking comes before the last cut, which could leave half a secret that no pattern knows.
 	return `"` + Printable(Shorten(Mask(Shorten(s, 8*longest)), longest)) + `"`
+}
+
+// ShellWord writes s as one word for a POSIX shell.
+func ShellWord(s string) string {
+	// The library refuses a line break, and may leave "!" in double quotes, where a terminal's shell expands it.
+	if word, err := syntax.Quote(s, syntax.LangPOSIX); err == nil && !strings.Contains(s, "!") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
 // List joins words as a sentence does: "a, b or c".

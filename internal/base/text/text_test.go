@@ -88,3 +88,11 @@ func FuzzMaskKeepsPositions(f *testing.F) {
 		}
 	})
 }
+
+func TestShellWord(t *testing.T) {
+	for word, want := range map[string]string{"a.sh": "a.sh", "": "''", "$a b": "'$a b'", "it's": `"it's"`, "it's!": `'it'\''s!'`, "a\nb": "'a\nb'"} {
+		if got := ShellWord(word); got != want {
+			t.Errorf("%q is written %s, want %s", word, got, want)
+		}
+	}
+}

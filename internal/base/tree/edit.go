@@ -1,28 +1,23 @@
 package tree
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 
+	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 )
 
-// QuoteJSON writes s as a JSON string, which is a YAML string too. It escapes no more than it must.
-func QuoteJSON(s string) string { return `"` + escapeJSON(s) + `"` }
+// QuoteJSON writes s as a JSON string, which is a YAML string too.
+func QuoteJSON(s string) string {
+	var out strings.Builder
+	_ = output.JSON(&out, s) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
+}
 
 func escapeJSON(s string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if i := strings.IndexRune("\"\\\n\r\t", r); i >= 0 {
-			out.WriteString(`\` + `"\nrt`[i:i+1])
-		} else if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	quoted := QuoteJSON(s)
+	return quoted[1 : len(quoted)-1]
 }
 
 // quoteYAML picks the quotes under which s changes least.

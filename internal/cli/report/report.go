@@ -39,8 +39,8 @@ type Finding struct {
 	Related []Related `json:"related,omitempty"`
 	Fixes   []Fix     `json:"fixes"`
 
-	source *source
-	span   text.Span
+	source   *source
+	original *lint.Finding
 }
 
 // Location is a range in a file.
@@ -88,7 +88,7 @@ func (r *Report) add(dir string, src *source, f *lint.Finding) {
 	from, to := src.lines.Position(f.Span.Start, text.CodePoints), src.lines.Position(f.Span.End, text.CodePoints)
 	out := Finding{
 		Rule: f.Rule, Severity: f.Severity.String(), Location: locate(dir, src.file.Path, from, to),
-		Message: f.Message, Help: f.Help, Details: f.Details, Fixes: []Fix{}, source: src, span: f.Span,
+		Message: f.Message, Help: f.Help, Details: f.Details, Fixes: []Fix{}, source: src, original: f,
 	}
 	for _, other := range f.Related {
 		out.Related = append(out.Related, Related{locate(dir, other.Path, other.From, other.To), other.Message})

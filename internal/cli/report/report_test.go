@@ -1,11 +1,15 @@
 package report
 
 import (
+	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/rivo/uniseg"
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
@@ -80,7 +84,47 @@ func TestALongLineIsCutAroundTheSpan(t *testing.T) {
 	r := reportOf("/w/a", src, lint.Finding{Rule: "r", Severity: lint.Error, Span: text.Span{Start: at, End: at + 4}})
 	lines := strings.Split(render(t, func(w io.Writer) error { return Text(w, r, output.Palette{}) }), "\n")
 	before, _, _ := strings.Cut(lines[1], "HERE")
-	if output.Columns(lines[1]) > 120 || strings.Index(lines[2], "^^^^") != output.Columns(before) {
+	if uniseg.StringWidth(lines[1]) > 120 || strings.Index(lines[2], "^^^^") != uniseg.StringWidth(before) {
 		t.Errorf("the excerpt is too long, or its underline is off:\n%s\n%s", lines[1], lines[2])
+	}
+}
+
+func TestTheUnderlineCountsCells(t *testing.T) {
+	for before, cells := range map[string]int{"✅✅✅": 6, "👍🏽": 2, "👨‍👩‍👧": 2, "🇳🇴": 2, "種e\u0301": 3, "\t": 4} {
+		r := reportOf("/w/a", before+"Bash", lint.Finding{Span: text.Span{Start: len(before), End: len(before) + 4}})
+		if out := render(t, func(w io.Writer) error { return Text(w, r, output.Palette{}) }); !strings.Contains(out, "| "+strings.Repeat(" ", cells)+"^^^^\n") {
+			t.Errorf("want the underline after %d cells:\n%s", cells, out)
+		}
+	}
+}
+
+func sarifOf(t *testing.T, r *Report) sarifRun {
+	var log sarifLog
+	if err := json.Unmarshal([]byte(render(t, func(w io.Writer) error { return SARIF(w, r) })), &log); err != nil {
+		t.Fatal(err)
+	}
+	return log.Runs[0]
+}
+
+func TestSARIFKeepsTheWorstWithinGitHubsLimit(t *testing.T) {
+	findings := slices.Repeat([]lint.Finding{{Rule: "json-comment", Severity: lint.Note}}, sarifMostResults)
+	worst := lint.Finding{Rule: "json-syntax", Severity: lint.Error, Related: []lint.Related{{Path: "/w/b", Message: "here"}}}
+	run := sarifOf(t, reportOf("/w/a", "", append(findings, worst)...))
+	first := run.Results[0]
+	if len(run.Results) != sarifMostResults || len(run.Invocations) != 1 || !strings.HasSuffix(first.Message.Text, "[here](1)") {
+		t.Errorf("got %d results, the notices %v, and first %+v", len(run.Results), run.Invocations, first)
+	}
+	if rule := run.Tool.Driver.Rules[first.RuleIndex]; rule.ID != worst.Rule || rule.Full.Text == "" {
+		t.Errorf("the first result's rule is %+v", rule)
+	}
+}
+
+func TestSARIFFingerprintsSurviveAMoveAndTellRepeatsApart(t *testing.T) {
+	at := func(start int) lint.Finding {
+		return lint.Finding{Rule: "json-syntax", Severity: lint.Error, Span: text.Span{Start: start, End: start + 1}}
+	}
+	before, after := sarifOf(t, reportOf("/w/a", "xx", at(0), at(1))).Results, sarifOf(t, reportOf("/w/a", "\nx", at(1))).Results
+	if !maps.Equal(before[0].Fingerprints, after[0].Fingerprints) || maps.Equal(before[0].Fingerprints, before[1].Fingerprints) {
+		t.Errorf("got %v and %v, then %v", before[0].Fingerprints, before[1].Fingerprints, after[0].Fingerprints)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -19,7 +21,7 @@ func Text(w io.Writer, r *Report, p output.Palette) error {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		fmt.Fprintf(out, "%s %s %s %s\n", p.Bold(f.place()+":"), p.Severity(f.Severity, f.Severity+":"), text.Printable(f.Message), p.Dim("["+f.Rule+"]"))
-		if f.span != (text.Span{}) {
+		if f.original.Span != (text.Span{}) {
 			writeExcerpt(out, f, p)
 		}
 		notes := slices.Clone(f.Details)
@@ -62,7 +64,7 @@ func writeExcerpt(out io.Writer, f *Finding, p output.Palette) {
 	number := strconv.Itoa(f.Start.Line)
 	fmt.Fprintf(out, "  %s %s%s%s\n", p.Dim(number+" |"), before, inside, after)
 	fmt.Fprintf(out, "  %s %s%s\n", p.Dim(strings.Repeat(" ", len(number))+" |"),
-		strings.Repeat(" ", output.Columns(before)), p.Severity(f.Severity, strings.Repeat("^", max(output.Columns(inside), 1))))
+		strings.Repeat(" ", uniseg.StringWidth(before)), p.Severity(f.Severity, strings.Repeat("^", max(uniseg.StringWidth(inside), 1))))
 }
 
 // Closing returns the last line of text output: what was checked, what was found, and how much of it is fixable.

@@ -58,6 +58,8 @@ func TestTheActionsScriptsAnnotate(t *testing.T) {
 	bash, top := testenv.Program(t, "bash"), testenv.Top(t)
 	src := testenv.Read(t, top, "action.yml")
 	env := append(os.Environ(), "GITHUB_ACTION_PATH="+top, "RUNNER_TEMP="+t.TempDir(), "CHECKED_PATH=examples/broken", "FAIL_ON=note", "RUN_HOOKS=false", "BASELINE=")
+	outputs := filepath.Join(t.TempDir(), "outputs")
+	env = append(env, "GITHUB_OUTPUT="+outputs)
 	var out []byte
 	var err error
 	for _, step := range tree.ParseYAML(src, text.Span{End: len(src)}).Root.Get("runs").Get("steps").Elements() {
@@ -65,6 +67,8 @@ func TestTheActionsScriptsAnnotate(t *testing.T) {
 			cmd := exec.Command(bash, "-eo", "pipefail", "-c", script)
 			cmd.Dir, cmd.Env = top, env
 			out, err = cmd.CombinedOutput()
+		} else if step.Get("uses") != nil && (step.Get("if").Str() != "steps.go.outputs.usable != 'true'" || testenv.Read(t, outputs) != "usable=true\n") {
+			t.Errorf("%s would replace the caller's Go", step.Get("uses").Str())
 		}
 	}
 	if err == nil || !strings.HasPrefix(string(out), "::error file=examples/broken/.agents/hooks.json,line=7,") {

@@ -95,6 +95,14 @@ func TestOnlyTheSandboxStartsTheUsersPrograms(t *testing.T) {
 	}
 }
 
+// pre-commit runs "go install ./...", which installs every main package.
+func TestOnlyTheTwoProgramsAreInstalled(t *testing.T) {
+	out, err := exec.Command("go", "list", "-C", testenv.Top(t), "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, "./...").Output()
+	if got := strings.Fields(string(out)); err != nil || !slices.Equal(got, []string{module + "cmd/aglint", module + "cmd/aglsp"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 // exports prints the exported declarations of a package, without bodies or comments.
 func exports(t *testing.T, dir string) string {
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))

@@ -47,18 +47,23 @@ func (b *Baseline) identify(f *model.File, findings []lint.Finding) []recorded {
 	}
 	records := make([]recorded, len(findings))
 	for i, finding := range findings {
-		hash := fnv.New64a()
-		for n := f.Tree().At(finding.Span.Start); n != nil && finding.Span.End > 0; n = n.Parent {
-			if n.Key != nil { // an index would change when an item is added above
-				fmt.Fprintf(hash, "%s\x00", n.Name())
-			}
-		}
-		if !overlapsSecret(f, finding.Span) {
-			fmt.Fprint(hash, strings.Join(strings.Fields(finding.Span.In(f.Text)), " "))
-		}
-		records[i] = recorded{filepath.ToSlash(path), finding.Rule, fmt.Sprintf("%016x", hash.Sum64())}
+		records[i] = recorded{filepath.ToSlash(path), finding.Rule, Hash(f, &finding)}
 	}
 	return records
+}
+
+// Hash stands for the text that a finding underlines, with the keys that lead to it.
+func Hash(f *model.File, finding *lint.Finding) string {
+	hash := fnv.New64a()
+	for n := f.Tree().At(finding.Span.Start); n != nil && finding.Span.End > 0; n = n.Parent {
+		if n.Key != nil { // an index would change when an item is added above
+			fmt.Fprintf(hash, "%s\x00", n.Name())
+		}
+	}
+	if !overlapsSecret(f, finding.Span) {
+		fmt.Fprint(hash, strings.Join(strings.Fields(finding.Span.In(f.Text)), " "))
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 // overlapsSecret keeps a credential out of the hash, from which a weak one could be guessed.

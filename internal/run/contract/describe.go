@@ -105,14 +105,10 @@ func fileWord(file *model.File) string {
 }
 
 func shellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:,@+"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
+	if name, value, ok := strings.Cut(word, "="); ok && text.ShellWord(name) == name {
+		return name + "=" + text.ShellWord(value)
 	}
-	if name, value, ok := strings.Cut(word, "="); ok && name != "" && strings.Trim(name, plain) == "" {
-		return name + "=" + shellWord(value)
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return text.ShellWord(word)
 }
 
 // Summary says what the probes of a handler gave: "24 probes: 20 ask, 4 deny".

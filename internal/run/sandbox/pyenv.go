@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // pyenv's shim starts a dozen shells to choose a Python, which costs several times what a hook does. A shortcut
@@ -42,7 +44,7 @@ func writePyenvShortcuts(s *setup) error {
 	if err := os.MkdirAll(s.shortcutsBin(), 0o755); err != nil {
 		return err
 	}
-	script := []byte(strings.Replace(pyenvShortcut, "@ROOT@", shellQuote(s.Pyenv), 1))
+	script := []byte(strings.Replace(pyenvShortcut, "@ROOT@", text.ShellWord(s.Pyenv), 1))
 	for _, name := range []string{"python", "python3"} {
 		if err := os.WriteFile(filepath.Join(s.shortcutsBin(), name), script, 0o755); err != nil {
 			return err
@@ -50,5 +52,3 @@ func writePyenvShortcuts(s *setup) error {
 	}
 	return nil
 }
-
-func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

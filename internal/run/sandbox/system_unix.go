@@ -8,6 +8,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 const (
@@ -45,7 +47,7 @@ func ownedByUser(path string) bool {
 func linkProgram(program, path string) error { return os.Symlink(program, path) }
 
 func mockScript(program, dir, name string) []byte {
-	return []byte("#!/bin/sh\nexec " + shellQuote(program) + " " + roleMock + " " + shellQuote(dir) + " " + shellQuote(name) + " \"$@\"\n")
+	return []byte("#!/bin/sh\nexec " + text.ShellWord(program) + " " + roleMock + " " + text.ShellWord(dir) + " " + text.ShellWord(name) + " \"$@\"\n")
 }
 
 // awaitInput lets the writer of `echo text | mock` write before the mock ends, which would kill it with SIGPIPE.

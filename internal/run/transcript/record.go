@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +48,7 @@ func readRecords(source io.Reader, path string, use func(*record) bool) ([]Gap, 
 		bad     = badLines{path: path}
 		r       record
 		anyStep bool
-		why     = "it is empty"
+		why     string
 	)
 	if c := s.peek(); c == 0xFF || c == 0xFE {
 		return nil, fmt.Errorf("%s %w: it is not UTF-8 (perhaps UTF-16); save it as UTF-8", path, ErrNotTranscript)
@@ -68,18 +69,18 @@ func readRecords(source io.Reader, path string, use func(*record) bool) ([]Gap, 
 			}
 		case r.foreign != "":
 			why = "it looks like " + r.foreign
-		case why == "it is empty":
-			why = "no line is a step or a message"
+		default:
+			why = cmp.Or(why, "no line is a step or a message")
 		}
 	}
 	if err := s.readError(); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	if !anyStep {
-		if bad.count > 0 && why == "it is empty" {
-			why = "a transcript has one JSON object on each line"
+		if bad.count > 0 {
+			why = cmp.Or(why, "a transcript has one JSON object on each line")
 		}
-		return nil, fmt.Errorf("%s %w: %s", path, ErrNotTranscript, why)
+		return nil, fmt.Errorf("%s %w: %s", path, ErrNotTranscript, cmp.Or(why, "it is empty"))
 	}
 	if last := len(bad.gaps) - 1; last >= 0 && bad.lastLine == r.line {
 		bad.gaps[last].Lines = 0 // The log was cut off, and any number of steps may have followed.
