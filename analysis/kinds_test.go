@@ -25,6 +25,8 @@ var brokenFiles = map[model.Kind]struct{ name, content string }{
 	model.KindAgent:        {"work/.agents/agents/helper.md", "---\nname: [\n---\n"},
 	model.KindSidecar:      {".gemini/config/sidecars/a/sidecar.json", "{"},
 	model.KindPlugin:       {"work/.agents/plugins/kit/plugin.json", "{"},
+	model.KindAuth:         {"work/.agents/plugins/kit/auth.json", "{"},
+	model.KindMarketplace:  {"work/marketplace.json", `{"plugins": [{"source": {"type": "archive"`},
 	model.KindMCP:          {"work/.agents/mcp_config.json", "{"},
 	model.KindRegistry:     {"work/.agents/skills.json", "{"},
 	model.KindCLISettings:  {".gemini/antigravity-cli/settings.json", "{"},

@@ -31,6 +31,8 @@ var readers = sync.OnceValue(func() []model.Reader {
 		{Kind: model.KindAgent, Parse: instructions.ParseAgent},
 		{Kind: model.KindSidecar, Parse: sidecar.Parse},
 		{Kind: model.KindPlugin, Parse: plugin.Parse},
+		{Kind: model.KindAuth, Parse: plugin.ParseAuth},
+		{Kind: model.KindMarketplace, Parse: plugin.ParseMarketplace},
 		{Kind: model.KindMCP, Parse: mcp.Parse},
 		{Kind: model.KindRegistry, Parse: registry.Parse},
 		{Kind: model.KindCLISettings, Parse: settings.ParseSettings},

@@ -23,6 +23,8 @@ const (
 	KindAgent
 	KindSidecar
 	KindPlugin
+	KindAuth
+	KindMarketplace
 	KindMCP
 	KindRegistry
 	KindCLISettings
@@ -51,7 +53,7 @@ type KindInfo struct {
 
 	Format      *antigravity.Format // nil for KindMisplaced; see config.FormatOf for KindConfig
 	Schema      string              // its JSON Schema's file name, without the ending, or ""
-	Antigravity bool                // Antigravity is meant to read it, rather than aglint or a test runner
+	Antigravity bool                // a session of Antigravity is meant to read it, rather than an installer, aglint or a test runner
 	Declares    bool                // it can bring in other files; see DeclaredPath
 }
 
@@ -68,6 +70,8 @@ var Kinds = sync.OnceValue(func() []KindInfo {
 		{Kind: KindAgent, Name: "agent", Patterns: named("agents/*.md"), Format: antigravity.AgentFormat, Schema: "agent", Antigravity: true, Declares: true},
 		{Kind: KindSidecar, Name: "sidecar", Patterns: named("sidecar.json"), Format: antigravity.SidecarFormat, Schema: "sidecar", Antigravity: true},
 		{Kind: KindPlugin, Name: "plugin", Patterns: named("plugin.json"), Format: antigravity.PluginFormat, Schema: "plugin", Antigravity: true, Declares: true},
+		{Kind: KindAuth, Name: "auth", Patterns: named("auth.json"), Format: antigravity.AuthFormat, Schema: "auth", Antigravity: true},
+		{Kind: KindMarketplace, Name: "marketplace", Patterns: named("marketplace.json"), Format: antigravity.MarketplaceFormat, Schema: "marketplace"},
 		{Kind: KindMCP, Name: "server", Patterns: named("mcp_config.json"), Format: antigravity.MCPFormat, Schema: "mcp_config", Antigravity: true},
 		{Kind: KindRegistry, Name: "registry", Patterns: antigravity.RegistryNames, Format: antigravity.RegistryFormat, Schema: "registry", Antigravity: true, Declares: true},
 		{Kind: KindCLISettings, Name: "settings", Patterns: named("~/" + antigravity.CLISettings), Format: antigravity.CLISettingsFormat, Schema: "cli-settings", Antigravity: true},

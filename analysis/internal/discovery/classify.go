@@ -35,6 +35,9 @@ func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
 		return Found{}, false
 	}
 	v := f.ownFile(d, name, named)
+	if v.kind == 0 {
+		v.kind = f.publishingKind(d, name, named)
+	}
 	if v.kind == 0 && d.container != "" {
 		v = f.component(d, name)
 	}

@@ -119,15 +119,11 @@ func textSetting(name, doc string) tree.Field {
 
 // choiceSetting takes the default value first.
 func choiceSetting(name, doc string, values ...string) tree.Field {
-	schema := &tree.Schema{Kinds: tree.String}
-	for _, value := range values {
-		schema.Enum = append(schema.Enum, tree.Choice{Value: value})
-	}
-	return tree.Field{Name: name, Schema: schema, Default: values[0], Evidence: settingsDocs, Doc: doc}
+	return tree.Field{Name: name, Schema: oneOf(values...), Default: values[0], Evidence: settingsDocs, Doc: doc}
 }
 
 func objectSetting(name, doc string, fields ...tree.Field) tree.Field {
-	return tree.Field{Name: name, Schema: &tree.Schema{Kinds: tree.Object, Open: true, Fields: fields}, Evidence: settingsDocs, Doc: doc}
+	return tree.Field{Name: name, Schema: openObject(fields...), Evidence: settingsDocs, Doc: doc}
 }
 
 // scriptSetting accepts a bare true or false too, which runs no script. The CLI itself writes an empty type.

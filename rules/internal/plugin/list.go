@@ -5,7 +5,7 @@ import "github.com/aglint/aglint/internal/lint"
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
-	pluginMetadataInvalid, pluginNameDuplicate, pluginSkillsNotLoaded,
+	pluginMetadataInvalid, pluginNameDuplicate, pluginSkillsNotLoaded, pluginAuthInvalid, marketplaceEntryInvalid,
 	registryPathMissing, registryEntryIneffective, registryFilterUnmatched,
 	configEntryUnmatched, configFolderInvalid,
 }
