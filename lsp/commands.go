@@ -2,8 +2,6 @@ package lsp
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +82,8 @@ func (s *server) explain(params *protocol.ExecuteCommandParams) (any, error) {
 	}
 	cache, err := os.UserCacheDir()
 	path := filepath.Join(cache, "aglint", "rules", rule+".md")
-	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && disk.Write(cache, path, page) == nil {
+	old, _ := disk.ReadOld(path) // what cannot be read is not replaced
+	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && disk.Apply(cache, disk.Change{Path: path, Old: old, New: page}) == nil {
 		s.open(path)
 	} else {
 		s.tell(protocol.MessageTypeInfo, page)
@@ -161,39 +160,14 @@ func (s *server) followMove(from, to string) {
 	}
 }
 
-// changeDisk follows no link out of root, and replaces nothing.
 func changeDisk(root string, f *model.File, remedy lint.Action) error {
-	dir, err := os.OpenRoot(root)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	name, _ := disk.Inside(root, remedy.Path)
 	switch remedy.Kind {
 	case lint.MakeExecutable:
-		info, err := dir.Stat(name)
-		if err != nil {
-			return err
-		}
-		return dir.Chmod(name, info.Mode()|info.Mode()&0o444>>2) // whoever may read it may run it
+		return disk.MakeExecutable(root, remedy.Path)
 	case lint.Move:
-		to, _ := disk.Inside(root, remedy.To)
-		if err := makeRoom(dir, to); err != nil {
-			return err
-		}
-		return dir.Rename(name, to)
+		return disk.Move(root, remedy.Path, remedy.To)
 	}
-	if err := makeRoom(dir, name); err != nil {
-		return err
-	}
-	return dir.WriteFile(name, []byte(ide.Script(f, remedy.Path)), 0o777)
-}
-
-func makeRoom(dir *os.Root, name string) error {
-	if _, err := dir.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-		return cmp.Or(err, errors.New(text.Printable(name)+" exists already"))
-	}
-	return dir.MkdirAll(filepath.Dir(name), 0o777)
+	return disk.Apply(root, disk.Change{Path: remedy.Path, New: ide.Script(f, remedy.Path), Executable: true})
 }
 
 func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
@@ -216,7 +190,11 @@ func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
 	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
 		return refusal("the settings have changed meanwhile; ask for the action again")
 	}
-	if err := disk.Write(root, suppression.Path, suppression.BOM+text.Apply(suppression.Before, []text.Edit{suppression.Edit})); err != nil {
+	change := disk.Change{Path: suppression.Path, New: suppression.BOM + text.Apply(suppression.Before, []text.Edit{suppression.Edit})}
+	if s.session.FS().Stat(change.Path).Exists() {
+		change.Old = new(suppression.BOM + suppression.Before)
+	}
+	if err := disk.Apply(root, change); err != nil {
 		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
 	}
 	s.changedOnDisk(changedOutside, suppression.Path)

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
@@ -38,7 +39,15 @@ func (a *app) writeBaseline(name string, results []*session.Result) (*baselineFi
 		baseline.Add(r.File, r.Findings)
 		count += len(r.Findings)
 	}
-	if err := disk.Write(filepath.Dir(path), path, baseline.String()); err != nil {
+	old, err := disk.ReadOld(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", name, disk.Cause(err))
+	} else if old != nil && strings.TrimSpace(*old) != "" {
+		if _, err := config.ParseBaseline(filepath.Dir(path), *old); err != nil {
+			return nil, fmt.Errorf("%s is left as it was, since --write-baseline replaces only a baseline\n%[1]s:%w", name, err)
+		}
+	}
+	if err := disk.Apply(filepath.Dir(path), disk.Change{Path: path, Old: old, New: baseline.String()}); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %s", name, disk.Cause(err))
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", text.Count(count, "finding"), text.Printable(name))

@@ -101,7 +101,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	}
 	run := checkRun{checkFlags: f, session: s, baseline: baseline, out: a.stdout}
 	if f.fix {
-		run.fixed, run.failure = a.applyFixes(s, f.unsafeFixes)
+		if run.fixed, run.failure = a.applyFixes(ctx, s, f.unsafeFixes); errors.Is(run.failure, errInterrupted) {
+			return run.failure
+		}
 	}
 	return a.conclude(ctx, run)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,8 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
+var errInterrupted = errors.New("interrupted")
+
 func fixable(s session.Session, unsafe bool) []*model.File {
 	var files []*model.File
 	for _, r := range s.Results() {
@@ -27,14 +30,19 @@ func fixable(s session.Session, unsafe bool) []*model.File {
 }
 
 // applyFixes rewrites the files that have fixes. One that cannot be written does not stop the others.
-func (a *app) applyFixes(s session.Session, unsafe bool) (applied int, err error) {
+func (a *app) applyFixes(ctx context.Context, s session.Session, unsafe bool) (applied int, err error) {
+	ctx, stop := interruptible(ctx)
+	defer stop()
 	var written []string
 	for _, f := range fixable(s, unsafe) {
+		if ctx.Err() != nil {
+			return applied, errors.Join(err, fmt.Errorf("%w after fixing %s", errInterrupted, text.Count(len(written), "file")))
+		}
 		fixed, n := s.Fixed(f.Path, unsafe)
 		if n == 0 {
 			continue
 		}
-		if writeErr := disk.Replace(cmp.Or(f.Repo, f.Workspace), f.Path, f.Saved(), fixed); writeErr != nil {
+		if writeErr := disk.Apply(cmp.Or(f.Repo, f.Workspace), disk.Change{Path: f.Path, Old: new(f.Saved()), New: fixed}); writeErr != nil {
 			err = errors.Join(err, fmt.Errorf("cannot fix %s, which is left as it was: %s", disk.Display(a.dir, f.Path), disk.Cause(writeErr)))
 			continue
 		}

@@ -69,12 +69,14 @@ func (a *app) test(ctx context.Context, f *testFlags, args []string) error {
 		}
 		return whole.Results(), nil
 	}
+	var updates updateLog
+	options.OnUpdate = updates.add
 	r, err := a.runCases(ctx, files, options, f.format)
 	switch {
 	case ctx.Err() != nil:
-		return errors.New("interrupted")
-	case err != nil:
-		return err
+		return updates.after(errInterrupted)
+	case err != nil || updates.failures != nil:
+		return updates.after(err)
 	case r.Count(model.CaseFailed) > 0:
 		return exitFindings
 	case r.Count(model.CaseBlocked) > 0:

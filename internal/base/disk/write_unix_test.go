@@ -1,29 +1,27 @@
-//go:build unix
+//go:build linux || darwin
 
 package disk
 
 import (
 	"errors"
 	"os"
+	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/aglint/aglint/internal/base/testenv"
 )
 
-func holdsOnly(t *testing.T, dir, name, want string) {
-	t.Helper()
-	if entries, _ := os.ReadDir(dir); len(entries) != 1 || testenv.Read(t, dir, name) != want {
-		t.Errorf("got %v with %.20q, want only %s with %q", entries, testenv.Read(t, dir, name), name, want)
-	}
-}
-
 func TestReplaceKeepsTheModeAndTheLink(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"real/a.sh": "#!old"})
 	link := filepath.Join(dir, "link.sh")
-	if err := errors.Join(os.Symlink("real/a.sh", link), os.Chmod(link, 0o775), Replace(dir, link, "#!old", "new")); err != nil {
+	if err := errors.Join(os.Symlink("real/a.sh", link), os.Chmod(link, 0o775), replace(dir, "link.sh", "#!old", "new")); err != nil {
 		t.Fatal(err)
 	}
 	holdsOnly(t, filepath.Join(dir, "real"), "a.sh", "new")
@@ -34,7 +32,7 @@ func TestReplaceKeepsTheModeAndTheLink(t *testing.T) {
 
 func TestAFileThatChangedMeanwhileIsLeftAlone(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"a": "theirs"})
-	if err := Replace(dir, filepath.Join(dir, "a"), "old", "ours"); !errors.Is(err, ErrChanged) {
+	if err := replace(dir, "a", "old", "ours"); !errors.Is(err, ErrChanged) {
 		t.Errorf("got %v, want ErrChanged", err)
 	}
 	holdsOnly(t, dir, "a", "theirs")
@@ -51,7 +49,7 @@ func TestAWriteThatFailsPartWayLosesNothing(t *testing.T) {
 	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: before.Max}); err != nil {
 		t.Fatal(err)
 	}
-	err := Replace(dir, filepath.Join(dir, "a"), "old", strings.Repeat("x", 2*limit))
+	err := replace(dir, "a", "old", strings.Repeat("x", 2*limit))
 	if restored := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &before); restored != nil || !errors.Is(err, syscall.EFBIG) {
 		t.Errorf("got %v and %v, want the write to fail", err, restored)
 	}
@@ -63,8 +61,72 @@ func TestANewFileCannotBeMadeThroughALinkedFolder(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(dir, "out")); err != nil {
 		t.Fatal(err)
 	}
-	if Write(dir, filepath.Join(dir, "out", "new"), "x") == nil {
+	if Apply(dir, Change{Path: filepath.Join(dir, "out", "new")}) == nil {
 		t.Error("the write was allowed")
 	}
 	holdsOnly(t, outside, "a", "")
+}
+
+func TestALinkCannotLeadIntoGit(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{".git/config": "old"})
+	if err := os.Symlink(".git", filepath.Join(dir, "golden")); err != nil {
+		t.Fatal(err)
+	}
+	if replace(dir, "golden/config", "old", "new") == nil || Apply(dir, Change{Path: filepath.Join(dir, "golden", "hooks", "pre-commit")}) == nil {
+		t.Error("a write was allowed")
+	}
+	holdsOnly(t, filepath.Join(dir, ".git"), "config", "old")
+}
+
+func TestExtendedAttributesAreKept(t *testing.T) {
+	dir := testenv.Dir(t, map[string]string{"a": "old"})
+	if err := unix.Setxattr(filepath.Join(dir, "a"), "user.note", []byte("kept"), 0); err != nil {
+		testenv.Skip(t, "needs a temporary folder with extended attributes: %v", err)
+	}
+	value, err := make([]byte, 4), replace(dir, "a", "old", "new")
+	if _, lost := unix.Getxattr(filepath.Join(dir, "a"), "user.note", value); err != nil || string(value) != "kept" {
+		t.Errorf("got %q, %v, %v", value, err, lost)
+	}
+}
+
+func TestAnotherUsersFileStaysTheirs(t *testing.T) {
+	if os.Getuid() != 0 {
+		t.Skip("only root can make another user's file")
+	}
+	const owner, stranger = 12345, 12346
+	dir := testenv.Dir(t, map[string]string{"a": "old"})
+	path := filepath.Join(dir, "a")
+	if err := errors.Join(os.Chown(path, owner, owner), replace(dir, "a", "old", "new"), os.Chmod(dir, 0o777), os.Chmod(filepath.Dir(dir), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	for mode, cause := range map[os.FileMode]string{0o644: "read-only", 0o666: "another user"} {
+		err := errors.Join(os.Chmod(path, mode), syscall.Seteuid(stranger), replace(dir, "a", "new", "mine"), syscall.Seteuid(0))
+		if info, _ := os.Stat(path); err == nil || !strings.Contains(err.Error(), cause) || info.Sys().(*syscall.Stat_t).Uid != owner {
+			t.Errorf("with mode %v, got %v", mode, err)
+		}
+	}
+	holdsOnly(t, dir, "a", "new")
+}
+
+func TestASignalWaitsForTheWriteAndThenEndsTheProcess(t *testing.T) {
+	if dir := os.Getenv("INTERRUPTED_IN"); dir != "" {
+		_ = inside(dir, func(w *writer) error {
+			commit, _ := w.stage(Change{Path: filepath.Join(dir, "a"), Old: new("old"), New: "new"})
+			seen := make(chan os.Signal, 1)
+			signal.Notify(seen, syscall.SIGTERM)
+			_ = syscall.Kill(os.Getpid(), syscall.SIGTERM)
+			<-seen
+			signal.Stop(seen)
+			return commit()
+		})
+		time.Sleep(5 * time.Second)
+		return
+	}
+	dir := testenv.Dir(t, map[string]string{"a": "old"})
+	child := exec.Command(os.Args[0], "-test.run="+t.Name())
+	child.Env = append(os.Environ(), "INTERRUPTED_IN="+dir)
+	if err := child.Run(); err == nil || child.ProcessState.Exited() {
+		t.Errorf("the signal was lost: %v", err)
+	}
+	holdsOnly(t, dir, "a", "new")
 }

@@ -32,6 +32,9 @@ type Options struct {
 	// when a case needs them.
 	Workspace func(ctx context.Context, root string) ([]*session.Result, error)
 
+	// OnUpdate, if set, is told at once of each golden file that was written, or could not be. Calls may overlap.
+	OnUpdate func(path string, err error)
+
 	// Progress, if set, is told of the run as it goes.
 	Progress Progress
 }

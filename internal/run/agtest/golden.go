@@ -7,12 +7,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint/config"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/golden"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 func (j *job) runGolden(ctx context.Context) ([]Result, error) {
@@ -113,8 +118,11 @@ func (j *job) compare(output string, update bool) (r Result, mismatched bool, er
 	case found && mismatch == nil:
 		return j.passed(), false, nil
 	case update:
-		r, err = j.record(golden.Normalize(output, options.Patterns), mismatch)
-		return r, false, err
+		change := disk.Change{New: golden.Normalize(output, options.Patterns)}
+		if found {
+			change.Old = &want
+		}
+		return j.record(change, mismatch), false, nil
 	case !found:
 		return j.failed(expect.Get("golden"), "there is no golden file at "+text.Quote(name), "help: write it with aglint test --update"), false, nil
 	}
@@ -133,18 +141,53 @@ func (j *job) goldenOptions() golden.Options {
 	return options
 }
 
-// record writes the golden file, and shows how it changed if there was one.
-func (j *job) record(content string, change *golden.Mismatch) (Result, error) {
-	path := filepath.Join(j.workspace.root, filepath.FromSlash(j.Golden.File))
-	if err := disk.Write(j.workspace.root, path, content); err != nil {
-		return Result{}, fmt.Errorf("cannot write %s: %s", j.Golden.File, disk.Cause(err))
+// record writes the golden file, and shows how it changed if there was one. A failure does not stop the other cases.
+func (j *job) record(change disk.Change, mismatch *golden.Mismatch) Result {
+	change.Path = filepath.Join(j.workspace.root, filepath.FromSlash(j.Golden.File))
+	err := j.mayRecord(change)
+	if err == nil {
+		err = disk.Apply(j.workspace.root, change)
+	}
+	shown := disk.Display(j.options.Dir, change.Path)
+	if err != nil {
+		err = fmt.Errorf("cannot write %s: %s", shown, disk.Cause(err))
+	}
+	if j.options.OnUpdate != nil {
+		j.options.OnUpdate(shown, err)
+	}
+	if err != nil {
+		return j.failed(j.Node.Get("expect").Get("golden"), err.Error())
 	}
 	r := j.passed()
-	r.Updated = []string{disk.Display(j.options.Dir, path)}
-	if change != nil {
-		r.Details = []string{change.Diff}
+	r.Updated = []string{shown}
+	if mismatch != nil {
+		r.Details = []string{mismatch.Diff}
 	}
-	return r, nil
+	return r
+}
+
+// mayRecord keeps what a sandboxed command printed out of the files that are loaded or run outside the sandbox.
+func (j *job) mayRecord(change disk.Change) error {
+	target := disk.RealPath(change.Path)
+	mode, _ := disk.Mode(target)
+	if mode&0o111 != 0 && change.Old != nil && strings.HasPrefix(*change.Old, "#!") {
+		return errors.New("it is a program, not a golden file")
+	}
+	name := filepath.Base(target)
+	isLoaded := name == config.FileName || strings.HasSuffix(name, ".agtest.yaml") ||
+		slices.Contains(antigravity.RootNames, filepath.Base(filepath.Dir(target))) &&
+			(name == "hooks.json" || name == "mcp_config.json" || slices.Contains(antigravity.RegistryNames, name))
+	runs := func(r *model.Reference) bool {
+		return r.Role == model.ScriptReference && r.Path != "" && disk.RealPath(r.Path) == target
+	}
+	results, err := j.workspace.files()
+	if isLoaded || slices.ContainsFunc(results, func(r *session.Result) bool {
+		loads := r.File.Misplaced == nil && (r.File.Scope != model.NotInstalled || r.File.Kind == model.KindInstructions)
+		return loads && r.File.Real == target || slices.ContainsFunc(r.File.References, runs)
+	}) {
+		return errors.New("it is loaded or run by Antigravity or aglint, so it cannot be a golden file")
+	}
+	return err
 }
 
 // readCompared reads a file of the workspace, which a link cannot leave.

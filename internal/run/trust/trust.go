@@ -56,8 +56,12 @@ func Grant(folder string, noSandbox bool) (Record, error) {
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(file), 0o700)
 	}
+	change := disk.Change{Path: file, New: string(data) + "\n"}
 	if err == nil {
-		err = disk.Write(filepath.Dir(file), file, string(data)+"\n")
+		change.Old, err = disk.ReadOld(file)
+	}
+	if err == nil {
+		err = disk.Apply(filepath.Dir(file), change)
 	}
 	if err != nil {
 		return Record{}, fmt.Errorf("saving trust in %s: %w", folder, err)
@@ -74,7 +78,7 @@ func Revoke(folder string) (record Record, wasTrusted bool, err error) {
 	if record, wasTrusted, err = read(folder, file); !wasTrusted {
 		return record, false, err
 	}
-	return record, true, os.Remove(file)
+	return record, true, disk.Remove(filepath.Split(file))
 }
 
 // locate returns a folder's real path, and that of its record.
@@ -86,20 +90,9 @@ func locate(folder string) (realFolder, file string, err error) {
 	if realFolder, err = filepath.Abs(folder); err != nil {
 		return "", "", err
 	}
-	realFolder = resolveLinks(realFolder)
+	realFolder = disk.RealPath(realFolder)
 	name := sha256.Sum256([]byte(realFolder))
 	return realFolder, filepath.Join(config, "aglint", "trust", hex.EncodeToString(name[:])+".json"), nil
-}
-
-// resolveLinks resolves as much of an absolute path as exists.
-func resolveLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveLinks(parent), filepath.Base(path))
-	}
-	return path
 }
 
 func read(folder, file string) (Record, bool, error) {

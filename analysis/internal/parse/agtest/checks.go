@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
@@ -85,6 +86,9 @@ func (p *parser) golden(c *model.Case) {
 	n, expect := c.Node, c.Node.Get("expect")
 	g := &model.GoldenCheck{File: p.workspacePath(expect.Get("golden")), Shape: expect.Get("shape")}
 	c.Golden = g
+	if disk.InVersionControl(g.File) {
+		p.invalid(expect.Get("golden").Inner(), text.Quote(g.File)+" is among git's own files, so it cannot be a golden file", "name a file such as golden/report.md")
+	}
 	p.refer(expect.Get("golden"), g.File)
 	if output := n.Get("output"); n.Get("run") == nil && n.Get("sidecar") == nil {
 		g.Output = p.workspacePath(output)
