@@ -1,15 +1,14 @@
 package analysis
 
 import (
-	"cmp"
 	"maps"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
@@ -22,6 +21,8 @@ type entry struct {
 	declared bool
 
 	file       *model.File
+	summary    *loader.Summary
+	loaded     *loader.Outcome
 	crash      error // of its parser
 	dependsOn  dependencies
 	runResults *model.RunResults
@@ -36,28 +37,6 @@ func (e *entry) is(found discovery.Found) bool {
 	}
 	found.Misplaced = e.Misplaced
 	return e.Found == found
-}
-
-// nameKey is a name under which two files would clash.
-type nameKey struct {
-	kind        model.Kind
-	among, name string
-}
-
-func nameKeyOf(f *model.File) (id nameKey, ok bool) {
-	if f == nil || f.Name == "" || f.Misplaced != nil {
-		return id, false
-	}
-	id = nameKey{f.Kind, f.Workspace, f.Name}
-	switch {
-	case f.Plugin != "" && f.Kind != model.KindPlugin:
-		id.among = filepath.Join(f.Plugin, "plugin.json") // not the folder, which may be a workspace too
-	case f.Scope == model.Global:
-		id.among = ""
-	case f.Scope == model.NotInstalled:
-		id.among = filepath.Dir(f.Dir())
-	}
-	return id, true
 }
 
 // inParallel calls do for each entry, on as many threads as there are.
@@ -79,34 +58,13 @@ func inParallel(entries []*entry, do func(*entry)) {
 	workers.Wait()
 }
 
-// check parses and checks the dirty entries, and checks again those that share a name with them or with the gone.
+// check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.
 func (w *workspace) check(dirty, gone []*entry) session.Update {
-	names := map[nameKey]bool{}
 	for _, e := range slices.Concat(dirty, gone) {
-		if id, ok := nameKeyOf(e.file); ok {
-			if w.duplicates[id] = slices.DeleteFunc(w.duplicates[id], func(o *entry) bool { return o == e }); len(w.duplicates[id]) == 0 {
-				delete(w.duplicates, id)
-			}
-			names[id] = true
-		}
 		delete(w.readsMore, e)
 	}
 	w.parseAll(dirty)
-	for _, e := range dirty {
-		if id, ok := nameKeyOf(e.file); ok {
-			if w.duplicates[id] = append(w.duplicates[id], e); len(w.duplicates[id]) > 1 {
-				names[id] = true
-			}
-		}
-	}
-	for id := range names {
-		slices.SortFunc(w.duplicates[id], func(a, b *entry) int { return cmp.Compare(a.Path, b.Path) })
-		for _, e := range w.duplicates[id] {
-			if e.result != nil { // else it is dirty already
-				dirty = append(dirty, e)
-			}
-		}
-	}
+	dirty = append(dirty, w.reload(dirty, len(gone) > 0)...)
 	update := w.checkAll(dirty, gone...)
 	for _, e := range gone {
 		update.Removed = append(update.Removed, e.Path)

@@ -99,6 +99,7 @@ func (w *workspace) discover(ctx context.Context) discovered {
 	}
 	w.declare(ctx, finder, &d, above)
 	d.files = discovery.Unique(d.files, w.isNamed)
+	w.findNearby(ctx, finder, d.files)
 	return d
 }
 

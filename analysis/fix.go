@@ -19,7 +19,7 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		if n == 0 {
 			break
 		}
-		next := &entry{Found: e.Found, file: e.file, dependsOn: dependencies{overlay: overlay{w}}}
+		next := &entry{Found: e.Found, file: e.file, loaded: e.loaded, dependsOn: dependencies{overlay: overlay{w}}}
 		guard(next, func() {
 			next.file = &model.File{FileInfo: e.FileInfo}
 			next.file = w.parseText(e.FileInfo, w.envOf(next), fix.Apply(e.file), nil)

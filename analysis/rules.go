@@ -14,7 +14,7 @@ import (
 // runRules runs the rules on an entry's file, and stores the result.
 func (w *workspace) runRules(e *entry, loads *loadCache) {
 	env := w.envOf(e)
-	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Duplicates: w.duplicatesOf(e)}
+	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
 	severities := e.Config.SeveritiesFor(e.Path)
 	split := len(w.rules)
@@ -41,25 +41,10 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 	}
 
 	lint.Sort(pass.Findings)
-	e.result = &session.Result{File: e.file, Config: e.Config, Target: env.Target, Findings: pass.Findings, Crashes: pass.Crashes}
+	e.result = &session.Result{File: e.file, Config: e.Config, Target: env.Target, Loaded: e.loaded, Findings: pass.Findings, Crashes: pass.Crashes}
 	if e.crash != nil {
 		e.result.Crashes = append(e.result.Crashes, e.crash)
 	}
-}
-
-// duplicatesOf returns a few: a thousand skills of one name must not cost a million comparisons.
-func (w *workspace) duplicatesOf(e *entry) []*model.File {
-	const most = 8
-	id, _ := nameKeyOf(e.file)
-	var files []*model.File
-	for _, other := range w.duplicates[id] {
-		if len(files) == most {
-			break
-		} else if other.Path != e.Path {
-			files = append(files, other.file)
-		}
-	}
-	return files
 }
 
 // suppress drops the findings that comments and settings cover, and returns the file's comments.

@@ -20,7 +20,7 @@ import (
 //
 // It is wiring for aglint and aglsp: it names internal types, and may change in any release.
 func Open(options session.Options) session.Session {
-	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, duplicates: map[nameKey][]*entry{}, readsMore: map[*entry]bool{}}
+	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, readsMore: map[*entry]bool{}}
 	if w.rules == nil {
 		w.rules = rules.All()
 	}
@@ -36,14 +36,14 @@ type workspace struct {
 	rules   []*lint.Rule                      // by stage
 	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
 
-	mu         sync.Mutex
-	folders    []string        // being checked
-	files      map[string]bool // named beside them
-	entries    map[string]*entry
-	duplicates map[nameKey][]*entry
-	readsMore  map[*entry]bool // the few entries that read files besides their own
-	settings   configCache
-	ignores    gitignore.Cache
+	mu        sync.Mutex
+	folders   []string        // being checked
+	files     map[string]bool // named beside them
+	entries   map[string]*entry
+	nearby    nearby
+	readsMore map[*entry]bool // the few entries that read files besides their own
+	settings  configCache
+	ignores   gitignore.Cache
 }
 
 func (w *workspace) FS() model.FS { return overlay{w} }

@@ -17,7 +17,7 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) (any, error) {
 	if !ok || s.hooks.mode == runNever {
 		return lenses, nil
 	}
-	for _, lens := range ide.Lenses(v.File) {
+	for _, lens := range ide.Lenses(v.Result) {
 		at := protocol.Range{Start: v.position(lens.Span.Start), End: v.position(lens.Span.Start)}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: command(s.lensTitle(v, lens), runChecksCommand, s.uriOf(v.File.Path), v.rangeOf(lens.Span))})
 	}
@@ -75,7 +75,7 @@ func (s *server) runChecks(params *protocol.ExecuteCommandParams) error {
 func (s *server) runnableRoots() []string {
 	var roots []string
 	for _, r := range s.session.Results() {
-		if !slices.Contains(roots, r.File.Workspace) && len(ide.Lenses(r.File)) > 0 {
+		if !slices.Contains(roots, r.File.Workspace) && len(ide.Lenses(r)) > 0 {
 			roots = append(roots, r.File.Workspace)
 		}
 	}

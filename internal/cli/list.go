@@ -7,14 +7,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/cli/list"
-	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/internal/engine/loader"
+	"github.com/aglint/aglint/internal/lint/session"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -27,10 +28,11 @@ func (a *app) listCommand() *cobra.Command {
 			"Each hook comes with its events, and each schedule in plain English with its next run.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := a.inventory(cmd.Context(), flags, append(args, ".")[0])
+			results, err := a.loadFrom(cmd.Context(), flags, append(args, ".")[0])
 			if err != nil {
 				return err
 			}
+			found := list.Build(results, a.loader(), time.Now())
 			if format == "json" {
 				return output.JSON(a.stdout, found)
 			}
@@ -44,37 +46,24 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) inventory(ctx context.Context, flags loadFlags, dir string) (*list.Inventory, error) {
+func (a *app) loader() loader.Loader { return loader.Loader{Dir: a.dir, Home: a.home} }
+
+// loadFrom checks the files in a folder and those that count above it, for a session that starts in that folder.
+func (a *app) loadFrom(ctx context.Context, flags loadFlags, dir string) ([]*session.Result, error) {
 	start := a.abs(dir)
-	if info, err := os.Stat(start); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s: not a folder; list takes the folder that a session starts in", dir)
+	if info, err := os.Stat(start); err != nil {
+		return nil, fmt.Errorf("%s: %s", dir, disk.Cause(err))
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s: not a folder; name the folder that a session starts in", dir)
 	}
-	s, err := a.load(ctx, flags, append([]string{dir}, loadedFromAbove(start)...))
+	s, err := a.open(flags)
 	if err != nil {
 		return nil, err
 	}
+	above := a.loader().PathsIn(s.FS(), loader.Folders(s.FS(), start)[1:])
+	if _, err := s.Load(ctx, append([]string{start}, above...)...); err != nil {
+		return nil, err
+	}
 	user := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), filepath.Base(a.home))
-	return list.Build(s.Results(), list.Options{Start: start, Dir: a.dir, Home: a.home, User: user, Now: time.Now()}), nil
-}
-
-// loadedFromAbove returns what Antigravity reads in the folders above start, up to the root of its repository.
-// Outside a repository that is nothing.
-func loadedFromAbove(start string) []string {
-	exists := func(path string) bool {
-		_, err := os.Lstat(path)
-		return err == nil
-	}
-	var paths []string
-	for dir := start; !exists(filepath.Join(dir, ".git")); {
-		if filepath.Dir(dir) == dir {
-			return nil
-		}
-		dir = filepath.Dir(dir)
-		for _, name := range slices.Concat(antigravity.RootNames, []string{"AGENTS.md", "GEMINI.md", ".gemini/config.json"}) {
-			if path := filepath.Join(dir, filepath.FromSlash(name)); exists(path) {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
+	return s.ResultsFrom(start, user), session.ConfigError(s, a.dir)
 }

@@ -34,9 +34,9 @@ func (a *app) simulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate [flags] TOOL [ARG=VALUE...]",
 		Short: "Show which hooks fire for a call, what each answers, and what Antigravity then does",
-		Long: "Run the hooks that fire for one tool call or event in the sandbox, on a complete payload. The call itself is not made.\n" +
-			"Arguments that you leave out get everyday values. ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
-			"Exit status: 0 every hook gave a sound answer, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here.",
+		Long: "Send one tool call or event to the hooks that fire for it, in the sandbox. The call itself is not made.\n" +
+			"Arguments that you leave out get typical values. ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
+			"Exit status: 0 every hook gave a valid reply, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here.",
 		Example: "  aglint simulate run_command CommandLine='git push --force'\n" +
 			"  aglint simulate write_file Path=.env --event PostToolUse\n" +
 			"  aglint simulate --event Stop --payload '{\"fullyIdle\": false}' --rounds 3",
@@ -115,55 +115,48 @@ func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) err
 	return err
 }
 
-// simulatedFiles returns the hooks files that Antigravity would load from the working folder, or the one that was named.
+// simulatedFiles returns the hooks files of a session that starts in the working folder, stopped ones too.
+// Those that wait to be installed count if the workspace has no hooks of its own.
 func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.Result, error) {
-	folders := foldersUpToRepository(a.dir)
-	paths := []string{a.dir}
-	for _, folder := range folders[1:] {
-		for _, root := range antigravity.RootNames {
-			if path := filepath.Join(folder, root); isPresent(path) && folder != a.home {
-				paths = append(paths, path)
-			}
-		}
-	}
 	if f.file != "" {
-		// A finding names the file from the top of its repository.
-		paths = []string{f.file}
-		if i := slices.IndexFunc(folders, func(dir string) bool { return isPresent(filepath.Join(dir, f.file)) }); i >= 0 && !filepath.IsAbs(f.file) {
-			paths[0] = filepath.Join(folders[i], f.file)
-		}
+		return a.namedHooksFile(ctx, f)
 	}
-	s, err := a.load(ctx, f.loadFlags, paths)
+	results, err := a.loadFrom(ctx, f.loadFlags, ".")
 	if err != nil {
 		return nil, err
 	}
-	all := s.Results()
-	files := slices.DeleteFunc(slices.Clone(all), func(r *session.Result) bool {
-		applies := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
-		return r.File.Kind != model.KindHooks || f.file == "" && (!applies || contract.InDisabledPlugin(all, r.File))
+	files := slices.DeleteFunc(results, func(r *session.Result) bool {
+		isHere := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
+		isWaiting := r.File.Scope == model.NotInstalled && isHere
+		return r.File.Kind != model.KindHooks || !(r.Loaded.Active() || isWaiting || r.Loaded.Stopped() && isHere)
 	})
 	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
 		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.NotInstalled })
 	}
-	switch {
-	case len(files) > 0:
-		return files, nil
-	case f.file != "":
+	if len(files) == 0 {
+		return nil, errors.New("no hooks.json applies to this folder (outside a git repository, parent folders do not count); " +
+			"name one with --file, or add --global for your own")
+	}
+	return files, nil
+}
+
+// namedHooksFile also looks from the folders above, since a finding names a file from the top of its repository.
+func (a *app) namedHooksFile(ctx context.Context, f *simulateFlags) ([]*session.Result, error) {
+	path := f.file
+	for dir := a.dir; !filepath.IsAbs(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, path)); err == nil {
+			path = filepath.Join(dir, path)
+		} else if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+	}
+	s, err := a.load(ctx, f.loadFlags, []string{path})
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool { return r.File.Kind != model.KindHooks })
+	if len(files) == 0 {
 		return nil, fmt.Errorf("--file: %s is not a hooks file of Antigravity's", text.Printable(f.file))
 	}
-	return nil, errors.New("no hooks.json applies to this folder; name one with --file, or add --global for your own")
-}
-
-// foldersUpToRepository returns dir and its parents, as far as Antigravity looks.
-func foldersUpToRepository(dir string) []string {
-	folders := []string{dir}
-	for ; !isPresent(filepath.Join(dir, ".git")) && filepath.Dir(dir) != dir; folders = append(folders, dir) {
-		dir = filepath.Dir(dir)
-	}
-	return folders
-}
-
-func isPresent(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return files, nil
 }

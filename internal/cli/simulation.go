@@ -13,7 +13,6 @@ import (
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/session"
-	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -78,10 +77,10 @@ func (s *simulation) choose(dir string, files []*session.Result, only string) (f
 	var names []string
 	unloaded := false
 	for _, r := range files {
-		hooks := r.File.Hooks()
-		if !contract.Loads(r.File) {
+		hooks, verdicts := r.File.Hooks(), r.Loaded.HookVerdicts(r.File)
+		if r.Loaded.Stopped() {
 			place := handlerPlace{Path: disk.Display(dir, r.File.Path), Line: 1}
-			s.Skipped, unloaded = append(s.Skipped, skippedHandler{place, "Antigravity does not load this file; aglint check says why"}), true
+			s.Skipped, unloaded = append(s.Skipped, skippedHandler{place, "Antigravity does not load this file: " + r.Loaded.Reason}), true
 			continue
 		}
 		for _, hook := range hooks.Named {
@@ -92,34 +91,21 @@ func (s *simulation) choose(dir string, files []*session.Result, only string) (f
 			if h.Event != s.input.Event || only != "" && h.Hook.Name != only {
 				continue
 			}
-			if why := s.whyNot(h, files); why != "" {
-				s.Skipped = append(s.Skipped, skippedHandler{placeOfHandler(dir, h), why})
-			} else {
+			switch v := verdicts[h.Hook]; {
+			case v.Stopped():
+				s.Skipped = append(s.Skipped, skippedHandler{placeOfHandler(dir, h), v.Reason})
+			case !h.Fires(s.input.Event, s.input.Tool):
+				s.Skipped = append(s.Skipped, skippedHandler{placeOfHandler(dir, h), "the matcher " + text.Quote(h.Matcher.Node.Text) + " does not match"})
+			default:
 				firing = append(firing, h)
 			}
 		}
 	}
 	if only != "" && !slices.Contains(names, only) && !unloaded {
-		meant, _ := text.Nearest(only, names)
-		return nil, fmt.Errorf("--hook: no hook is named %s%s", text.Quote(only), suggestion(meant))
+		nearest, _ := text.Nearest(only, names)
+		return nil, fmt.Errorf("--hook: no hook is named %s%s", text.Quote(only), suggestion(nearest))
 	}
 	return firing, nil
-}
-
-func (s *simulation) whyNot(h contract.Handler, files []*session.Result) string {
-	turnsOff := func(r *session.Result) bool {
-		return r.File.Scope == model.Workspace && contract.Loads(r.File) &&
-			slices.ContainsFunc(r.File.Hooks().Named, func(other *model.Hook) bool { return other.Name == h.Hook.Name && !other.Enabled })
-	}
-	switch {
-	case !h.Hook.Enabled:
-		return "the hook is disabled"
-	case h.File.Scope == model.Global && slices.ContainsFunc(files, turnsOff):
-		return "the workspace disables a hook of this name"
-	case !h.Fires(s.input.Event, s.input.Tool):
-		return "the matcher " + text.Quote(h.Matcher.Node.Text) + " does not match"
-	}
-	return ""
 }
 
 // play runs the rounds. The handlers of each workspace share a view, which lasts from round to round.
@@ -209,7 +195,7 @@ func describeRun(dir string, run *contract.Run, terms antigravity.Contract) simu
 
 // chainOutcome says what Antigravity does with the valid replies of a chain.
 func chainOutcome(chain *contract.Chain, event *antigravity.Event, terms antigravity.Contract) string {
-	outcome := "no hook has an opinion, so " + terms.Silence
+	outcome := "no hook gives a decision, so " + terms.Silence
 	if len(chain.Runs) == 0 {
 		outcome = "no hook fires, so " + terms.Silence
 	} else if event != antigravity.PreToolUse {
@@ -250,7 +236,7 @@ func (s *simulation) print(w io.Writer, p output.Palette) error {
 		}
 	}
 	for _, skipped := range s.Skipped {
-		fmt.Fprintf(&out, "\n%s\n", p.Dim(skipped.heading()+": not run: "+skipped.Why))
+		fmt.Fprintf(&out, "\n%s\n", p.Dim(skipped.heading()+": not run: "+text.Printable(skipped.Why)))
 	}
 	fmt.Fprintf(&out, "\n%s %s\n", p.Bold("outcome:"), text.Printable(s.Outcome))
 	if s.Isolation != "" {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -31,17 +32,13 @@ type Lens struct {
 	Case    *model.Case
 }
 
-// Lenses returns the enabled handlers of a file that Antigravity loads, or its hook cases.
-func Lenses(f *model.File) []Lens {
+// Lenses returns the handlers of a file that Antigravity may run, or its hook cases.
+func Lenses(r *session.Result) []Lens {
 	var lenses []Lens
-	if hooks := f.Hooks(); hooks != nil && !hooks.Discarded && f.Misplaced == nil {
-		for _, h := range hooks.Handlers {
-			if h.Hook.Enabled {
-				lenses = append(lenses, Lens{Span: h.Node.Span, Handler: h})
-			}
-		}
+	for _, h := range r.Handlers() {
+		lenses = append(lenses, Lens{Span: h.Node.Span, Handler: h})
 	}
-	for _, c := range f.Cases() {
+	for _, c := range r.File.Cases() {
 		if c.Kind == model.HookCase {
 			lenses = append(lenses, Lens{Span: c.Node.Span, Case: c})
 		}

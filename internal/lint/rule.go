@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -38,7 +39,8 @@ const MaxFindings = 25_000
 type Pass struct {
 	*model.File
 	*model.Env
-	Duplicates   []*model.File       // other loaded files of the same kind and Name, in the same workspace or plugin
+	Loaded       *loader.Outcome     // what Antigravity does with the file
+	Duplicates   []*model.File       // a few of the other files in Loaded.Duplicates
 	RunResults   *model.RunResults   // for OnObservations
 	Suppressions []model.Suppression // for OnSuppressions
 

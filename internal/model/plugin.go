@@ -115,11 +115,12 @@ func (s *Source) IsNetworkPath() bool {
 // HasDrive reports whether the path starts with a Windows drive.
 func (s *Source) HasDrive() bool { return strings.IndexByte(s.Written, ':') == 1 }
 
-// PersonalRoot returns the customization folder that a repository's .gemini/config.json gives a user, or "".
-func (f *File) PersonalRoot(user string) string {
-	dir := strings.ReplaceAll(f.Tree().Get("personal_customization_dir").Str(), "{user}", user)
+// PersonalRoot returns the customization folder that a repository's .gemini/config.json, at path, gives a user, or "".
+// pattern is its "personal_customization_dir".
+func PersonalRoot(path, pattern, user string) string {
+	dir := strings.ReplaceAll(pattern, "{user}", user)
 	if !filepath.IsLocal(dir) {
 		return ""
 	}
-	return filepath.Join(filepath.Dir(f.Dir()), dir, antigravity.RootNames[0])
+	return filepath.Join(filepath.Dir(filepath.Dir(path)), dir, antigravity.RootNames[0])
 }

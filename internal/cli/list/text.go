@@ -7,6 +7,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/engine/loader"
 )
 
 // branch is a line of the tree, with those below it.
@@ -38,7 +39,7 @@ func (v *Inventory) Text(p output.Palette) string {
 			parent = plugin
 		}
 		line := parent.add(item.label(p))
-		if item.Status == Elsewhere {
+		if item.Status == loader.Elsewhere {
 			line.where = item.Reason
 		}
 		if line.notes = item.notes(p); item.Kind == "plugin" && item.Plugin != "" {
@@ -80,19 +81,9 @@ func (b *branch) draw(out *strings.Builder, indent string, p output.Palette) {
 }
 
 func (i *Item) label(p output.Palette) string {
-	var events []string
-	for _, e := range i.Events {
-		if e.Matcher != "" {
-			e.Name += " (" + text.Shorten(e.Matcher, 60) + ")"
-		}
-		events = append(events, e.Name)
-	}
-	if i.Detail != "" {
-		events = append(events, i.Detail)
-	}
 	label := p.Dim(i.Kind) + " " + text.Printable(i.Name)
-	if len(events) > 0 {
-		label += ": " + text.Printable(strings.Join(events, ", "))
+	if i.about != "" {
+		label += ": " + text.Printable(i.about)
 	}
 	return label
 }
@@ -100,33 +91,33 @@ func (i *Item) label(p output.Palette) string {
 func (i *Item) notes(p output.Palette) (notes []string) {
 	if s := i.Schedule; s != nil {
 		note := s.English
-		if !s.Next.IsZero() && i.Status != Skipped {
+		if !s.Next.IsZero() && i.Status != loader.Skipped {
 			if note += "; next run " + s.Next.Format("Mon 2 Jan 2006 15:04 MST"); s.Zone == "" {
-				note += ", if in your time zone"
+				note += ", if Antigravity uses your time zone"
 			}
 		}
 		notes = append(notes, text.Printable(note))
 	}
 	switch reason := " " + text.Printable(i.Reason); i.Status {
-	case Skipped:
+	case loader.Skipped:
 		notes = append(notes, p.Red("skipped:")+reason)
-	case Unsure:
+	case loader.Unsure:
 		notes = append(notes, p.Yellow("unsure:")+reason)
-	case Off:
+	case loader.Off:
 		notes = append(notes, p.Cyan("off:")+reason)
 	}
 	return notes
 }
 
 func (v *Inventory) totals() string {
-	totals := fmt.Sprintf("%s will load, %s skipped", text.Number(v.Summary[Loads]), text.Number(v.Summary[Skipped]))
-	for _, status := range []Status{Off, Unsure, Elsewhere} {
+	totals := fmt.Sprintf("%s will load, %s skipped", text.Number(v.Summary[loader.Loads]), text.Number(v.Summary[loader.Skipped]))
+	for _, status := range []loader.Status{loader.Off, loader.Unsure, loader.Elsewhere} {
 		if n := v.Summary[status]; n > 0 {
 			totals += fmt.Sprintf(", %s %s", text.Number(n), status)
 		}
 	}
-	if v.Summary[Skipped]+v.Summary[Unsure] > 0 {
-		totals += ". For places and fixes, run aglint check"
+	if v.Summary[loader.Skipped]+v.Summary[loader.Unsure] > 0 {
+		totals += ". Run aglint check to see each mistake and its fix"
 	}
 	return totals + "."
 }

@@ -5,6 +5,7 @@ package session
 import (
 	"context"
 
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
@@ -50,6 +51,9 @@ type Session interface {
 	// Results returns all results, sorted by path.
 	Results() []*Result
 
+	// ResultsFrom is Results, with each Loaded worked out for one session: that of user (a login name), started in start.
+	ResultsFrom(start, user string) []*Result
+
 	// Config returns the settings files in force, checked or not, so that a bad one can stop a run.
 	Config() []*model.File
 
@@ -66,9 +70,13 @@ type Result struct {
 	File     *model.File
 	Config   *config.Config
 	Target   *antigravity.Target
-	Findings []lint.Finding // sorted, without the suppressed ones
-	Crashes  []error        // of rules or parsers
+	Loaded   *loader.Outcome // what Antigravity does with the file, in a session that starts in its workspace
+	Findings []lint.Finding  // sorted, without the suppressed ones
+	Crashes  []error         // of rules or parsers
 }
+
+// Handlers returns the handlers of a hooks file that Antigravity may run, now or once the file is installed.
+func (r *Result) Handlers() []*model.Handler { return r.Loaded.Handlers(r.File) }
 
 // Update is what one call to a session did.
 type Update struct {

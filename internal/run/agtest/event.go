@@ -8,6 +8,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
@@ -56,24 +57,23 @@ func (s *stage) handlers(step *model.Step) ([]contract.Handler, error) {
 	}
 	var handlers []contract.Handler
 	var names []string
-	var unloaded *model.File
-	for _, file := range contract.HookFiles(results, &s.file.FileInfo) {
-		hooks := file.Hooks()
-		if hooks == nil || hooks.Discarded {
-			unloaded = file
+	var unloaded *session.Result
+	for _, r := range contract.HookFiles(results, &s.file.FileInfo) {
+		if r.Loaded.Stopped() {
+			unloaded = r
 			continue
 		}
-		for _, hook := range hooks.Named {
+		for _, hook := range r.File.Hooks().Named {
 			names = append(names, hook.Name)
 		}
-		handlers = append(handlers, contract.HandlersOf(file)...)
+		handlers = append(handlers, contract.HandlersOf(r)...)
 	}
 	switch name := step.Hook.Str(); {
 	case step.Hook != nil && slices.Contains(names, name):
 		return slices.DeleteFunc(handlers, func(h contract.Handler) bool { return h.Hook.Name != name }), nil
 	case unloaded != nil:
-		path := disk.Display(s.options.Dir, unloaded.Path)
-		return nil, &absentError{miss{nil, "Antigravity loads no hook from " + path, []string{"help: run aglint to see the mistake in that file"}}}
+		path := disk.Display(s.options.Dir, unloaded.File.Path)
+		return nil, &absentError{miss{nil, "Antigravity loads no hook from " + path, []string{"why: " + unloaded.Loaded.Reason}}}
 	case step.Hook != nil:
 		return nil, absent(step.Hook, "hook", names)
 	}

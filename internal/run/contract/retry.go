@@ -85,9 +85,9 @@ func (w *probing) recovers(ctx context.Context, t trial, earlier []Handler, fail
 func (w *probing) earlierHandlers() (earlier []Handler) {
 	const most = 6
 	for _, event := range antigravity.Events[:slices.Index(antigravity.Events, w.Event)] {
-		for _, h := range HandlersOf(w.File) {
-			if h.Event == event && len(earlier) < most {
-				earlier = append(earlier, h)
+		for _, h := range w.File.Hooks().Handlers {
+			if h.Event == event && h.Hook.Enabled && len(earlier) < most {
+				earlier = append(earlier, Handler{h, w.File})
 			}
 		}
 	}

@@ -73,10 +73,7 @@ func (v *Scheduler) checks() []*check {
 	results := v.session.Results()
 	var handlers, hookCases []*check
 	for _, r := range results {
-		if r.File.Kind != model.KindHooks || contract.InDisabledPlugin(results, r.File) {
-			continue
-		}
-		for _, h := range contract.HandlersOf(r.File) {
+		for _, h := range contract.HandlersOf(r) {
 			c := &check{in: r, span: h.Command.Span, node: h.Node.Span, handler: h}
 			c.name = fmt.Sprintf("%s %s (%s)", h.Hook.Name, h.Event.Name, text.Shorten(r.File.MaskedLike(h.Command.Text), 40))
 			c.sources = contract.SourcesOf(h, v.session.FS())
@@ -105,7 +102,7 @@ func casesOf(r *session.Result, results []*session.Result, handlers []*check) (c
 	}
 	shared, hookFiles := ownNeeds(r), contract.HookFiles(results, &r.File.FileInfo)
 	for _, file := range hookFiles {
-		shared.files = append(shared.files, file.Path)
+		shared.files = append(shared.files, file.File.Path)
 	}
 	for _, one := range r.File.Cases() {
 		if one.Kind != model.HookCase {
@@ -118,7 +115,7 @@ func casesOf(r *session.Result, results []*session.Result, handlers []*check) (c
 			}
 		}
 		for _, h := range handlers {
-			if slices.Contains(hookFiles, h.in.File) && fires(one, h.handler) {
+			if slices.Contains(hookFiles, h.in) && fires(one, h.handler) {
 				c.needs = c.plus(h.needs)
 			}
 		}

@@ -46,12 +46,8 @@ func (r *Report) noteIsolation(box *sandbox.Runner) {
 func (r *Report) noteUnloaded(results []*session.Result, o Options) {
 	for _, result := range results {
 		f := result.File
-		switch {
-		case f.Hooks() == nil || !o.covers(f) || o.Changed != nil && !slices.Contains(o.Changed, f.Path):
-		case !contract.Loads(f):
-			r.rows = append(r.rows, &row{file: f, says: "not run, since Antigravity does not load this file"})
-		case contract.InDisabledPlugin(results, f):
-			r.rows = append(r.rows, &row{file: f, says: "not run, since its plugin is disabled"})
+		if f.Kind == model.KindHooks && result.Loaded.Stopped() && o.covers(f) && (o.Changed == nil || slices.Contains(o.Changed, f.Path)) {
+			r.rows = append(r.rows, &row{file: f, says: "not run, since Antigravity does not load this file: " + result.Loaded.Reason})
 		}
 	}
 }

@@ -50,7 +50,7 @@ func replay(t testing.TB, dir string, progress func(done, total int)) *verdict.R
 		t.Fatal(err)
 	}
 	hooks := s.Result(filepath.Join(dir, ".agents", "hooks.json"))
-	trial := &verdict.Trial{Handlers: contract.HandlersOf(hooks.File), Policy: verdict.NewPolicy(hooks.Target, dir, "")}
+	trial := &verdict.Trial{Handlers: contract.HandlersOf(hooks), Policy: verdict.NewPolicy(hooks.Target, dir, "")}
 	defer trial.Close()
 	r, err := trial.Replay(t.Context(), run, verdict.ReplayOptions{Dir: dir, Progress: progress})
 	if err != nil {

@@ -1,5 +1,11 @@
 package antigravity
 
+import (
+	"path/filepath"
+
+	"github.com/aglint/aglint/internal/base/disk"
+)
+
 // Where Antigravity looks. Evidence: official, the customization-discovery, skills and sidecars pages at
 // antigravity.google, unless a row says otherwise.
 
@@ -18,8 +24,29 @@ const GlobalRoot = ".gemini/config"
 // UserPlace is a file or folder below the home folder, beside GlobalRoot, that holds customizations.
 type UserPlace struct {
 	Path    string
-	Holds   string // its counterpart inside a customization folder
-	Retired string // why it is no longer read; "" if it is
+	Holds   string  // its counterpart inside a customization folder
+	Only    Surface // the one program that is known to read it, or "" for all
+	Retired string  // why it is no longer read; "" if it is
+}
+
+// Surface is one of the three programs that Antigravity comes as.
+type Surface string
+
+// The surfaces, as a sentence names them.
+const (
+	CLI Surface = "CLI"
+	App Surface = "app"
+	IDE Surface = "IDE"
+)
+
+// UserPlaceOf returns the row of UserPlaces that a path is in, or nil.
+func UserPlaceOf(home, path string) *UserPlace {
+	for i, place := range UserPlaces {
+		if home != "" && disk.Contains(filepath.Join(home, filepath.FromSlash(place.Path)), path) {
+			return &UserPlaces[i]
+		}
+	}
+	return nil
 }
 
 // CLISettings is the CLI's own settings file, below the home folder.
@@ -33,9 +60,9 @@ var UserPlaces = []UserPlace{
 	{Path: ".agents/skills", Holds: "skills"}, // CLI changelog 1.5.16
 	{Path: ".gemini/AGENTS.md", Holds: "AGENTS.md"},
 	{Path: ".gemini/GEMINI.md", Holds: "GEMINI.md"},
-	{Path: ".gemini/skills", Holds: "skills"},
-	{Path: ".gemini/antigravity-cli/skills", Holds: "skills"},
-	{Path: ".gemini/antigravity/skills", Holds: "skills"},
+	{Path: ".gemini/skills", Holds: "skills", Only: CLI},
+	{Path: ".gemini/antigravity-cli/skills", Holds: "skills", Only: CLI},
+	{Path: ".gemini/antigravity/skills", Holds: "skills", Only: IDE},
 	{Path: CLISettings, Holds: "settings.json"},
 	{Path: GeminiSettings, Holds: "hooks.json"},
 	// Measured on App 2.3.1 and CLI 1.0.6.

@@ -2,7 +2,6 @@ package instructions
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -71,25 +70,11 @@ var workflowShadowed = &lint.Rule{
 }
 
 func checkWorkflowShadowed(p *lint.Pass) {
-	if p.Root == "" || p.Misplaced != nil {
-		return
-	}
-	command := p.Workflow().Command
-	roots := []string{p.Root}
-	if p.Scope == model.Workspace {
-		for _, name := range antigravity.RootNames {
-			roots = append(roots, filepath.Join(p.Workspace, name))
-		}
-	}
-	for _, root := range roots {
-		skill := p.Load(filepath.Join(root, "skills", command, "SKILL.md"), model.KindSkill)
-		if skill != nil && skill.Name == command && skill.Frontmatter.State == model.HasFrontmatter && !skill.Tree().Get("disable-slash-command").True() {
-			p.Report(lint.Finding{
-				Message: fmt.Sprintf("%s starts the skill of that name, not this workflow", text.Quote("/"+command)),
-				Help:    "rename the workflow, or remove it if the skill replaces it",
-				Related: []lint.Related{p.Relate(skill, text.Span{}, "the skill")},
-			})
-			return
-		}
+	if skill := p.Loaded.By; skill != "" && p.Plugin == "" {
+		p.Report(lint.Finding{
+			Message: fmt.Sprintf("%s starts the skill of that name, not this workflow", text.Quote("/"+p.Workflow().Command)),
+			Help:    "rename the workflow, or remove it if the skill replaces it",
+			Related: []lint.Related{{Path: skill, Message: "the skill"}},
+		})
 	}
 }

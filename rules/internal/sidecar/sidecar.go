@@ -111,25 +111,17 @@ func reportAliases(p *lint.Pass, n *tree.Node, schema *tree.Schema) {
 	}
 }
 
-// userConfig returns the user's config.json, which is nil if there is none. ok is false when it cannot be checked.
-func userConfig(p *lint.Pass) (config *model.File, ok bool) {
-	path := filepath.Join(p.Home, filepath.FromSlash(antigravity.GlobalRoot), "config.json")
-	if config = p.Load(path, model.KindUserConfig); config == nil {
-		return nil, p.FS.Stat(path).Presence == model.Missing
-	}
-	return config, !config.Doc.Broken()
-}
-
-// sidecarEntry returns a global sidecar's entry in config.json; either may be nil. ok is false when neither matters.
-func sidecarEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) {
-	if p.Scope != model.Global || p.Misplaced != nil || p.Tree().Get("disabled").True() {
+// configEntry returns the user's config.json and a global sidecar's entry there; either may be nil.
+// ok is false when the sidecar would not start anyway, or config.json cannot be checked.
+func configEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) {
+	if p.Scope != model.Global || p.Loaded.Stopped() {
 		return nil, nil, false
 	}
-	if config, ok = userConfig(p); config == nil || !ok {
-		return nil, nil, ok
+	path := filepath.Join(p.Home, filepath.FromSlash(antigravity.GlobalRoot), "config.json")
+	if config = p.Load(path, model.KindUserConfig); config == nil {
+		return nil, nil, p.FS.Stat(path).Presence == model.Missing
 	}
-	settings, manifest := config.Settings(), shared.ManifestOf(p, p.Plugin)
-	return config, settings.SidecarEntry(p.Sidecar(), manifest), manifest == nil || settings.EnablesPlugin(p.Plugin, manifest)
+	return config, config.Settings().Sidecars[p.Loaded.ConfigKey], !config.Doc.Broken()
 }
 
 const userConfigName = "~/" + antigravity.GlobalRoot + "/config.json"
@@ -143,7 +135,7 @@ var sidecarNotEnabled = &lint.Rule{
 }
 
 func checkSidecarEnabled(p *lint.Pass) {
-	config, entry, ok := sidecarEntry(p)
+	config, entry, ok := configEntry(p)
 	enabled, id := entry.Get("enabled"), text.Quote(p.Sidecar().ID)
 	if !ok || enabled.True() || shared.IsSet(entry) && !entry.Is(tree.Object) || shared.IsSet(enabled) && !enabled.Is(tree.Bool) {
 		return // a wrong type is reported where it is
@@ -170,7 +162,7 @@ var sidecarProjectMissing = &lint.Rule{
 }
 
 func checkSidecarProject(p *lint.Pass) {
-	config, entry, ok := sidecarEntry(p)
+	config, entry, ok := configEntry(p)
 	call := p.Sidecar().Agent
 	if !ok || !entry.Get("enabled").True() || !call.StartsConversation() || shared.IsSet(entry.Get("projectId")) || shared.IsSet(entry.Get("project_id")) {
 		return

@@ -114,7 +114,7 @@ func ParseRepoConfig(f *model.File, env *model.Env) {
 		f.References = append(f.References, ref)
 	}
 	for _, user := range users {
-		if root := f.PersonalRoot(user); root != "" && env.FS.Stat(root).IsDir() && !leaves(top, root) {
+		if root := model.PersonalRoot(f.Path, node.Text, user); root != "" && env.FS.Stat(root).IsDir() && !leaves(top, root) {
 			f.Declared = append(f.Declared, model.DeclaredPath{Path: root})
 		}
 	}

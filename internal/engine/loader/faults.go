@@ -1,4 +1,4 @@
-package list
+package loader
 
 import (
 	"cmp"
@@ -7,34 +7,32 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// fileVerdict checks a file as a whole: its place, its encoding, its syntax and its schema.
-func fileVerdict(r *session.Result) verdict {
-	f := r.File
+// fileVerdict checks a file as a whole: its place, its encoding, its syntax and its layout.
+func fileVerdict(f *model.File, version antigravity.Version) (v Verdict) {
 	switch {
 	case f.Misplaced != nil:
 		return skipped(f.Misplaced.Message)
 	case f.ReadError != nil:
 		return skipped(f.ReadError.Text)
 	case f.Doc == nil:
-		return verdict{}
+		return v
+	case f.Servers() != nil && len(f.Servers().Unwrapped) > 0:
+		return skipped(`the servers are not inside "mcpServers"`)
 	}
-	var worst *fault
-	for _, one := range slices.Concat(syntaxFaults(f, r.Target.Version), shapeFaults(f)) {
-		if worst == nil || one.level > worst.level {
-			worst = &one
+	if faults := slices.Concat(syntaxFaults(f, version), schemaFaults(f)); len(faults) > 0 {
+		switch worst := slices.MaxFunc(faults, func(a, b fault) int { return cmp.Compare(a.level, b.level) }); worst.level {
+		case tree.Error:
+			v = skipped(worst.describe(f))
+		case tree.Warning:
+			v = unsure(worst.describe(f))
 		}
 	}
-	if worst == nil || worst.level < tree.Warning {
-		return verdict{}
-	}
-	v := verdict{Unsure, worst.describe(f)}
-	if worst.level == tree.Error {
-		v.status = Skipped
+	if f.Hooks() != nil && f.Hooks().Discarded {
+		v.lower(skipped("it is not laid out as named hooks that hold events and handlers"))
 	}
 	return v
 }
@@ -79,7 +77,7 @@ func syntaxFaults(f *model.File, version antigravity.Version) []fault {
 	return faults
 }
 
-func shapeFaults(f *model.File) []fault {
+func schemaFaults(f *model.File) []fault {
 	problems := f.SchemaErrors
 	if f.Format.Syntax == antigravity.Frontmatter {
 		problems = tree.Check(f.Tree(), f.Format.Schema) // with those that a rule of the family explains
