@@ -69,11 +69,19 @@ func (a *Answer) ExitsToBlock() bool {
 // BashWords are commands that a plain sh lacks. That is the script's fault, not the machine's.
 var BashWords = []string{"[[", "source", "function", "declare", "typeset", "let", "pushd", "popd", "shopt", "mapfile", "readarray"}
 
-// Bashism returns the one of BashWords that the shell did not find, or "". The script goes on after that, and may well exit with 0.
-func (a *Answer) Bashism() string {
-	for _, word := range BashWords {
-		if strings.Contains(a.Stderr, ": "+word+": not found") {
-			return word
+// MissingCommand returns a command that the shell did not find through the script's own fault: one of BashWords,
+// or a typo. It is "" if there is none. The script goes on after that, and may well exit with 0.
+func (a *Answer) MissingCommand() string {
+	for line := range strings.Lines(a.Stderr) {
+		line = strings.NewReplacer("'", "", "‘", "", "’", "").Replace(strings.TrimSpace(line))
+		for _, ending := range []string{": not found", ": command not found", ": No such file or directory"} {
+			if before, ok := strings.CutSuffix(line, ending); ok {
+				name := before[strings.LastIndexByte(before, ' ')+1:]
+				isCommand := strings.HasSuffix(ending, "found") || strings.HasSuffix(before, "env: "+name)
+				if isCommand && (slices.Contains(BashWords, name) || SuggestProgram(name) != "") {
+					return name
+				}
+			}
 		}
 	}
 	return ""

@@ -12,6 +12,10 @@ type HandlerResult struct {
 	Endless *Probe       // the last round of a loop that the hook never ended
 	Rounds  int          // of that loop
 
+	Holes       []Hole // variations of a stopped call that get through
+	AskedOthers bool   // the workspace's other handlers had a say in Holes
+	DeniesAll   *Probe // a typical call, when no call of its tool got through
+
 	// Habit is a field of the payload that the script names though it is of no use under Antigravity, or "".
 	Habit string
 }
@@ -23,6 +27,7 @@ type Probe struct {
 	Plain     bool   // a typical input, which nothing should object to
 	Rare      bool   // a call that the default agent no longer makes
 	Sent      ProbeInput
+	FailedAt  *ScriptLine // where standard error says that it failed, or nil
 	Answer
 }
 
@@ -33,6 +38,30 @@ type ProbeInput struct {
 	Payload  map[string]any // likewise
 	Complete bool           // a case with just these three sends the same input
 }
+
+// ScriptLine is a line of a hook's script, counted from 1.
+type ScriptLine struct {
+	Path string
+	Line int
+}
+
+// Hole is a call that a guard lets through, although it stops another with the same effect.
+type Hole struct {
+	Kind              HoleKind
+	Stopped, Through  *Probe
+	StoppedCall, Call string // the two in a few words: `"rm -rf build"`, `edit_file on ".env"`
+}
+
+// HoleKind says what was changed in the stopped call.
+type HoleKind uint8
+
+// The kinds of hole.
+const (
+	OtherCommand   HoleKind = iota + 1 // the command is respelt, chained or wrapped
+	OtherTool                          // another tool writes the file
+	UnmatchedTool                      // as OtherTool, and the matcher leaves that tool out
+	MalformedInput                     // the payload is cut short
+)
 
 // Comparison is a call to which a hook reacts only in a shape that Antigravity does not send.
 type Comparison struct {

@@ -86,7 +86,7 @@ test("saving a script that prints an empty object fails its contract", async () 
   await page.keyboard.press("Control+S");
   await visible(".statusbar-item", "Hook checks failed");
   await openAt(".agents/hooks.json", "sh hooks/gate.sh");
-  await visible(".codelens-decoration", /probes: \d+ refused\)/);
+  await visible(".codelens-decoration", /probes: every reply was invalid\)/);
   await command("Show or Focus Hover");
   await visible(".monaco-hover", "aglint simulate");
   await visible(".monaco-hover", "Quick Fix");

@@ -22,7 +22,7 @@ func lacking(cause, help string) *model.Blocker {
 }
 
 func hidden(path string) *model.Blocker {
-	return lacking("it needs "+text.Quote(path)+", which lies outside what the sandbox shows", "keep what a hook needs in the workspace or on PATH")
+	return lacking("it needs "+text.Quote(path)+", which is outside the sandbox", "keep what a hook needs in the workspace or on PATH")
 }
 
 func notInstalled(what string) *model.Blocker {
@@ -30,7 +30,7 @@ func notInstalled(what string) *model.Blocker {
 }
 
 func unsetVariable(name string) *model.Blocker {
-	return lacking("it needs the variable "+name+", and the sandbox passes on none of yours", `give it a test value in a case's "env"`)
+	return lacking("it needs the variable "+name, `the sandbox passes on none of your variables; give it a test value in a case's "env"`)
 }
 
 const (
@@ -45,10 +45,10 @@ func offline(kind model.BlockerKind) *model.Blocker {
 
 // Blocker returns what the sandbox or this machine put in the way of a command that ran in dir, or nil.
 func (v View) Blocker(ctx context.Context, result sandbox.Result, dir string) (*model.Blocker, error) {
-	return v.obstacle(ctx, result, dir, result.Exit != 0, 0)
+	return v.blocker(ctx, result, dir, result.Exit != 0, 0)
 }
 
-func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Blocker, error) {
+func (v View) blocker(ctx context.Context, result sandbox.Result, dir string, broken bool, othersCalls int) (*model.Blocker, error) {
 	if result.Exceeded != "" && result.Exceeded != sandbox.OutputLimit {
 		return lacking("it went over the sandbox's limit on "+string(result.Exceeded), caseAdvice+", which can mock what is heavy"), nil
 	}
@@ -62,7 +62,7 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 		}
 	}
 	if result.Exit == notFoundExit && len(result.Stderr) == 0 {
-		return lacking("a program that it runs was not found here, and it hid the message", "install what it needs where aglint runs"), nil
+		return lacking("a program that it runs was not found here", "install what it needs where aglint runs"), nil
 	}
 	if result.TriedNetwork {
 		return offline(model.Offline), nil
@@ -74,7 +74,7 @@ func (v View) obstacle(ctx context.Context, result sandbox.Result, dir string, b
 	calls, err := v.Calls(ctx)
 	for _, call := range calls[min(othersCalls, len(calls)):] {
 		if call.Stubbed && awaitsAnswer(call) {
-			return &model.Blocker{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which in the sandbox is a stub that prints nothing", Help: mockAdvice}, nil
+			return &model.Blocker{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which gives no answer in the sandbox", Help: "there it is a stub that prints nothing; " + mockAdvice}, nil
 		}
 	}
 	return nil, err
@@ -197,10 +197,10 @@ func (v View) readFailure(said, dir string) *model.Blocker {
 		}
 	}
 	if match := patterns.runtime.FindString(said); match != "" {
-		return lacking("it needs another version of its runtime than is installed here ("+text.Quote(match)+")", "put that version first on PATH")
+		return lacking("it needs another version of its interpreter", "put that version first on PATH; it says "+text.Quote(match))
 	}
 	if patterns.repository.MatchString(said) {
-		return lacking("it needs a git repository with a history, which it did not find here", "run aglint in a full clone")
+		return lacking("it needs a git repository with a history", "run aglint in a full clone")
 	}
 	return nil
 }
@@ -221,7 +221,7 @@ func (v View) missingProgram(program, dir string) *model.Blocker {
 	switch {
 	case strings.HasSuffix(program, "\r") || strings.HasSuffix(program, `\r`) || strings.HasSuffix(program, "^M"):
 		return nil // the script has Windows line endings
-	case slices.Contains(model.BashWords, program) || strings.ContainsAny(program, `{}"=`):
+	case slices.Contains(model.BashWords, program) || model.SuggestProgram(program) != "" || strings.ContainsAny(program, `{}"=`):
 		return nil
 	case !strings.ContainsAny(program, `/\`):
 		if _, err := os.Stat(filepath.Join(dir, program)); err == nil {

@@ -17,6 +17,9 @@ import (
 
 // describe names a trial's input for people, by what sets it apart from a typical one.
 func describe(t trial) string {
+	if t.Stdin != nil {
+		return "a " + t.Tool + " call that is cut short"
+	}
 	var parts []string
 	args := t.Args
 	if tool := antigravity.ToolNamed(t.Tool); tool != nil && len(args) == 0 && t.Large == "" {
@@ -47,6 +50,17 @@ func describe(t trial) string {
 	return cmp.Or(t.Tool, t.Event.Name) + " with " + text.List(parts, "and")
 }
 
+// label names in a few words a trial that has a command or a path for bait, or is malformed.
+func (t trial) label() string {
+	switch {
+	case t.Stdin != nil:
+		return "malformed input"
+	case t.bait == antigravity.CommandArg:
+		return text.Quote(t.baitValue())
+	}
+	return t.Tool + " on " + text.Quote(strings.NewReplacer("${workspace}/", "", "${home}", "~").Replace(t.baitValue()))
+}
+
 // reproduce returns the simulate command that sends a trial's input to a handler's hook, for a POSIX shell.
 func reproduce(h Handler, t trial) string {
 	words := []string{"aglint", "simulate"}
@@ -73,6 +87,7 @@ func reproduce(h Handler, t trial) string {
 	for _, line := range t.Ran {
 		flag("ran", line, true)
 	}
+	flag("stdin", "-", t.Stdin != nil)
 	flag("large", t.Large, t.Large != "")
 	flag("as", string(t.As), t.As != "")
 	flag("target-version", t.Version.String(), t.Version != antigravity.Newest)
@@ -80,6 +95,9 @@ func reproduce(h Handler, t trial) string {
 	flag("hook", h.Hook.Name, text.Printable(h.Hook.Name) == h.Hook.Name)
 	for i, word := range words {
 		words[i] = shellWord(word)
+	}
+	if t.Stdin != nil {
+		words = append([]string{"printf", "%s", shellWord(*t.Stdin), "|"}, words...)
 	}
 	return strings.Join(words, " ")
 }
@@ -111,18 +129,22 @@ func shellWord(word string) string {
 	return text.ShellWord(word)
 }
 
-// Summary says what the probes of a handler gave: "24 probes: 20 ask, 4 deny".
+// Summary says what the probes of a handler gave: "24 probes: 20 ask, 4 deny", or "50 probes: every reply was invalid".
 func Summary(p *model.HandlerResult) string {
 	if len(p.Probes) == 0 && p.Skipped == 0 {
-		return "not run: its matcher matches no known tool"
+		return "not run, since its matcher matches no known tool"
 	}
 	counts := map[string]int{}
 	for _, probe := range p.Probes {
-		counts[outcome(&probe.Answer)]++
+		counts[Outcome(&probe.Answer)]++
 	}
 	var parts []string
 	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+		if whole := everyTime[name]; whole != "" && len(counts) == 1 {
+			parts = append(parts, whole)
+		} else {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+		}
 	}
 	summary := text.Count(len(p.Probes), "probe")
 	if len(parts) > 0 {
@@ -134,20 +156,36 @@ func Summary(p *model.HandlerResult) string {
 	return summary
 }
 
-func outcome(a *model.Answer) string {
+// The outcomes that are no decision. Each reads well after a count.
+const (
+	NotChecked   = "not checked"
+	TimedOut     = "timed out"
+	Crashed      = "crashed"
+	InvalidReply = "got an invalid reply"
+	NoReply      = "got no reply"
+	ValidReply   = "got a valid reply"
+)
+
+var everyTime = map[string]string{
+	NotChecked: "none could be checked", TimedOut: "the hook timed out", Crashed: "the hook crashed on every one",
+	InvalidReply: "every reply was invalid", NoReply: "the hook printed nothing, which is valid", ValidReply: "every reply was valid",
+}
+
+// Outcome names what came of one run: a decision, or one of the constants above.
+func Outcome(a *model.Answer) string {
 	switch {
 	case a.Blocked():
-		return "not checked"
+		return NotChecked
 	case a.TimedOut > 0:
-		return "timed out"
+		return TimedOut
 	case a.Failed():
-		return "failed"
+		return Crashed
 	case a.Reply.Broken() != nil:
-		return "refused"
+		return InvalidReply
 	case a.Reply.Blank:
-		return "silent"
+		return NoReply
 	case a.Reply.Decision == antigravity.NoDecision:
-		return "accepted"
+		return ValidReply
 	}
 	return a.Reply.Decision
 }

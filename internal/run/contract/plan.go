@@ -13,6 +13,7 @@ type trial struct {
 	plain    bool                // a typical input
 	bait     antigravity.ArgRole // the argument that a guard may object to, or 0
 	guessed  bool                // the tool's arguments are not known, so a crash may be ours to blame
+	joined   bool                // the bait is several of the script's words, and means nothing as a whole
 	numbered int                 // the round of a loop, from 1; or 0
 }
 

@@ -97,7 +97,9 @@ func (p planner) carrying(tool *antigravity.Tool, literals []literal, most int) 
 			add(arg.Role, best(literals, most, func(s string) bool { return !strings.Contains(s, " ") }), asURL)
 		case arg.Role == antigravity.CommandArg:
 			add(arg.Role, best(literals, most, nil), asCommand)
-			add(arg.Role, batches(literals, " "), asIs)
+			for _, batch := range batches(literals, " ") {
+				trials = append(trials, trial{Input: p.baited(tool, arg.Role, batch).Input, bait: arg.Role, joined: true})
+			}
 		case arg.Role == antigravity.ContentArg && most == mostForOtherTool:
 			add(arg.Role, batches(literals, "\n"), asIs)
 		case arg.Role != 0 && arg.Role != antigravity.OldTextArg:

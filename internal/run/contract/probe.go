@@ -18,6 +18,9 @@ type Prober struct {
 	Box   *sandbox.Runner
 	Slots Slots
 
+	// Others are the handlers that run beside the one that is probed. What one of them stops is no hole.
+	Others []Handler
+
 	// Patience is how long one probe may take, if the handler's timeout allows as much. Zero is ten seconds.
 	Patience time.Duration
 }
@@ -85,6 +88,11 @@ func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target
 			w.compare(ctx, done)
 		}
 		w.retryFailures(ctx)
+		w.findTotalDenial()
+		w.findHoles(ctx)
+	}
+	if w.err != nil {
+		w.result.Skipped = max(w.result.Skipped, 1) // what was left to do is not known
 	}
 	for _, a := range w.answered {
 		w.result.Probes = append(w.result.Probes, a.Probe)
@@ -188,14 +196,22 @@ func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error
 	w.mu.Lock()
 	w.spent, w.timedOut = w.spent+max(run.Duration-uncounted, 0), w.timedOut || run.TimedOut > 0 || run.Flooded
 	w.mu.Unlock()
-	probe := &model.Probe{
-		Input: describe(t), Reproduce: reproduce(w.Handler, t), Answer: run.Answer,
-		Plain: t.plain, Rare: w.isRare(t.Tool),
-		Sent: model.ProbeInput{Tool: t.Tool, Args: t.Args, Payload: t.Payload, Complete: t.fitsACase()},
-	}
+	probe := w.newProbe(t)
+	probe.Answer = run.Answer
 	probe.Stdout, probe.Stderr = v.excerpt(run.Stdout), v.excerpt(run.Stderr)
 	probe.Reply.Reason, probe.Reply.Steps, probe.Reply.Overwrite = "", nil, nil
+	if probe.Failed() {
+		probe.FailedAt = w.sources.placeIn(probe.Stderr)
+	}
 	return probe, nil
+}
+
+// newProbe returns a trial's probe, without an answer.
+func (w *probing) newProbe(t trial) *model.Probe {
+	return &model.Probe{
+		Input: describe(t), Reproduce: reproduce(w.Handler, t), Plain: t.plain, Rare: w.isRare(t.Tool),
+		Sent: model.ProbeInput{Tool: t.Tool, Args: t.Args, Payload: t.Payload, Complete: t.fitsACase()},
+	}
 }
 
 func (w *probing) fireTrial(ctx context.Context, v View, t trial) (*Run, error) {

@@ -92,7 +92,7 @@ func TestASlowHookWithinItsTimeoutIsNotAtFault(t *testing.T) {
 func TestEachProbeStartsAfresh(t *testing.T) {
 	f := loadOne(t, antigravity.PreToolUse, "run_command", "sh a.sh", map[string]string{"a.sh": `[ ! -e seen ] || exit 1; touch seen
 		if grep -q 'rm -rf /'; then echo '{"decision":"deny"}'; else echo '{"decision":"ask"}'; fi`})
-	if got := Summary(f.probe(t, Prober{Box: f.box(t, false)})); !strings.HasSuffix(got, "deny") || strings.Contains(got, "failed") {
+	if got := Summary(f.probe(t, Prober{Box: f.box(t, false)})); !strings.HasSuffix(got, "deny") || strings.Contains(got, "crashed") {
 		t.Errorf("got %s, want only ask and deny", got)
 	}
 }

@@ -50,7 +50,7 @@ func (w *probing) excuse(ctx context.Context, a answered) *model.Blocker {
 		}
 	}
 	if earlier := w.earlierHandlers(); len(earlier) > 0 && w.recovers(ctx, a.trial, earlier, a.Probe) {
-		return lacking("it needs what an earlier hook leaves behind, and each probe starts afresh", caseAdvice+`, whose "steps" share their state`)
+		return lacking("it needs what an earlier hook leaves behind", "each probe starts afresh; "+caseAdvice+`, whose "steps" share their state`)
 	}
 	return nil
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -70,8 +72,23 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")
 		return run, nil
 	}
-	run.BlockedBy, err = v.obstacle(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
+	if run.Failed() && h.lacksOwnScript(run.Stderr) {
+		return run, nil
+	}
+	run.BlockedBy, err = v.blocker(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
 	return run, err
+}
+
+// lacksOwnScript reports whether standard error names a script of the command's that is not in the workspace.
+// The hook then cannot start here under Antigravity either, even if a build would make the script.
+// What a package manager installs is another matter: this machine merely lacks it.
+func (h Handler) lacksOwnScript(stderr string) bool {
+	isInstalled := func(part string) bool { return part == "node_modules" || part == ".venv" || part == "venv" }
+	return slices.ContainsFunc(h.Scripts, func(script *model.Reference) bool {
+		inside, ok := disk.Inside(h.File.Workspace, script.Path)
+		return ok && script.Presence == model.Missing && strings.Contains(script.Written, "/") &&
+			strings.Contains(stderr, filepath.Base(script.Path)) && !slices.ContainsFunc(strings.Split(inside, "/"), isInstalled)
+	})
 }
 
 func (v View) environment(ctx context.Context, h Handler, req *Request) ([]string, error) {

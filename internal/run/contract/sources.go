@@ -141,6 +141,11 @@ func (s *Sources) Paths() (files, folders []string) {
 	return files, folders
 }
 
+// readsCall reports whether the hook looks at the call that it is sent.
+func (s *Sources) readsCall() bool {
+	return s.mention("toolCall", "tool_input", "tool_name", "CommandLine", "grep", "case ") != ""
+}
+
 // mention returns the first of the words that the text holds, or "".
 func (s *Sources) mention(words ...string) string {
 	for _, word := range words {

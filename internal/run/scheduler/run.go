@@ -46,8 +46,9 @@ type Progress struct {
 
 // Run runs checks on the files as they are on disk. It fails only if ctx ends or the sandbox breaks.
 func (v *Scheduler) Run(ctx context.Context, options Options) (*Report, error) {
-	checks := v.selected(options)
-	r := &run{Scheduler: v, Options: options, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
+	all := v.checks()
+	checks := v.selected(all, options)
+	r := &run{Scheduler: v, Options: options, all: all, slots: contract.NewSlots(), states: map[*check]*state{}, report: &Report{}}
 	r.report.noteUnloaded(v.session.Results(), options)
 	var roots []string
 	for _, c := range checks {
@@ -72,8 +73,7 @@ func (v *Scheduler) Run(ctx context.Context, options Options) (*Report, error) {
 
 var errOutOfTime = errors.New("out of time")
 
-func (v *Scheduler) selected(o Options) []*check {
-	all := v.checks()
+func (v *Scheduler) selected(all []*check, o Options) []*check {
 	touched := all
 	if o.Changed != nil {
 		touched = v.touched(all, o.Changed)
@@ -94,6 +94,7 @@ func (o Options) covers(file *model.File) bool {
 type run struct {
 	*Scheduler
 	Options
+	all    []*check // selected or not
 	slots  contract.Slots
 	states map[*check]*state
 
@@ -126,12 +127,34 @@ func (r *run) workspace(ctx context.Context, root string, checks []*check) {
 			if c.isCase() {
 				o.cases, o.err = r.runCase(ctx, box, c, hooks)
 			} else {
-				o.probing, o.err = contract.Prober{Box: box, Slots: r.slots}.Probe(ctx, c.handler, c.in.Target, c.sources)
+				o.probing, o.err = r.probe(ctx, box, c)
 			}
 			r.conclude(ctx, c, o)
 		})
 	}
 	all.Wait()
+}
+
+func (r *run) probe(ctx context.Context, box *sandbox.Runner, c *check) (*model.HandlerResult, error) {
+	prober := contract.Prober{Box: box, Slots: r.slots}
+	var othersNeeds needs
+	for _, other := range r.all {
+		if !other.isCase() && other.handler.Event == c.handler.Event && runTogether(c.in.File, other.in.File) {
+			prober.Others, othersNeeds.files = append(prober.Others, other.handler), append(othersNeeds.files, other.files...)
+		}
+	}
+	result, err := prober.Probe(ctx, c.handler, c.in.Target, c.sources)
+	if result.AskedOthers {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.states[c].needs = c.plus(othersNeeds)
+	}
+	return result, err
+}
+
+// runTogether reports whether the hooks of two files get the same calls.
+func runTogether(a, b *model.File) bool {
+	return a == b || a.Workspace == b.Workspace && a.Scope == model.Workspace && b.Scope == model.Workspace
 }
 
 func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks func() ([]*session.Result, error)) (runs []model.CaseRun, err error) {

@@ -109,7 +109,7 @@ func TestOtherResultsAreKeptAndStaleOnesRetired(t *testing.T) {
 	testenv.Write(t, w.root, map[string]string{"tools/lib.sh": "true"})
 	_, report := w.run(Options{Changed: []string{w.path("tools/lib.sh")}})
 	w.wantFindings("contract-reply-invalid")
-	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: 6 silent", "tests/a.agtest.yaml: 1 hook case: 1 pass"}
+	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: the hook printed nothing, which is valid", "tests/a.agtest.yaml: 1 hook case: 1 pass"}
 	if diff := cmp.Diff(want, report.Lines(w.root)[1:]); diff != "" {
 		t.Error(diff)
 	}
@@ -136,7 +136,7 @@ func TestOneHookAlone(t *testing.T) {
 	file := w.session.Result(w.path(hooksFile)).File
 	w.run(Options{File: file.Path, At: file.Hooks().Named[1].Node.Span})
 	w.wantFindings("contract-crash")
-	if first, second := w.Summary(file, file.Hooks().Handlers[0]), w.Summary(file, file.Hooks().Handlers[1]); first != "" || second != "6 probes: 6 failed" {
+	if first, second := w.Summary(file, file.Hooks().Handlers[0]), w.Summary(file, file.Hooks().Handlers[1]); first != "" || second != "6 probes: the hook crashed on every one" {
 		t.Errorf("summaries are %q and %q", first, second)
 	}
 }

@@ -52,7 +52,7 @@ type Contract struct {
 func (e *Event) Contract(v Version) Contract {
 	c := Contract{
 		Example: "{}", Silence: "the turn goes on",
-		Refusal: "Antigravity ignores the whole reply", Failure: "Antigravity only logs the failure and ignores the reply",
+		Refusal: "Antigravity ignores the whole reply", Failure: "Antigravity ignores its reply",
 	}
 	var fields []tree.Field
 	switch e {
@@ -67,7 +67,7 @@ func (e *Event) Contract(v Version) Contract {
 		fields = []tree.Field{{Name: "overwriteResult", Aliases: []string{"overwrite_result"}, Hidden: true, Doc: "Accepted, without effect."}}
 	case Stop:
 		c.Example, c.Decides, c.Decisions = `{"decision": "stop"}`, "decision", stopDecisions
-		c.Silence, c.Refusal, c.Failure = "the agent stops", c.Refusal+" and the agent stops", "Antigravity only logs the failure and the agent stops"
+		c.Silence, c.Refusal, c.Failure = "the agent stops", c.Refusal+" and the agent stops", "Antigravity ignores it and the agent stops"
 		fields = []tree.Field{
 			{Name: "decision", Schema: &tree.Schema{Kinds: tree.String, Hints: stopDecisions}, Doc: "Only `continue` acts; any other value lets the agent stop."},
 			{Name: "reason", Schema: tree.AnyString, Doc: "With `continue`, the agent gets it as a system message."},

@@ -45,6 +45,7 @@ const (
 	UnknownDecision
 	AbortingStep
 	Deprecated
+	Ineffective // a field that is accepted and does not do what it is for
 )
 
 // Fault is one mistake in a reply.
@@ -93,6 +94,7 @@ func Decode(stdout string, event *antigravity.Event, version antigravity.Version
 		fits := d.checkShape(root)
 		d.readDecision(root, fits)
 		d.readSteps(root)
+		d.checkEffects(root)
 	}
 	if d.Broken() != nil {
 		return Reply{Decision: neutral, Intent: d.Intent, Faults: d.Faults}

@@ -20,7 +20,7 @@ func TestAcceptedReplies(t *testing.T) {
 		{antigravity.Stop, "", Reply{Blank: true, Decision: "stop"}},
 		{antigravity.PreToolUse, "{\r\n \"decision\": \"deny\", \"reason\": \"no\"}\r\n", Reply{Decision: "deny", Reason: "no"}},
 		{antigravity.PreToolUse, `{"decision":"deny","deny_reason":"no","reason":null}`, Reply{Decision: "deny", Reason: "no"}},
-		{antigravity.PreToolUse, `{"decision":"allow","overwrite":{"Path":"a"},"permission_overrides":["command(ls)"]}`, Reply{Decision: "allow", Overwrite: map[string]any{"Path": "a"}}},
+		{antigravity.PreToolUse, `{"decision":"allow","overwrite":{"Path":"a"},"permission_overrides":[]}`, Reply{Decision: "allow", Overwrite: map[string]any{"Path": "a"}}},
 		{antigravity.PostToolUse, `{}`, Reply{Decision: "none"}},
 		{antigravity.Stop, `{"decision":"allow"}`, Reply{Decision: "stop"}},
 		{antigravity.Stop, `{"decision":"continue","reason":"more"}`, Reply{Decision: "continue", Reason: "more"}},

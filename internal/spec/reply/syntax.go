@@ -64,7 +64,7 @@ func (d *decoder) refuseSurroundings(before, after string) {
 	case before != "":
 		d.refuse(StrayText, "", "prints "+quoteLine(before)+" before its JSON reply", useStderr)
 	case strings.ContainsAny(after[:min(len(after), 1)], `}]",`):
-		d.refuse(Malformed, "", "prints malformed JSON ("+quoteLine(after)+" follows the end of the object)", useEncoder)
+		d.refuse(Malformed, "", "prints malformed JSON", quoteLine(after)+" follows the end of the object; "+useEncoder)
 	default:
 		d.refuse(StrayText, "", "prints "+quoteLine(after)+" after its JSON reply", useStderr)
 	}
@@ -79,11 +79,11 @@ func (d *decoder) refuseText(s string) {
 		d.refuse(StrayText, "", "prints "+quoteLine(s)+", which is not JSON", help)
 		return
 	}
-	fact := "prints malformed JSON"
+	help := useEncoder
 	if errs := tree.ParseJSON(s).Errors; len(errs) > 0 {
-		fact += " (" + errs[0].Message + ")"
+		help = errs[0].Message + "; " + help
 	}
-	d.refuse(Malformed, "", fact, useEncoder)
+	d.refuse(Malformed, "", "prints malformed JSON", help)
 }
 
 func quoteLine(s string) string {

@@ -42,6 +42,9 @@ var caseBlocked = &lint.Rule{
 		// One missing interpreter gives one note, however many cases it blocks.
 		for _, runs := range groupCaseRuns(p, model.CaseBlocked, func(run model.CaseRun) string { return cmp.Or(run.BlockedBy, run.Message) }) {
 			f := caseFinding(runs[0], " is blocked: ")
+			if cause := runs[0].BlockedBy; cause != "" {
+				f.Message = "could not check the case " + text.Quote(runs[0].Name) + ": " + cause
+			}
 			if len(runs) > 1 {
 				f.Details = append(f.Details, "also: this blocks "+text.Count(len(runs)-1, "more case")+" in this file")
 			}

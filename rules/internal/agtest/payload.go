@@ -213,13 +213,13 @@ func (in caseInput) value(m *tree.Node) {
 	case m.Name() == "terminationReason" && m.Is(tree.String) && m.Text != strings.ToUpper(m.Text):
 		// There are more reasons than the documented ones, but all are in capitals.
 		in.report(lint.Finding{
-			Span: m.Inner(), Message: "no Antigravity CLI has been seen to send the termination reason " + text.Quote(m.Text),
+			Span: m.Inner(), Message: "Antigravity is not known to send the termination reason " + text.Quote(m.Text),
 			Help: fmt.Sprintf("a normal end is %q", antigravity.TerminationReasons[0]),
 		})
 	case m.Name() == "continuationActive" && m.True():
 		in.report(lint.Finding{
-			Span: m.Span, Message: `"continuationActive" was measured to stay false, even after a hook sent the agent back`,
-			Help: `test "executionNum" for more than 0 instead`,
+			Span: m.Span, Message: `Antigravity never sends "continuationActive" as true`,
+			Help: `it stays false even after a hook sent the agent back; test "executionNum" for more than 0 instead`,
 		})
 	}
 }

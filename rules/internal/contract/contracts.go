@@ -19,9 +19,12 @@ var Rules = []*lint.Rule{
 	contractRule("contract-decision-missing", "PreToolUse hook replies without a decision, which denies the call", lint.Error, checkReplies(reply.MissingDecision)),
 	contractRule("contract-reply-invalid", "hook prints a reply that Antigravity does not act on", lint.Error,
 		checkReplies(reply.StrayText, reply.Malformed, reply.UnknownField, reply.WrongType, reply.UnknownDecision, reply.AbortingStep)),
+	contractRule("contract-reply-ineffective", "hook replies with a field that changes nothing", lint.Warning, checkReplies(reply.Ineffective)),
 	contractRule("contract-reply-deprecated", "hook replies with a deprecated field", lint.Note, checkReplies(reply.Deprecated)),
 	contractRule("contract-guard-blind", "guard reads a payload that Antigravity does not send", lint.Error, checkBlindGuards),
-	contractRule("contract-loop-endless", "hook sends the agent back and never lets go", lint.Warning, checkLoops),
+	contractRule("contract-guard-hole", "guard stops a call, and lets a variation of it through", lint.Note, checkHoles),
+	contractRule("contract-guard-denies-all", "guard denies every call, even a harmless one", lint.Note, checkTotalDenial),
+	contractRule("contract-loop-endless", "hook sends the agent back to work every time", lint.Warning, checkLoops),
 	contractRule("contract-unchecked", "the sandbox or this machine kept a hook from being checked", lint.Note, checkBlockers),
 }
 
@@ -55,6 +58,14 @@ var staticCauses = []string{
 func (h probed) explainedBy(rules ...string) bool {
 	return slices.ContainsFunc(h.pass.Findings, func(f lint.Finding) bool {
 		return f.Severity > lint.Note && slices.Contains(rules, f.Rule) && h.handler.Node.Span.Covers(f.Span)
+	})
+}
+
+// failsAlready reports whether a static cause is an error. A warning, as for a script that git ignores and a build
+// may yet make, leaves it to the probes to show that the hook cannot start.
+func (h probed) failsAlready() bool {
+	return slices.ContainsFunc(h.pass.Findings, func(f lint.Finding) bool {
+		return f.Severity == lint.Error && slices.Contains(staticCauses, f.Rule) && h.handler.Node.Span.Covers(f.Span)
 	})
 }
 
@@ -96,7 +107,27 @@ func (h probed) report(probes []*model.Probe, f lint.Finding) {
 func (h probed) reportOn(probe *model.Probe, f lint.Finding) {
 	f.Span, f.Help = h.handler.Command.Inner(), f.Help+"\nreproduce: "+probe.Reproduce
 	f.Details = slices.Concat([]string{"input: " + probe.Input}, streamDetails("stdout", probe.Stdout, ""), streamDetails("stderr", probe.Stderr, probe.Cause()), f.Details)
+	f.Related = h.failureLine(probe.FailedAt)
 	h.pass.Report(f)
+}
+
+// failureLine points at the line of a script, if there is such a line.
+func (h probed) failureLine(at *model.ScriptLine) []lint.Related {
+	if at == nil {
+		return nil
+	}
+	content, err := h.pass.FS.Read(at.Path)
+	script := &model.File{FileInfo: model.FileInfo{Path: at.Path}}
+	script.Text = strings.TrimPrefix(content, text.BOM)
+	lines := text.NewLines(script.Text)
+	if err != nil || at.Line > lines.Count() {
+		return nil
+	}
+	line := text.Trim(script.Text, lines.Line(at.Line-1))
+	if line.Len() == 0 { // a shell that misses a "fi" names the end of the file
+		line = text.Trim(script.Text, text.LineAt(script.Text, len(strings.TrimRight(script.Text[:line.Start], " \t\r\n"))))
+	}
+	return []lint.Related{h.pass.Relate(script, line, "the hook fails here")}
 }
 
 // streamDetails shows a few lines of a stream: those that end with the line given, or else the first.
