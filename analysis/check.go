@@ -3,7 +3,6 @@ package analysis
 import (
 	"maps"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,14 +16,14 @@ import (
 // entry is all that a session keeps of one file.
 type entry struct {
 	discovery.Found
-	walked   bool // a walk finds it, open or not
-	declared bool
+	walked bool // a walk finds it, open or not
 
 	file       *model.File
 	summary    *loader.Summary
 	loaded     *loader.Outcome
 	crash      error // of its parser
 	dependsOn  dependencies
+	ofParser   int // how many of those its parser has; the rest are its rules'
 	runResults *model.RunResults
 	ignores    map[*config.Ignore]bool // the entries of the settings that applied to it, and whether each matched
 	result     *session.Result
@@ -60,9 +59,6 @@ func inParallel(entries []*entry, do func(*entry)) {
 
 // check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.
 func (w *workspace) check(dirty, gone []*entry) session.Update {
-	for _, e := range slices.Concat(dirty, gone) {
-		delete(w.readsMore, e)
-	}
 	w.parseAll(dirty)
 	dirty = append(dirty, w.reload(dirty, len(gone) > 0)...)
 	update := w.checkAll(dirty, gone...)
@@ -104,9 +100,7 @@ func (w *workspace) checkAll(entries []*entry, gone ...*entry) session.Update {
 	}
 	update := session.Update{Checked: make([]*session.Result, len(others))}
 	for i, e := range others {
-		if update.Checked[i] = e.result; len(e.dependsOn.read) > 0 {
-			w.readsMore[e] = true
-		}
+		update.Checked[i] = e.result
 	}
 	return update
 }

@@ -12,22 +12,22 @@ import (
 
 // configCache keeps each settings file parsed once, so that a changed pointer means changed settings.
 type configCache struct {
-	mu       sync.Mutex
-	files    map[string]*model.File
-	settings map[string]*config.Config
+	mu     sync.Mutex
+	byPath map[string]*parsedConfig
 }
 
-func (c *configCache) forget(changed func(path string) bool) (forgot bool) {
+type parsedConfig struct {
+	file      *model.File // nil for the defaults
+	settings  *config.Config
+	dependsOn dependencies
+}
+
+func (c *configCache) forget(isStale func(*dependencies) bool) (forgot bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for path := range c.files {
-		if changed(path) {
-			delete(c.files, path)
-			delete(c.settings, path)
-			forgot = true
-		}
-	}
-	return forgot
+	before := len(c.byPath)
+	maps.DeleteFunc(c.byPath, func(_ string, parsed *parsedConfig) bool { return isStale(&parsed.dependsOn) })
+	return len(c.byPath) < before
 }
 
 // settingsIn returns the settings in a file, or for "" the defaults. The options override both.
@@ -36,24 +36,26 @@ func (w *workspace) settingsIn(path string) *config.Config {
 	c := &w.settings
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if known := c.settings[path]; known != nil {
-		return known
+	if known := c.byPath[path]; known != nil {
+		return known.settings
 	}
-	if c.settings == nil {
-		c.files, c.settings = map[string]*model.File{}, map[string]*config.Config{}
-	}
-	settings := config.Default()
+	parsed := &parsedConfig{settings: config.Default()}
 	if path != "" {
-		c.files[path] = w.parseAlone(model.FileInfo{Path: path, Kind: model.KindConfig}, &model.Env{FS: w.FS(), Target: settings.Target})
-		settings = config.Of(c.files[path])
+		parsed.file = w.parseAlone(model.FileInfo{Path: path, Kind: model.KindConfig}, w.env(parsed.settings, w.view.recording(&parsed.dependsOn)))
+		parsed.settings = config.Of(parsed.file)
 	}
-	settings.Target.Version = cmp.Or(w.options.TargetVersion, settings.Target.Version)
-	c.settings[path] = settings
-	return settings
+	parsed.settings.Target.Version = cmp.Or(w.options.TargetVersion, parsed.settings.Target.Version)
+	c.byPath[path] = parsed
+	return parsed.settings
 }
 
-func (w *workspace) Config() []*model.File {
+func (w *workspace) Config() (files []*model.File) {
 	w.settings.mu.Lock()
 	defer w.settings.mu.Unlock()
-	return slices.SortedFunc(maps.Values(w.settings.files), func(a, b *model.File) int { return cmp.Compare(a.Path, b.Path) })
+	for _, path := range slices.Sorted(maps.Keys(w.settings.byPath)) {
+		if f := w.settings.byPath[path].file; f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
 }

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
@@ -30,50 +29,54 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 			e.Found = one
 			dirty = append(dirty, e)
 		}
-		e.walked, e.declared = !found.onlyNamed[one.Path], found.declared[one.Path]
+		e.walked = !found.notWalked[one.Path]
 		w.entries[one.Path] = e
 	}
 	for _, e := range before {
 		gone = append(gone, e)
 	}
+	w.found, found.files = found, nil
 	return w.check(dirty, gone)
 }
 
-// refresh checks files again where they are, unless that shows that they now declare other files.
-func (w *workspace) refresh(dirty []*entry) session.Update {
-	for _, e := range dirty {
-		if comparesWithTwin(e) || e.Kind.Info().Declares && !slices.Equal(e.file.Declared, w.declaredPaths(e.Found)) {
-			return w.rediscover(context.Background(), func(e *entry) bool { return slices.Contains(dirty, e) })
-		}
+func (w *workspace) declaredPaths(files discovery.Disk, declarer discovery.Found) []model.DeclaredPath {
+	paths, _ := files.Decide(func(files discovery.Disk) any {
+		defer func() { _ = recover() }() // checking the declaring file itself reports the crash
+		return w.parseAlone(declarer.FileInfo, w.env(declarer.Config, files)).Declared
+	}).([]model.DeclaredPath)
+	return paths
+}
+
+// namingMatters reports whether opening or closing a file changes what discovery finds.
+func (w *workspace) namingMatters(path string) bool {
+	switch e := w.entries[path]; {
+	case !slices.Equal(w.found.anchors, w.anchors()), w.found.sharesAFile[path]:
+		return true
+	case e != nil:
+		return !e.walked
 	}
-	return w.check(dirty, nil)
+	return w.isNamed(path) && w.view.recording(&w.found.dependsOn).Decide(func(files discovery.Disk) any {
+		_, isOurs := w.finder(files).File(path, true)
+		return isOurs
+	}).(bool)
 }
 
-// comparesWithTwin reports whether the level of a misplaced file depends on the content of the one in the right place.
-func comparesWithTwin(e *entry) bool {
-	return e.Misplaced != nil && filepath.Ext(e.Misplaced.To) == ".json"
-}
-
-func (w *workspace) declaredPaths(declarer discovery.Found) (declaredPaths []model.DeclaredPath) {
-	defer func() { _ = recover() }() // checking the declaring file itself reports the crash
-	return w.parseAlone(declarer.FileInfo, w.env(declarer.Config, w.FS())).Declared
-}
-
-// finder returns a fresh view of the disk.
-func (w *workspace) finder() *discovery.Finder {
-	return &discovery.Finder{FS: w.FS(), Home: w.options.Home, Config: w.settingsIn, Anchors: w.anchors()}
+func (w *workspace) finder(files discovery.Disk) *discovery.Finder {
+	return &discovery.Finder{FS: files, Home: w.options.Home, Config: w.settingsIn, Anchors: w.anchors()}
 }
 
 // discovered is the outcome of one discovery.
 type discovered struct {
-	files     []discovery.Found
-	onlyNamed map[string]bool // no walk would find these
-	declared  map[string]bool
+	files       []discovery.Found
+	notWalked   map[string]bool // found only by being named or declared
+	sharesAFile map[string]bool // links lead these and other paths to one file, which is checked under the named one
+	anchors     []string
+	dependsOn   dependencies
 }
 
-func (w *workspace) discover(ctx context.Context) discovered {
-	finder := w.finder()
-	d := discovered{onlyNamed: map[string]bool{}, declared: map[string]bool{}}
+func (w *workspace) discover(ctx context.Context) *discovered {
+	d := &discovered{notWalked: map[string]bool{}, sharesAFile: map[string]bool{}, anchors: w.anchors()}
+	finder := w.finder(w.view.recording(&d.dependsOn))
 	var above []discovery.Found
 	for _, dir := range w.folders {
 		d.files = append(d.files, finder.Walk(ctx, dir)...)
@@ -83,13 +86,13 @@ func (w *workspace) discover(ctx context.Context) discovered {
 		d.files = append(d.files, finder.UserFiles(ctx)...)
 	}
 	for _, path := range w.named() {
-		d.onlyNamed[path] = true
+		d.notWalked[path] = true
 	}
 	for i := range d.files {
-		delete(d.onlyNamed, d.files[i].Path)
+		delete(d.notWalked, d.files[i].Path)
 	}
 	asked := map[[3]string]bool{} // files of one workspace, root and plugin have the same declaring files
-	for _, path := range slices.Sorted(maps.Keys(d.onlyNamed)) {
+	for _, path := range slices.Sorted(maps.Keys(d.notWalked)) {
 		if one, isOurs := finder.File(path, true); isOurs {
 			d.files = append(d.files, one)
 			if home := [...]string{one.Workspace, one.Root, one.Plugin}; !asked[home] && one.Dir() != one.Root && one.Dir() != one.Workspace {
@@ -97,9 +100,13 @@ func (w *workspace) discover(ctx context.Context) discovered {
 			}
 		}
 	}
-	w.declare(ctx, finder, &d, above)
-	d.files = discovery.Unique(d.files, w.isNamed)
-	w.findNearby(ctx, finder, d.files)
+	w.declare(ctx, finder, d, above)
+	isNamed := func(path string) bool {
+		d.sharesAFile[path] = true
+		return w.isNamed(path)
+	}
+	d.files = discovery.Unique(d.files, isNamed)
+	w.findNearby(ctx, finder, d.files, isNamed)
 	return d
 }
 
@@ -133,7 +140,7 @@ func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *di
 			continue
 		}
 		followed[g.Real] = true
-		for _, declared := range w.declaredPaths(g.Found) {
+		for _, declared := range w.declaredPaths(finder.FS, g.Found) {
 			for _, one := range finder.Declare(ctx, &g.FileInfo, declared) {
 				switch i, known := index[one.Path]; {
 				case known && d.files[i].Misplaced == nil && d.files[i].Scope != model.NotInstalled:
@@ -142,8 +149,9 @@ func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *di
 					d.files[i] = one
 				case g.mayAdd:
 					index[one.Path], d.files = len(d.files), append(d.files, one)
+					d.notWalked[one.Path] = true
 				}
-				if d.declared[one.Path] = true; one.Kind.Info().Declares {
+				if one.Kind.Info().Declares {
 					queue = append(queue, declarer{one, g.mayAdd})
 				}
 			}

@@ -1,22 +1,33 @@
 package analysis
 
 import (
+	"hash/maphash"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"sync"
 
+	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/model"
 )
 
-// overlay is the disk under the unsaved buffers.
-type overlay struct{ *workspace }
+// view is the disk under the unsaved buffers, for the length of one update. It implements model.FS,
+// and remembers what many files ask alike.
+type view struct {
+	*workspace
+	links    disk.Links
+	ignores  gitignore.Cache
+	listings sync.Map // by folder, a function that returns its listing
+	watched  sync.Map // the folders that were given to Options.Watch
+}
 
-func (o overlay) buffer(path string) (string, bool) {
-	content, open := (*o.buffers.Load())[path]
+func (v *view) buffer(path string) (string, bool) {
+	content, open := (*v.buffers.Load())[path]
 	return content, open
 }
 
-func (o overlay) Stat(path string) model.Entry {
+func (v *view) Stat(path string) model.Entry {
 	mode, err := disk.Mode(path)
 	if err == nil {
 		return model.Entry{Presence: model.Present, Mode: mode}
@@ -24,24 +35,14 @@ func (o overlay) Stat(path string) model.Entry {
 	if !disk.IsAbsent(err) {
 		return model.Entry{}
 	}
-	if _, open := o.buffer(path); open {
+	if _, open := v.buffer(path); open {
 		return model.Entry{Presence: model.Present, Mode: fs.FileMode(0o644)}
 	}
 	return model.Entry{Presence: model.Missing}
 }
 
-func (o overlay) List(dir string) []string {
-	entries, _ := disk.List(dir) // what cannot be listed offers nothing
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Name
-	}
-	slices.Sort(names)
-	return names
-}
-
-func (o overlay) Read(path string) (string, error) {
-	content, open := o.buffer(path)
+func (v *view) Read(path string) (string, error) {
+	content, open := v.buffer(path)
 	switch {
 	case !open:
 		return disk.Read(path, model.MaxFileSize)
@@ -51,33 +52,61 @@ func (o overlay) Read(path string) (string, error) {
 	return content, nil
 }
 
-func (o overlay) Ignored(path string) bool { return o.ignores.Ignored(o, path) }
+func (v *view) List(dir string) []string { return v.listing(dir).names }
 
-// dependencies is the overlay as one file's parser and rules see it. It notes what they ask.
-type dependencies struct {
-	overlay
-	examined []string // paths whose presence matters
-	listed   []string // folders whose entries matter
-	read     []string // files whose content matters
-	ignores  bool     // whether any ignore file matters
+func (v *view) Ignored(path string) bool { return v.ignores.Ignored(v, path) }
+
+type listing struct {
+	names  []string
+	digest uint64
 }
 
-func (q *dependencies) Stat(path string) model.Entry {
-	q.examined = append(q.examined, path)
-	return q.overlay.Stat(path)
+func (v *view) listing(dir string) listing {
+	once, _ := v.listings.LoadOrStore(dir, sync.OnceValue(func() listing {
+		entries, err := disk.List(dir) // what cannot be listed offers nothing
+		names := make([]string, len(entries))
+		for i, e := range entries {
+			names[i] = e.Name
+		}
+		slices.Sort(names)
+		return listing{names, digestOf(entries, err)}
+	}))
+	return once.(func() listing)()
 }
 
-func (q *dependencies) List(dir string) []string {
-	q.listed = append(q.listed, dir)
-	return q.overlay.List(dir)
+var seed = maphash.MakeSeed()
+
+// digestOf is the same for two listings only if they have the same entries, in any order.
+func digestOf(entries []disk.Entry, err error) uint64 {
+	sum := maphash.Comparable(seed, err == nil)
+	for _, e := range entries {
+		sum += maphash.Comparable(seed, e)
+	}
+	return sum
 }
 
-func (q *dependencies) Read(path string) (string, error) {
-	q.read = append(q.read, path)
-	return q.overlay.Read(path)
+// watchAround asks for a watch on the folder of each of a path's names.
+func (v *view) watchAround(names []string) {
+	if v.options.Watch == nil {
+		return
+	}
+	for _, name := range names {
+		dir := filepath.Dir(name)
+		// The home folder and those above it are busy, and macOS guards parts of them. Only a file there is worth that.
+		if !disk.Contains(dir, v.options.Home) || v.Stat(name).Exists() && !v.Stat(name).IsDir() {
+			v.watch(dir, true)
+		}
+	}
 }
 
-func (q *dependencies) Ignored(path string) bool {
-	q.ignores = true
-	return q.overlay.Ignored(path)
+func (v *view) watch(dir string, needed bool) {
+	type request struct {
+		dir    string
+		needed bool
+	}
+	if _, done := v.watched.LoadOrStore(request{dir, needed}, nil); done || v.options.Watch == nil {
+		return
+	}
+	names := v.links.Names(dir)
+	v.options.Watch(names[len(names)-1], needed)
 }

@@ -8,7 +8,7 @@ import (
 func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 	// One fix can reveal the next, as when a pasted file is migrated. Real files need a handful of rounds.
 	const mostRounds = 25
-	w.mu.Lock()
+	w.begin()
 	defer w.mu.Unlock()
 	e := w.entries[path]
 	if e == nil {
@@ -19,7 +19,7 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		if n == 0 {
 			break
 		}
-		next := &entry{Found: e.Found, file: e.file, loaded: e.loaded, dependsOn: dependencies{overlay: overlay{w}}}
+		next := &entry{Found: e.Found, file: e.file, loaded: e.loaded}
 		guard(next, func() {
 			next.file = &model.File{FileInfo: e.FileInfo}
 			next.file = w.parseText(e.FileInfo, w.envOf(next), fix.Apply(e.file), nil)

@@ -16,7 +16,8 @@ import (
 // nearby holds the files that are not being checked, but have a say in whether the checked ones load.
 type nearby struct {
 	summaries []*loader.Summary
-	changed   bool // since the loader last ran
+	changed   bool         // since the loader last ran
+	dependsOn dependencies // what the loader itself asked of the disk
 }
 
 func (w *workspace) loader() loader.Loader {
@@ -53,7 +54,8 @@ func (w *workspace) reload(parsed []*entry, someGone bool) (affected []*entry) {
 	})
 	stale := map[*entry]bool{}
 	if someGone || w.nearby.changed || slices.ContainsFunc(parsed, func(e *entry) bool { return e.loaded == nil }) {
-		outcomes := w.loader().LoadEach(w.FS(), w.summaries(), w.globalStart())
+		w.nearby.dependsOn = dependencies{}
+		outcomes := w.loader().LoadEach(w.view.recording(&w.nearby.dependsOn), w.summaries(), w.globalStart())
 		for path, e := range w.entries {
 			if e.result != nil && !e.loaded.Same(outcomes[path]) {
 				stale[e] = true
@@ -116,7 +118,7 @@ func decidedBy(f *model.FileInfo) model.Kind {
 
 // findNearby reads what decides whether the checked files load, so that one file checked alone gets the verdict
 // that it has in its whole workspace.
-func (w *workspace) findNearby(ctx context.Context, finder *discovery.Finder, checked []discovery.Found) {
+func (w *workspace) findNearby(ctx context.Context, finder *discovery.Finder, checked []discovery.Found, isNamed func(string) bool) {
 	var kinds model.Kind
 	starts, paths, isChecked := map[string]bool{}, map[string]bool{}, make(map[string]bool, len(checked))
 	for i := range checked {
@@ -140,7 +142,7 @@ func (w *workspace) findNearby(ctx context.Context, finder *discovery.Finder, ch
 			paths[path] = true
 		}
 	}
-	around := discovered{declared: map[string]bool{}}
+	around := discovered{notWalked: map[string]bool{}}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
 		if path != "" && !slices.ContainsFunc(w.folders, func(dir string) bool { return disk.Contains(dir, path) }) && finder.FS.Stat(path).IsDir() {
 			around.files = append(around.files, finder.Walk(ctx, path)...)
@@ -148,12 +150,13 @@ func (w *workspace) findNearby(ctx context.Context, finder *discovery.Finder, ch
 	}
 	w.declare(ctx, finder, &around, nil)
 	var summaries []*loader.Summary
-	for _, one := range discovery.Unique(around.files, w.isNamed) {
+	for _, one := range discovery.Unique(around.files, isNamed) {
 		if one.Kind.Is(kinds) && !isChecked[one.Real] {
 			e := &entry{Found: one, file: &model.File{FileInfo: one.FileInfo}}
 			guard(e, func() { e.file = w.parseAlone(one.FileInfo, w.env(one.Config, finder.FS)) })
 			summaries = append(summaries, w.loader().Summarize(e.file, one.Config.Target))
 		}
 	}
-	w.nearby = nearby{summaries, w.nearby.changed || !slices.EqualFunc(summaries, w.nearby.summaries, (*loader.Summary).Same)}
+	w.nearby.changed = w.nearby.changed || !slices.EqualFunc(summaries, w.nearby.summaries, (*loader.Summary).Same)
+	w.nearby.summaries = summaries
 }

@@ -11,31 +11,26 @@ func (w *workspace) env(settings *config.Config, files model.FS) *model.Env {
 	return &model.Env{FS: files, Target: settings.Target, Home: w.options.Home}
 }
 
-// envOf returns the environment of one entry, which notes its questions if anything will ask about them.
+// envOf returns the environment of one entry, which records its dependencies.
 func (w *workspace) envOf(e *entry) *model.Env {
-	if w.options.Incremental {
-		return w.env(e.Config, &e.dependsOn)
-	}
-	return w.env(e.Config, w.FS())
+	return w.env(e.Config, w.view.recording(&e.dependsOn))
 }
 
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.
 func (w *workspace) parseAll(entries []*entry) {
 	inParallel(entries, func(e *entry) {
 		previous := e.file
-		e.dependsOn, e.result, e.crash = dependencies{overlay: overlay{w}}, nil, nil
+		e.dependsOn, e.result, e.crash = dependencies{}, nil, nil
 		e.file = &model.File{FileInfo: e.FileInfo}
-		if comparesWithTwin(e) {
-			e.dependsOn.read = []string{e.Misplaced.To}
-		}
 		reader := readerOf(e.Kind)
 		if e.Fault != "" {
 			e.file.ReadError = &model.Message{Text: e.Fault}
 		} else if reader != nil {
 			guard(e, func() {
-				content, err := w.FS().Read(e.Path)
+				env := w.envOf(e)
+				content, err := env.FS.Read(e.Path)
 				if e.file = read(e.FileInfo, reader.Format, content, err); reader.Batch == nil {
-					parse(reader, e.file, w.envOf(e))
+					parse(reader, e.file, env)
 				}
 			})
 		}
@@ -47,6 +42,9 @@ func (w *workspace) parseAll(entries []*entry) {
 		if reader.Batch != nil {
 			w.parseBatch(&reader, entries)
 		}
+	}
+	for _, e := range entries {
+		e.ofParser = len(e.dependsOn.list)
 	}
 }
 

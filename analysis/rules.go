@@ -13,6 +13,7 @@ import (
 
 // runRules runs the rules on an entry's file, and stores the result.
 func (w *workspace) runRules(e *entry, loads *loadCache) {
+	e.dependsOn.list = e.dependsOn.list[:e.ofParser]
 	env := w.envOf(e)
 	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
@@ -102,15 +103,18 @@ func (w *workspace) unusedIgnores(path string) []model.Suppression {
 // loadCache keeps the files that rules asked for during one round, since many may ask for the same one.
 type loadCache struct{ files sync.Map }
 
+// file makes the loaded file's dependencies those of the entry too.
 func (c *loadCache) file(w *workspace, by *entry, path string, kind model.Kind) *model.File {
-	if w.options.Incremental {
-		by.dependsOn.read = append(by.dependsOn.read, path)
+	info := by.FileInfo
+	info.Path, info.Real, info.Kind, info.Misplaced = path, path, kind, nil
+	once, _ := c.files.LoadOrStore(info, sync.OnceValues(func() (*model.File, []dependency) {
+		var d dependencies
+		f := w.parseAlone(info, w.env(by.Config, w.view.recording(&d)))
+		return f, d.list
+	}))
+	f, dependsOn := once.(func() (*model.File, []dependency))()
+	if by.dependsOn.add(dependsOn...); f.ReadError != nil {
+		return nil
 	}
-	place := by.FileInfo
-	place.Path, place.Real, place.Kind, place.Misplaced = path, path, kind, nil
-	once, _ := c.files.LoadOrStore(place, sync.OnceValue(func() *model.File { return w.parseAlone(place, w.env(by.Config, w.FS())) }))
-	if f := once.(func() *model.File)(); f.ReadError == nil {
-		return f
-	}
-	return nil
+	return f
 }

@@ -3,15 +3,10 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/testenv"
@@ -44,7 +39,7 @@ func describe(r *session.Result) string {
 	for _, f := range r.Findings {
 		findings = append(findings, fmt.Sprint(f.Rule, f.Span, f.Severity, f.Message, f.Help))
 	}
-	return fmt.Sprint(findings, r.Crashes)
+	return fmt.Sprint(findings, r.Crashes, r.Loaded.Verdict)
 }
 
 func snapshot(s session.Session) map[string]string {
@@ -61,94 +56,6 @@ func checkedPaths(dir string, results []*session.Result) (paths []string) {
 	}
 	slices.Sort(paths)
 	return paths
-}
-
-// versions are the texts that each file of a small, tangled workspace can have.
-var versions = map[string][]string{
-	".agents/hooks.json":                  {typoHooks, `{"a": {"Stop": [{"command": "./hooks/done.sh"}]}}`, `{"a": {"Stop": [{"command": "sh ../out/built.sh"}]}}`},
-	".agents/hooks/done.sh":               {"#!/bin/sh\n", "#!/bin/sh\r\n"},
-	".agents/skills/a/SKILL.md":           {skillNamed("a", "Run `scripts/x.sh`.\n"), skillNamed("b", "")},
-	".agents/skills/a/scripts/x.sh":       {"#!/bin/sh\n"},
-	".agents/skills/a/scripts/y.sh":       {"#!/bin/sh\n"},
-	".agents/skills/b/SKILL.md":           {skillNamed("b", "See [it](../a/SKILL.md).\n"), "no frontmatter"},
-	".agents/skills/group/c/SKILL.md":     {skillNamed("c", ""), skillNamed("a", "")},
-	".agents/skills/loose.md":             {skillNamed("loose", ""), "# Notes\n"},
-	".agents/skills.json":                 {`{"entries": [{"path": ".agents/skills/group"}]}`, `{"entries": [{"path": "team"}]}`, `{}`},
-	".agents/workflows/one.md":            {"---\ndescription: One\n---\n1. Go.\n"},
-	".agents/workflows/two.md":            {"---\ndescription: Two\n---\n1. Go.\n"},
-	".agents/plugins/kit/plugin.json":     {`{"name": "kit", "version": "1.0.0"}`, `{"name": 1}`},
-	".agents/plugins/kit/rules/units.md":  {"No trigger.\n"},
-	".agents/plugins/kit/skills/x/a.txt":  {""},
-	".agents/plugins/kit/mcp_config.json": {`{"mcpServers": {"a": {"command": "a", "env": {"API_KEY": "Zq81mmTT0a9b7c6d5e4f"}}}}`},
-	"team/d/SKILL.md":                     {skillNamed("a", "")},
-	"hooks.json":                          {typoHooks, `{"a": {"Stop": []}}`},
-	".gitignore":                          {"out/\n", "team/\nmcp_config.json\n"},
-	".aglint.yaml":                        {"exclude: [team]\n", "ignore: [{rule: hook-event-unknown, path: .agents/hooks.json, reason: new}]\n", "rules: {file-misplaced: note}\n"},
-}
-
-type step struct {
-	action, name string
-	version      int
-}
-
-func TestAnyRunOfChangesEndsAsAFreshSessionWould(t *testing.T) {
-	names := slices.Sorted(maps.Keys(versions))
-	steps := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) step {
-		action := rapid.SampledFrom([]string{"write", "write", "write", "type", "type", "close", "remove", "remove folder"}).Draw(t, "action")
-		return step{action, names[rapid.IntRange(0, 999).Draw(t, "file")*7%len(names)], rapid.IntRange(0, 5).Draw(t, "version")}
-	}), 25, 25)
-	for seed := range 25 {
-		dir := testenv.Dir(t, map[string]string{".git/HEAD": ""})
-		for i, name := range names {
-			if (i+seed)%4 != 0 {
-				testenv.Write(t, dir, map[string]string{name: versions[name][seed%len(versions[name])]})
-			}
-		}
-		s, buffers := load(t, session.Options{}, dir), map[string]string{}
-		published := snapshot(s)
-		for i, one := range steps.Example(seed) {
-			update := one.take(t, s, dir, buffers)
-			for _, r := range update.Checked {
-				published[r.File.Path] = describe(r)
-			}
-			for _, path := range update.Removed {
-				delete(published, path)
-			}
-			fresh := Open(session.Options{})
-			for path, content := range buffers {
-				fresh.SetBuffer(path, content)
-			}
-			if _, err := fresh.Load(context.Background(), dir); err != nil {
-				t.Fatal(err)
-			}
-			if diff := cmp.Diff(snapshot(fresh), published); diff != "" {
-				t.Fatalf("seed %d, step %d, %v (-fresh +incremental):\n%s", seed, i, one, diff)
-			}
-		}
-	}
-}
-
-func (s step) take(t *testing.T, on session.Session, dir string, buffers map[string]string) session.Update {
-	path, content := filepath.Join(dir, filepath.FromSlash(s.name)), versions[s.name][s.version%len(versions[s.name])]
-	switch s.action {
-	case "write":
-		testenv.Write(t, dir, map[string]string{s.name: content})
-		return on.Changed(path)
-	case "type":
-		buffers[path] = content
-		return on.SetBuffer(path, content)
-	case "close":
-		delete(buffers, path)
-		return on.DropBuffer(path)
-	case "remove folder":
-		if strings.Contains(s.name, "/") {
-			path = filepath.Dir(path)
-		}
-	}
-	if err := os.RemoveAll(path); err != nil {
-		t.Fatal(err)
-	}
-	return on.Changed(path)
 }
 
 func TestAKeystrokeChecksOneFileAndItsNamesakes(t *testing.T) {

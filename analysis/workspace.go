@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
@@ -20,13 +19,14 @@ import (
 //
 // It is wiring for aglint and aglsp: it names internal types, and may change in any release.
 func Open(options session.Options) session.Session {
-	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}, readsMore: map[*entry]bool{}}
+	w := &workspace{options: options, rules: options.Rules, entries: map[string]*entry{}}
 	if w.rules == nil {
 		w.rules = rules.All()
 	}
 	w.rules = slices.Clone(w.rules)
 	slices.SortStableFunc(w.rules, func(a, b *lint.Rule) int { return int(a.Stage) - int(b.Stage) })
 	w.buffers.Store(&map[string]string{})
+	w.found, w.settings.byPath = &discovered{}, map[string]*parsedConfig{}
 	return w
 }
 
@@ -36,20 +36,26 @@ type workspace struct {
 	rules   []*lint.Rule                      // by stage
 	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
 
-	mu        sync.Mutex
-	folders   []string        // being checked
-	files     map[string]bool // named beside them
-	entries   map[string]*entry
-	nearby    nearby
-	readsMore map[*entry]bool // the few entries that read files besides their own
-	settings  configCache
-	ignores   gitignore.Cache
+	mu       sync.Mutex
+	folders  []string        // being checked
+	files    map[string]bool // named beside them
+	entries  map[string]*entry
+	nearby   nearby
+	settings configCache
+	found    *discovered // the last discovery
+	view     *view       // of the update under way
 }
 
-func (w *workspace) FS() model.FS { return overlay{w} }
+func (w *workspace) FS() model.FS { return &view{workspace: w} }
+
+// begin starts an update, with a fresh view of the disk. The caller unlocks.
+func (w *workspace) begin() {
+	w.mu.Lock()
+	w.view = &view{workspace: w}
+}
 
 func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, error) {
-	w.mu.Lock()
+	w.begin()
 	defer w.mu.Unlock()
 	w.folders, w.files = nil, map[string]bool{}
 	for _, path := range paths {
@@ -59,7 +65,7 @@ func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, 
 			w.files[path] = true
 		}
 	}
-	w.forgetDisk(func(string) bool { return true })
+	w.settings.forget(func(*dependencies) bool { return true })
 	update := w.rediscover(ctx, func(*entry) bool { return true })
 	return update, ctx.Err()
 }
@@ -72,91 +78,51 @@ func (w *workspace) DropBuffer(path string) session.Update {
 	return w.editBuffer(path, func(buffers map[string]string) { delete(buffers, path) })
 }
 
-// editBuffer is the path of a keystroke, which costs one file unless that file decides what else is loaded.
+// editBuffer is the path of a keystroke, which costs the files that read this one, unless it decides what else is loaded.
 func (w *workspace) editBuffer(path string, edit func(map[string]string)) session.Update {
-	w.mu.Lock()
+	w.begin()
 	defer w.mu.Unlock()
 	buffers := maps.Clone(*w.buffers.Load())
 	_, wasOpen := buffers[path]
 	edit(buffers)
 	w.buffers.Store(&buffers)
-	_, isOpen := buffers[path]
-
-	isSettings := w.forgetDisk(func(p string) bool { return p == path })
-	if isOpen != wasOpen {
-		if _, err := disk.Mode(path); err != nil { // the file exists only while it is open
-			return w.rediscover(context.Background(), newChanges([]string{path}).touch)
-		}
+	if _, isOpen := buffers[path]; isOpen != wasOpen { // a file may exist only while it is open
+		return w.apply(changesOnDisk(path), w.namingMatters(path))
 	}
-	e := w.entries[path]
-	stale := func(other *entry) bool {
-		return other.Path == path || slices.Contains(other.dependsOn.read, path) || other.dependsOn.ignores && isIgnoreFile(path)
-	}
-	if isSettings || isIgnoreFile(path) || w.changesPlace(e, path, isOpen) {
-		return w.rediscover(context.Background(), stale)
-	}
-	var dirty []*entry
-	for other := range w.readsMore {
-		if other != e && stale(other) {
-			dirty = append(dirty, other)
-		}
-	}
-	if e != nil {
-		dirty = append(dirty, e)
-	}
-	return w.refresh(dirty)
-}
-
-// changesPlace reports whether opening, editing or closing a file may change what it is taken for.
-func (w *workspace) changesPlace(e *entry, path string, isOpen bool) bool {
-	switch {
-	case e != nil && !isOpen:
-		return !e.walked || e.Misplaced != nil || e.Scope == model.NotInstalled
-	case e != nil && (e.declared || e.Misplaced == nil && !e.Kind.Is(model.KindPolicy|model.KindHooks|model.KindMCP)),
-		e != nil && e.Misplaced == nil && e.Scope != model.NotInstalled:
-		return false // its content has no say
-	case !isOpen:
-		return false
-	}
-	found, isOurs := w.finder().File(path, true)
-	return isOurs != (e != nil && (e.Misplaced == nil || !e.Misplaced.Layout)) || isOurs && !e.is(found)
+	return w.apply(keystroke(path), false)
 }
 
 func (w *workspace) Changed(paths ...string) session.Update {
-	w.mu.Lock()
+	w.begin()
 	defer w.mu.Unlock()
-	changes := newChanges(paths)
-	reshaped := w.forgetDisk(changes.cover)
-	finder := w.finder()
-	for _, path := range paths {
-		if e := w.entries[path]; e == nil {
-			reshaped = reshaped || finder.Shapes(path)
-		} else {
-			_, err := disk.Mode(path)
-			reshaped = reshaped || err != nil || !e.walked || e.Scope == model.NotInstalled
-		}
+	return w.apply(changesOnDisk(paths...), false)
+}
+
+// apply does again all that the changes make stale.
+func (w *workspace) apply(c *changes, mustRediscover bool) session.Update {
+	isStale := func(d *dependencies) bool { return !w.options.Incremental || w.view.isStale(d, c) }
+	w.nearby.changed = isStale(&w.nearby.dependsOn)
+	if w.settings.forget(isStale) || mustRediscover || isStale(&w.found.dependsOn) {
+		return w.rediscover(context.Background(), func(e *entry) bool { return isStale(&e.dependsOn) })
 	}
 	var dirty []*entry
 	for _, e := range w.entries {
-		if changes.touch(e) {
+		if isStale(&e.dependsOn) {
 			dirty = append(dirty, e)
-			reshaped = reshaped || !changes.paths[e.Path] && changes.cover(e.Path) || e.Kind.Info().Declares || e.Misplaced != nil
 		}
 	}
-	if reshaped {
-		return w.rediscover(context.Background(), changes.touch)
-	}
-	return w.refresh(dirty)
+	return w.check(dirty, nil)
 }
 
-// forgetDisk drops what was remembered of changed files, and reports whether settings were among them.
-func (w *workspace) forgetDisk(changed func(path string) bool) bool {
-	w.ignores.Forget()
-	return w.settings.forget(changed)
+func (w *workspace) Watch(paths ...string) {
+	v := &view{workspace: w}
+	for _, path := range paths {
+		v.watchAround(v.links.Names(path))
+	}
 }
 
 func (w *workspace) SetRunResults(ran *model.File, runResults *model.RunResults) session.Update {
-	w.mu.Lock()
+	w.begin()
 	defer w.mu.Unlock()
 	e := w.entries[ran.Path]
 	if e == nil || e.file.Text != ran.Text {

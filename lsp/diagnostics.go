@@ -33,10 +33,12 @@ func (s *server) show(updates ...session.Update) {
 		for _, r := range update.Checked {
 			s.publish(r.File.Path, false)
 			s.logCrashes(r)
-			s.watchAround(r)
 		}
 	}
 	s.warnOfUnseenSettings()
+	if w := s.disk.watcher.Load(); w != nil {
+		s.logWatchError(w.Err())
+	}
 }
 
 // publish sends a file's diagnostics if they changed. An edited file of ours always gets an answer to its new version.
@@ -179,7 +181,6 @@ func (s *server) warnOfUnseenSettings() {
 		if s.session.Result(f.Path) != nil {
 			continue
 		}
-		s.watchFolder(f.Dir())
 		if message := errorText(f.Err(f.Path)); s.isNews(f.Path, message) {
 			s.tell(protocol.MessageTypeWarning, "aglint goes on without these settings: "+message)
 		}

@@ -228,9 +228,8 @@ func (s *server) advance(r *run, p scheduler.Progress) {
 func (s *server) finish(r *run, report *scheduler.Report, err error, cancelled bool) {
 	s.hooks.underWay = slices.DeleteFunc(s.hooks.underWay, func(other *run) bool { return other == r })
 	for _, path := range s.hooks.hookScheduler.Watched() {
-		if s.hooks.needed[path] = true; s.session.FS().Stat(path).IsDir() {
-			s.watchFolder(path)
-		}
+		s.hooks.needed[path] = true
+		s.session.Watch(path)
 	}
 	s.refreshLenses()
 	if cancelled || slices.ContainsFunc(r.edited, func(path string) bool { return s.hooks.needed[path] }) {

@@ -43,6 +43,7 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 	if s.options.Incremental = true; len(s.folders) > 0 {
 		s.options.Dir = s.folders[0].path
 	}
+	s.options.Watch = s.disk.add
 	s.session, s.phase = analysis.Open(s.options), serving
 	s.hooks.hookScheduler = scheduler.New(s.session)
 	if unknown := s.configure(params.Options); len(unknown) > 0 {
@@ -122,12 +123,11 @@ func (s *server) didChangeFolders(params *foldersChange) {
 	s.load()
 }
 
-// load checks the workspace folders afresh. The watch comes first, so that a change is either read or reported.
+// load checks the workspace folders afresh.
 func (s *server) load() {
 	paths := make([]string, len(s.folders))
 	for i, f := range s.folders {
 		paths[i] = f.path
-		s.watchTree(f.path)
 	}
 	if update, err := s.session.Load(s.ctx, paths...); err == nil { // else the server is ending
 		s.show(update)

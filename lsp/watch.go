@@ -1,37 +1,40 @@
 package lsp
 
 import (
-	"math"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/watch"
-	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // diskWatch is the server's own watch. Many editors have none, and some report only the changes that they make.
 type diskWatch struct {
-	watcher *watch.Watcher // nil when the editor's must do
-	budget  atomic.Int64   // how many more folders the tree being added may take
+	watcher atomic.Pointer[watch.Watcher] // nil when the editor's must do
 }
 
 func (d *diskWatch) batches() <-chan watch.Batch {
-	if d.watcher == nil {
-		return nil
+	if w := d.watcher.Load(); w != nil {
+		return w.Batches()
 	}
-	return d.watcher.Batches()
+	return nil
 }
 
 func (d *diskWatch) close() {
-	if d.watcher != nil {
-		_ = d.watcher.Close() // nothing depends on it any more
-		d.watcher = nil
+	if w := d.watcher.Swap(nil); w != nil {
+		_ = w.Close() // nothing depends on it any more
+	}
+}
+
+// add watches a folder for the session, up to a number: a home folder must not take all the watches of the system.
+func (d *diskWatch) add(dir string, needed bool) {
+	const most, mostWhereDear = 10_000, 500
+	if w := d.watcher.Load(); w != nil && (w.Len() < mostWhereDear || watchingIsCheap && (needed || w.Len() < most)) {
+		w.Add(dir)
 	}
 }
 
@@ -44,57 +47,10 @@ func (s *server) startWatching() {
 		registration := protocol.Registration{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: encode(&options)}
 		s.conn.call(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{registration}}, nil)
 	}
-	if s.disk.watcher != nil || s.client.watches && !watchingIsCheap {
-		return
-	}
-	files := s.session.FS()
-	watcher, err := watch.New(func(dir string) bool {
-		name := filepath.Base(dir)
-		return name == ".git" || name == "node_modules" || s.disk.budget.Add(-1) < 0 || !isInCustomizations(dir) && files.Ignored(dir)
-	})
-	s.disk.watcher = watcher
-	s.logWatchError(err)
-}
-
-func isInCustomizations(dir string) bool {
-	return slices.ContainsFunc(strings.Split(dir, string(filepath.Separator)), func(name string) bool { return slices.Contains(antigravity.RootNames, name) })
-}
-
-// watchTree watches a workspace folder, up to a size: a home folder must not take all the watches of the system.
-func (s *server) watchTree(root string) {
-	if s.disk.watcher == nil {
-		return
-	}
-	if s.disk.budget.Store(500); watchingIsCheap {
-		s.disk.budget.Store(10_000)
-	}
-	s.logWatchError(s.disk.watcher.AddTree(root))
-	s.disk.budget.Store(math.MaxInt64)
-}
-
-// watchAround covers what a file depends on, which may lie outside the watched trees.
-func (s *server) watchAround(r *session.Result) {
-	if !watchingIsCheap && s.documents[r.File.Path] == nil {
-		return
-	}
-	s.watchFolder(r.File.Dir())
-	s.watchFolder(filepath.Dir(r.File.Real))
-	const mostFollowed = 100
-	for _, ref := range r.File.References[:min(len(r.File.References), mostFollowed)] {
-		if ref.Path == "" {
-			continue
-		}
-		dir := filepath.Dir(ref.Path)
-		for !ref.Exists() && !s.session.FS().Stat(dir).Exists() && filepath.Dir(dir) != dir {
-			dir = filepath.Dir(dir)
-		}
-		s.watchFolder(dir)
-	}
-}
-
-func (s *server) watchFolder(dir string) {
-	if s.disk.watcher != nil && filepath.IsAbs(dir) {
-		s.logWatchError(s.disk.watcher.AddFolder(dir))
+	if s.disk.watcher.Load() == nil && (watchingIsCheap || !s.client.watches) {
+		watcher, err := watch.New()
+		s.disk.watcher.Store(watcher)
+		s.logWatchError(err)
 	}
 }
 
@@ -106,7 +62,6 @@ func (s *server) logWatchError(err error) {
 }
 
 func (s *server) diskBatch(batch watch.Batch) {
-	s.logWatchError(batch.Err)
 	if batch.Lost {
 		clear(s.hooks.stamps)
 		for _, f := range s.folders {
@@ -138,8 +93,8 @@ func (s *server) changedOnDisk(why cause, paths ...string) {
 	if len(paths) == 0 {
 		return
 	}
-	for _, path := range paths {
-		if doc := s.documents[path]; doc != nil {
+	for path, doc := range s.documents {
+		if slices.ContainsFunc(disk.AllNames(path), func(name string) bool { return slices.Contains(paths, name) }) {
 			if doc.readMark() {
 				s.markEdited(doc)
 			}

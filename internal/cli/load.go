@@ -19,7 +19,8 @@ type loadFlags struct {
 	config        string
 	targetVersion string
 	global        bool
-	incremental   bool // no flag: set by a command that calls Session.Changed
+	incremental   bool                          // no flag: set by a command that calls Session.Changed
+	watch         func(dir string, needed bool) // no flag: for session.Options
 }
 
 func (l *loadFlags) register(cmd *cobra.Command) {
@@ -33,7 +34,7 @@ func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
 
 // open returns an empty session.
 func (a *app) open(l loadFlags) (session.Session, error) {
-	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental}
+	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, Watch: l.watch}
 	if l.config != "" {
 		options.ConfigFile = a.abs(l.config)
 	}

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +43,7 @@ func (a *app) watchCommand() *cobra.Command {
 type watchLoop struct {
 	session       session.Session
 	hookScheduler *scheduler.Scheduler
-	files         *watchedFiles
+	files         *watch.Watcher
 	screen        *watchScreen
 	noSandbox     bool
 	stopHooks     func() (unfinished bool) // waits until they have stopped
@@ -53,21 +51,22 @@ type watchLoop struct {
 }
 
 func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
-	s, err := a.load(ctx, f.loadFlags, args)
-	if err != nil {
-		return err
-	}
-	files, err := a.watchFiles(s, args, f.global)
+	files, err := watch.New()
 	if err != nil {
 		return err
 	}
 	defer files.Close()
+	f.watch = func(dir string, _ bool) { files.Add(dir) }
+	s, err := a.load(ctx, f.loadFlags, args)
+	if err != nil {
+		return err
+	}
 	w := &watchLoop{
 		session: s, hookScheduler: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s},
 		noSandbox: f.noSandbox, stopHooks: func() bool { return false },
 	}
 	defer func() { w.stopHooks() }()
-	if err := files.follow(w.hookScheduler.Watched()); err != nil {
+	if err := w.watchScripts(); err != nil {
 		return err
 	}
 	if w.screen.begin(nil) {
@@ -78,6 +77,12 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 		case <-ctx.Done():
 			return nil
 		case batch := <-files.Batches():
+			if batch.Lost {
+				batch.Paths = append(batch.Paths, a.dir)
+				for _, arg := range args {
+					batch.Paths = append(batch.Paths, a.abs(arg))
+				}
+			}
 			if err := w.saved(ctx, batch); err != nil {
 				return err
 			}
@@ -85,21 +90,21 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 	}
 }
 
-// saved fails only if changes would go unseen from now on.
+// watchScripts adds what the hooks run to what the session watches. It fails if changes would go unseen.
+func (w *watchLoop) watchScripts() error {
+	w.session.Watch(w.hookScheduler.Watched()...)
+	return w.files.Err()
+}
+
 func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
-	paths := w.files.changed(batch)
-	before := findingKeys(w.session.Results())
+	paths := batch.Paths
 	update := w.session.Changed(paths...)
 	touchesHooks := len(w.hookScheduler.Touched(paths...)) > 0
-	if slices.ContainsFunc(paths, func(path string) bool { return filepath.Base(path) == ".gitignore" }) {
-		batch.Err = errors.Join(batch.Err, w.files.addTrees())
-	}
-	if err := errors.Join(batch.Err, w.files.follow(w.hookScheduler.Watched())); err != nil {
+	if err := w.watchScripts(); err != nil {
 		return err
 	}
 	// Most saves in a project are of its own code, and must neither redraw the screen nor cut a run short.
-	isOurs := slices.ContainsFunc(paths, w.files.isChecked) || len(update.Removed) > 0
-	if !touchesHooks && !isOurs && (len(update.Checked) == 0 || slices.Equal(before, findingKeys(w.session.Results()))) {
+	if !touchesHooks && len(update.Checked)+len(update.Removed) == 0 {
 		return nil
 	}
 

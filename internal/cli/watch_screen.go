@@ -86,15 +86,6 @@ func findingKey(r *session.Result, f *lint.Finding) string {
 	return fmt.Sprintln(r.File.Path, f.Span, f.Rule, f.Severity, f.Message)
 }
 
-func findingKeys(results []*session.Result) (keys []string) {
-	for _, r := range results {
-		for i := range r.Findings {
-			keys = append(keys, findingKey(r, &r.Findings[i]))
-		}
-	}
-	return keys
-}
-
 func (s *watchScreen) progress(p scheduler.Progress) {
 	if p.Line != "" {
 		line := text.Printable(p.Line)

@@ -19,11 +19,11 @@ type Env struct {
 	Home   string // the user's home folder, or ""
 }
 
-// FS reads unsaved buffers before the disk. It notes each question, so that the file which asked
-// is checked again when the answer changes. Paths are absolute and clean.
+// FS reads unsaved buffers before the disk. It records each call as a dependency, so that
+// the file which asked is checked again when the answer changes. Paths are absolute and clean.
 type FS interface {
 	Stat(path string) Entry
-	List(dir string) []string // sorted names; none when it cannot be read
+	List(dir string) []string // sorted names, not to be changed; none when it cannot be read
 	Read(path string) (string, error)
 	Ignored(path string) bool // whether git would ignore it, checked from the ignore files alone
 }

@@ -34,6 +34,21 @@ func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
 	if d.foreign || !mayBeOurs(name) {
 		return Found{}, false
 	}
+	found := decide(f, func(f *Finder) *Found {
+		if v := f.verdictOn(d, name, named); v.kind != 0 {
+			if found, ok := f.found(d, d.child(name), v); ok {
+				return &found
+			}
+		}
+		return nil
+	})
+	if found == nil {
+		return Found{}, false
+	}
+	return *found, true
+}
+
+func (f *Finder) verdictOn(d *folder, name string, named bool) verdict {
 	v := f.ownFile(d, name, named)
 	if v.kind == 0 {
 		v.kind = f.publishingKind(d, name, named)
@@ -48,10 +63,7 @@ func (f *Finder) classify(d *folder, name string, named bool) (Found, bool) {
 		v = f.looseFile(d, name, named)
 		v.outside = true
 	}
-	if v.kind == 0 {
-		return Found{}, false
-	}
-	return f.found(d, d.child(name), v)
+	return v
 }
 
 // mayBeOurs is the quick test that the unrelated files of a large repository fail.

@@ -23,10 +23,29 @@ type Found struct {
 	Fault  string // why a folder could not be walked
 }
 
+// Disk is the file system as discovery sees it. All that discovery learns comes through it, so that
+// the analysis knows which changes call for another.
+type Disk interface {
+	model.FS
+	Entries(dir string) ([]disk.Entry, error)
+
+	// Decide returns what decide does. A change to the files that decide reads then matters only if it would return something else.
+	Decide(decide func(Disk) any) any
+}
+
+// decide is Disk.Decide for a method of the Finder that does not enter folders.
+func decide[T any](f *Finder, how func(*Finder) T) T {
+	return f.FS.Decide(func(files Disk) any {
+		inner := *f
+		inner.FS = files
+		return how(&inner)
+	}).(T)
+}
+
 // Finder looks at the disk as it is at one moment: it remembers the folders above the paths that it was given.
 // Its methods are not for concurrent use.
 type Finder struct {
-	FS   model.FS
+	FS   Disk
 	Home string
 
 	// Config returns the settings in a file, or for "" those of files that have none. A walk calls it concurrently.
@@ -55,7 +74,7 @@ func (f *Finder) folderAt(dir string) *folder {
 	if parent := filepath.Dir(dir); parent != dir {
 		d = f.step(f.folderAt(parent), filepath.Base(dir))
 		if disk.IsLink(dir) {
-			d.real = resolved(dir)
+			d.real = f.resolved(dir)
 		}
 	}
 	f.settle(d, f.probe(dir))
@@ -81,7 +100,7 @@ func (f *Finder) File(path string, named bool) (Found, bool) {
 		return f.found(d, path, verdict{kind: model.KindSkill, outside: true})
 	}
 	found, ok := f.classify(d, filepath.Base(path), named)
-	found.Real = resolved(path)
+	found.Real = f.resolved(path)
 	return found, ok
 }
 
@@ -164,7 +183,7 @@ func (f *Finder) Declare(ctx context.Context, by *model.FileInfo, declared model
 	if !ok {
 		return nil
 	}
-	found.Real = resolved(found.Path)
+	found.Real = f.resolved(found.Path)
 	return []Found{found}
 }
 
@@ -176,21 +195,6 @@ func (f *Finder) excused(registry *model.FileInfo, path string) []Found {
 	}
 	found.Misplaced = &model.Misplaced{Level: tree.Note, Message: text.Printable(filepath.Base(registry.Path)) + " excludes this, so Antigravity does not load it"}
 	return []Found{found}
-}
-
-// Shapes reports whether a change to path, which is not itself a checked file, could change what a walk finds.
-func (f *Finder) Shapes(path string) bool {
-	parent := f.folderAt(filepath.Dir(path))
-	for d := parent; d.parent != nil && !slices.Contains(f.Anchors, d.path); d = d.parent {
-		if d.isSkipped() {
-			return false
-		}
-	}
-	if name := filepath.Base(path); markOf(name) != 0 || parent.root != "" || f.FS.Stat(path).IsDir() {
-		return true
-	}
-	_, isOurs := f.File(path, false)
-	return isOurs
 }
 
 // Unique keeps one of the paths that lead to the same file: a named one, else one that Antigravity loads,

@@ -177,7 +177,10 @@ func (f *Finder) settle(d *folder, found marks) {
 		d.suites = d.path
 	}
 	d.otherPlugin = found&hasOtherManifest != 0
-	if found&(hasManifest|hasManifestFolder) != 0 && f.isPlugin(d, found) {
+	if found&(hasManifest|hasManifestFolder) == 0 {
+		return
+	}
+	if before := *d; decide(f, func(f *Finder) bool { return f.isPlugin(&before, found) }) {
 		d.becomePlugin()
 	}
 }

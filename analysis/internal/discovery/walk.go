@@ -105,7 +105,7 @@ func (w *walker) list(v visit, h *harvest) {
 			return
 		}
 	}
-	entries, err := disk.List(d.path)
+	entries, err := w.FS.Entries(d.path)
 	if err != nil {
 		h.add(w.unwalkable(d, disk.Cause(err)))
 		return
@@ -133,7 +133,7 @@ func (w *walker) entry(d *folder, e disk.Entry, h *harvest, descend bool) {
 	switch {
 	case isOurs && (!e.Type.IsDir() || d.container != "" && found.Misplaced == nil):
 		if isLink {
-			found.Real = resolved(found.Path)
+			found.Real = w.resolved(found.Path)
 		}
 		h.add(found, true)
 	case e.Type.IsDir():
@@ -175,7 +175,7 @@ func (w *walker) follow(followed map[string]bool) {
 	for _, v := range links {
 		d := w.step(v.parent, v.name)
 		mode, err := disk.Mode(d.path)
-		v.real = resolved(d.path)
+		v.real = w.resolved(d.path)
 		role := v.real + "\x00" + d.section + "\x00" + string(rune(d.depth))
 		switch {
 		case d.isSkipped() || err == nil && !mode.IsDir() || followed[role]:
@@ -199,7 +199,8 @@ func (w *walker) isSkillOrPlugin(d *folder) bool {
 	return d.isItemOf("skills") && w.exists(d.child(skillName)) || d.isItemOf("plugins") && w.manifestIn(d.path) != ""
 }
 
-func resolved(path string) string {
+func (f *Finder) resolved(path string) string {
+	f.FS.Stat(path) // records the links on its way
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}

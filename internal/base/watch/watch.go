@@ -1,7 +1,8 @@
-// Package watch reports saves under some folders, one batch for each burst of changes.
+// Package watch reports saves in some folders, one batch for each burst of changes.
 package watch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/aglint/aglint/internal/base/disk"
 )
 
 const (
@@ -28,26 +31,25 @@ const (
 type Batch struct {
 	Paths []string // files and folders that were written, made or removed; sorted
 	Lost  bool     // the system dropped events, so anything may have changed
-	Err   error    // a new folder could not be watched
 }
 
 // A Watcher watches folders rather than files, so it outlasts editors that save by renaming.
 type Watcher struct {
 	events  *fsnotify.Watcher
-	skip    func(dir string) bool
 	batches chan Batch
 
 	mu   sync.Mutex
-	dirs map[string]bool // true where new subfolders are watched too
+	dirs map[string]bool
+	err  error
 }
 
-// New returns a Watcher that never descends into a folder for which skip is true.
-func New(skip func(dir string) bool) (*Watcher, error) {
+// New returns a Watcher that watches nothing yet.
+func New() (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch files: %w", err)
 	}
-	w := &Watcher{events: events, skip: skip, batches: make(chan Batch), dirs: map[string]bool{}}
+	w := &Watcher{events: events, batches: make(chan Batch), dirs: map[string]bool{}}
 	go w.gather()
 	return w, nil
 }
@@ -58,57 +60,48 @@ func (w *Watcher) Batches() <-chan Batch { return w.batches }
 // Close stops watching, and closes Batches.
 func (w *Watcher) Close() error { return w.events.Close() }
 
-// AddTree watches a folder and all below it, now and later. It follows no link below root.
-func (w *Watcher) AddTree(root string) error { return w.addTree(root, func(string) {}) }
-
-// AddFolder watches what lies directly in a folder.
-func (w *Watcher) AddFolder(dir string) error { return w.add(dir, false) }
-
-func (w *Watcher) addTree(dir string, found func(path string)) error {
-	// The watch comes first, so that a file is either listed or reported.
-	if err := w.add(dir, true); err != nil {
-		return err
-	}
-	entries, _ := os.ReadDir(dir) // as for add
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if !entry.IsDir() {
-			found(path)
-		} else if !w.skip(path) {
-			if err := w.addTree(path, found); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (w *Watcher) add(dir string, deep bool) error {
+// Add watches what lies directly in a folder, or while that is missing, in the nearest one above it.
+// dir is a real path: two names for one folder would share one watch. Err tells of a failure.
+func (w *Watcher) Add(dir string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	wasDeep, watched := w.dirs[dir]
-	var err error
-	if !watched {
-		err = w.events.Add(dir)
+	for !w.dirs[dir] {
+		switch err := w.events.Add(dir); {
+		case err == nil:
+			w.dirs[dir] = true
+		case disk.IsAbsent(err) && filepath.Dir(dir) != dir:
+			dir = filepath.Dir(dir)
+		case disk.IsAbsent(err), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ELOOP), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):
+			return // what cannot be read holds nothing to check
+		case errors.Is(err, syscall.ENOSPC):
+			w.err = cmp.Or(w.err, fmt.Errorf("cannot watch %s: the system's limit is reached; name a smaller folder, or raise fs.inotify.max_user_watches", dir))
+			return
+		default:
+			w.err = cmp.Or(w.err, fmt.Errorf("cannot watch %s: %w", dir, err))
+			return
+		}
 	}
-	switch {
-	case err == nil:
-		w.dirs[dir] = deep || wasDeep
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
-		// What is gone or unreadable holds nothing to check.
-	case errors.Is(err, syscall.ENOSPC):
-		return fmt.Errorf("cannot watch %s: the system's limit is reached; name a smaller folder, or raise fs.inotify.max_user_watches", dir)
-	default:
-		return fmt.Errorf("cannot watch %s: %w", dir, err)
-	}
-	return nil
+}
+
+// Len returns how many folders are watched.
+func (w *Watcher) Len() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.dirs)
+}
+
+// Err returns why the first folder that could not be watched could not, or nil.
+func (w *Watcher) Err() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
 }
 
 // forget drops the watches on a folder that has moved or gone, which would go on reporting its old name.
 func (w *Watcher) forget(gone string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, ok := w.dirs[gone]; !ok {
+	if !w.dirs[gone] {
 		return
 	}
 	for dir := range w.dirs {
@@ -117,21 +110,6 @@ func (w *Watcher) forget(gone string) {
 			_ = w.events.Remove(dir) // the system may have dropped it already
 		}
 	}
-}
-
-// trees returns the outermost folders that are watched with all below them.
-func (w *Watcher) trees() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(w.dirs)), func(dir string) bool {
-		return !w.dirs[dir] || w.dirs[filepath.Dir(dir)]
-	})
-}
-
-func (w *Watcher) isDeep(dir string) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.dirs[dir]
 }
 
 // A burst is a batch in the making.
@@ -158,11 +136,11 @@ func (w *Watcher) gather() {
 				return
 			}
 			current.Lost = true
-			for _, root := range w.trees() { // new folders may be among what was lost
-				current.Err = errors.Join(current.Err, w.AddTree(root))
-			}
+			w.mu.Lock()
+			clear(w.dirs) // a folder may have gone and come back unseen
+			w.mu.Unlock()
 		case <-quiet:
-			if current.Paths = current.lasting(); len(current.Paths) > 0 || current.Lost || current.Err != nil {
+			if current.Paths = current.lasting(); len(current.Paths) > 0 || current.Lost {
 				ready = w.batches
 			}
 			current.began = time.Time{}
@@ -183,12 +161,9 @@ func (w *Watcher) note(b *burst, event fsnotify.Event) {
 	if event.Has(fsnotify.Remove) || event.Has(fsnotify.Rename) {
 		w.forget(path)
 	}
-	if info, err := os.Lstat(path); err == nil && info.IsDir() {
-		if !event.Has(fsnotify.Create) || w.skip(path) {
+	if event.Op == fsnotify.Write { // some systems say so of a folder, for a change inside it
+		if info, err := os.Lstat(path); err == nil && info.IsDir() {
 			return
-		}
-		if w.isDeep(filepath.Dir(path)) {
-			b.Err = errors.Join(b.Err, w.addTree(path, func(file string) { b.add(file, false) }))
 		}
 	}
 	b.add(path, event.Has(fsnotify.Create))

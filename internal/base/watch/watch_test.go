@@ -11,15 +11,16 @@ import (
 	"github.com/aglint/aglint/internal/base/testenv"
 )
 
-// watching changes into a new folder, and watches it.
+// watching changes into a new folder, and watches it and its folder a.
 func watching(t *testing.T, files map[string]string) *Watcher {
 	t.Helper()
 	root := testenv.Dir(t, files)
 	t.Chdir(root)
-	w, err := New(func(dir string) bool { return filepath.Base(dir) == "skipped" })
+	w, err := New()
 	must(t, err)
 	t.Cleanup(func() { w.Close() })
-	must(t, w.AddTree(root))
+	w.Add(root)
+	w.Add(filepath.Join(root, "a"))
 	return w
 }
 
@@ -46,7 +47,7 @@ func wantChanges(t *testing.T, w *Watcher, want []string, unwanted ...string) {
 	for len(want) > 0 {
 		select {
 		case batch := <-w.Batches():
-			must(t, batch.Err)
+			must(t, w.Err())
 			for _, path := range batch.Paths {
 				name, _ := filepath.Rel(root, path)
 				name = filepath.ToSlash(name)
@@ -81,31 +82,21 @@ func TestFileThatCameAndWentIsLeftOut(t *testing.T) {
 	}
 }
 
-func TestNewAndMovedFolders(t *testing.T) {
-	w := watching(t, map[string]string{"skipped/old": ""})
-	write(t, "skipped/old", "a/skipped/file", "a/b/c/first")
-	wantChanges(t, w, []string{"a/b/c/first"}, "skipped/old", "a/skipped/file")
-	write(t, "a/b/c/second")
-	wantChanges(t, w, []string{"a/b/c/second"})
-
+func TestAMovedFolderIsNotReportedUnderItsOldName(t *testing.T) {
+	w := watching(t, map[string]string{"a/file": ""})
 	must(t, os.Rename("a", "z"))
-	wantChanges(t, w, []string{"a", "z/b/c/first"})
-	write(t, "z/b/c/third")
-	wantChanges(t, w, []string{"z/b/c/third"}, "a/b/c/third")
-
-	must(t, os.RemoveAll("z"))
-	write(t, "z/b/again")
-	wantChanges(t, w, []string{"z/b/again"})
-	write(t, "z/b/later")
-	wantChanges(t, w, []string{"z/b/later"})
+	wantChanges(t, w, []string{"a", "z"})
+	write(t, "z/file", "last")
+	wantChanges(t, w, []string{"last"}, "a/file")
 }
 
-func TestSingleFolderInASkippedOne(t *testing.T) {
-	w := watching(t, map[string]string{"skipped/tools/gate.sh": ""})
-	dir, err := filepath.Abs("skipped/tools")
-	must(t, err, w.AddFolder(dir), w.AddFolder(filepath.Join(dir, "absent")))
-	write(t, "skipped/tools/below/file", "skipped/tools/gate.sh")
-	wantChanges(t, w, []string{"skipped/tools/gate.sh"}, "skipped/tools/below/file")
+func TestAMissingFolderIsWatchedFromAbove(t *testing.T) {
+	w := watching(t, map[string]string{"tools/gate.sh": ""})
+	dir, err := filepath.Abs("tools/not/yet")
+	must(t, err)
+	w.Add(dir)
+	write(t, "tools/not/yet/file", "tools/gate.sh")
+	wantChanges(t, w, []string{"tools/not", "tools/gate.sh"}, "tools/not/yet/file")
 }
 
 func TestChangesWaitForABusyReceiver(t *testing.T) {
@@ -116,6 +107,6 @@ func TestChangesWaitForABusyReceiver(t *testing.T) {
 	wantChanges(t, w, []string{"first", "second"})
 	must(t, w.Close())
 	for batch := range w.Batches() { // it must end
-		must(t, batch.Err)
+		t.Log(batch)
 	}
 }

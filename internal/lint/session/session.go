@@ -23,8 +23,12 @@ type Options struct {
 	Global        bool                // check the user's own folders too
 	ConfigFile    string              // settings for every file, in place of the nearest .aglint.yaml
 	TargetVersion antigravity.Version // in place of the settings'
-	Incremental   bool                // remember what each file asked of the disk, which Changed needs
+	Incremental   bool                // record dependencies; without them, any change checks every file again
 	Rules         []*lint.Rule        // nil for all
+
+	// Watch, in an Incremental session, is called with the real path of each folder that results depend on, before it is
+	// looked into. The folder may not exist. needed is false where a walk merely passes through. Calls are concurrent.
+	Watch func(dir string, needed bool)
 }
 
 // Session holds the checked files of some folders and keeps them current. It is safe for concurrent use.
@@ -40,6 +44,9 @@ type Session interface {
 
 	// Changed says that files or folders were created, changed or removed on disk.
 	Changed(paths ...string) Update
+
+	// Watch gives Options.Watch the folders of these paths too.
+	Watch(paths ...string)
 
 	// SetRunResults gives rules what running a file showed, or with nil takes it back. It has no effect
 	// unless the file still has the text of the one that was run, and lapses when that changes.
@@ -61,7 +68,7 @@ type Session interface {
 	// It changes nothing.
 	Fixed(path string, unsafe bool) (text string, fixes int)
 
-	// FS reads buffers before the disk.
+	// FS reads buffers before the disk. It remembers listings, so it is not to be kept.
 	FS() model.FS
 }
 

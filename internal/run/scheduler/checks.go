@@ -85,7 +85,11 @@ func (v *Scheduler) checks() []*check {
 	for _, r := range results {
 		hookCases = append(hookCases, casesOf(r, results, handlers)...)
 	}
-	return append(handlers, hookCases...)
+	all := append(handlers, hookCases...)
+	for _, c := range all { // a change is reported where a link leads
+		c.needs = needs{disk.AllNames(c.files...), disk.AllNames(c.folders...)}
+	}
+	return all
 }
 
 func ownNeeds(r *session.Result) needs {

@@ -36,13 +36,6 @@ func (c *Cache) Ignored(files model.FS, path string) bool {
 	return above.ignored || above.rules != nil && above.rules.Ignores(path, files.Stat(path).IsDir())
 }
 
-// Forget drops what was remembered.
-func (c *Cache) Forget() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.folders = nil
-}
-
 func (c *Cache) folder(files model.FS, dir string) folder {
 	f, known := c.folders[dir]
 	if known {
