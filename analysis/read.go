@@ -3,9 +3,11 @@ package analysis
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
+	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -33,15 +35,40 @@ func read(place model.FileInfo, format *antigravity.Format, content string, err 
 	case antigravity.Markdown:
 		f.Body = whole
 	}
-	if f.Doc == nil {
+	if findConflict(f); f.Doc == nil || f.ReadError != nil {
 		return f
 	}
 	if len(f.Doc.Errors) == 1 && f.Doc.Errors[0].Code == tree.OverLimit {
 		f.ReadError = overLimit(f.Doc.Errors[0].Span, f.Doc.Errors[0].Message)
 		return f
 	}
-	f.SchemaErrors = tree.Check(f.Doc.Root, format.Schema)
+	f.SchemaErrors = slices.DeleteFunc(tree.Check(f.Doc.Root, format.Schema), func(e tree.SchemaError) bool {
+		// Without its broken line, a YAML list can read as an object.
+		return e.Kind == tree.WrongType && format.Syntax != antigravity.JSON && e.Node.Parent == f.Doc.Root && f.Doc.Guessed(e.Span())
+	})
 	return f
+}
+
+// findConflict notes a merge conflict. One that breaks the file's syntax leaves nothing else worth saying.
+func findConflict(f *model.File) {
+	markers := text.ConflictMarkers(f.Text)
+	if len(markers) == 0 {
+		return
+	}
+	if f.Doc != nil && (f.Doc.Broken() && (f.Body.Len() == 0 || markers[0].Start < f.Body.Start) || f.Body.Len() > 0 && markers[0].Start == 0) {
+		f.Conflict, f.ReadError = markers[0], &model.Message{Span: markers[0], Text: text.HasConflict, Help: text.ResolveConflict}
+		return
+	}
+	// In prose it takes both ends, and a code block may only show an example.
+	items := markdown.Items(nil, new(*f))
+	for i, closing := range markers[1:min(len(markers), 100)] {
+		opening := markers[i]
+		isExample := slices.ContainsFunc(items, func(item markdown.Item) bool { return item.Span.Covers(opening) })
+		if f.Text[opening.Start] == '<' && f.Text[closing.Start] == '>' && f.Body.Covers(opening) && !isExample {
+			f.Conflict = opening
+			return
+		}
+	}
 }
 
 func parseFrontmatter(content string, block model.Frontmatter) *tree.Doc {
@@ -61,7 +88,6 @@ func overLimit(span text.Span, cause string) *model.Message {
 
 // faultIn says why a file's bytes are not text that can be checked, or returns nil.
 func faultIn(path, content string, err error) *model.Message {
-	const saveAsUTF8 = "save it as UTF-8"
 	switch {
 	case errors.Is(err, disk.ErrTooLarge):
 		return overLimit(text.Span{}, fmt.Sprintf("the file is larger than the limit of %d MiB", model.MaxFileSize>>20))
@@ -69,20 +95,10 @@ func faultIn(path, content string, err error) *model.Message {
 		return &model.Message{Text: "the file cannot be read: it is a symbolic link to something that does not exist"}
 	case err != nil:
 		return &model.Message{Text: "the file cannot be read: " + disk.Cause(err)}
-	case strings.HasPrefix(content, "\xFF\xFE\x00\x00"), strings.HasPrefix(content, "\x00\x00\xFE\xFF"):
-		return &model.Message{Text: "the file is saved as UTF-32, and only UTF-8 is read", Help: saveAsUTF8}
-	case isUTF16(content):
-		return &model.Message{Text: "the file is saved as UTF-16, and only UTF-8 is read", Help: saveAsUTF8 + "; in Windows PowerShell, > writes UTF-16"}
+	case text.WideEncoding(content) != "":
+		return &model.Message{Text: "the file is saved as " + text.WideEncoding(content) + ", and only UTF-8 is read", Help: "save it as UTF-8; in Windows PowerShell, > writes UTF-16"}
 	case strings.IndexByte(content, 0) >= 0:
 		return &model.Message{Text: "the file is binary, not text: it holds a NUL byte"}
 	}
 	return nil
-}
-
-// isUTF16 looks for a byte order mark, or for an opening in which every other byte is zero.
-func isUTF16(s string) bool {
-	if strings.HasPrefix(s, "\xFF\xFE") || strings.HasPrefix(s, "\xFE\xFF") {
-		return true
-	}
-	return len(s) >= 4 && (s[0] == 0) != (s[1] == 0) && (s[0] == 0) == (s[2] == 0) && (s[1] == 0) == (s[3] == 0)
 }

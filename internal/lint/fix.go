@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
@@ -34,6 +35,13 @@ func (fix *Fix) Apply(f *model.File) string {
 		return text.Apply(f.Text, fix.Edits)
 	}
 	return f.BOM + text.Apply(f.Text, fix.Edits)
+}
+
+// mayDamage reports whether a fix edits text whose meaning is in doubt, or would lose a byte that is not UTF-8.
+func (p *Pass) mayDamage(fix Fix) bool {
+	return p.Conflict.Len() > 0 || slices.ContainsFunc(fix.Edits, func(e text.Edit) bool {
+		return p.Doc.Guessed(e.Span) || !utf8.ValidString(e.Span.In(p.Text)) && utf8.ValidString(e.New)
+	})
 }
 
 // claims has two places for each byte, its halves, so that replacements may be neighbours

@@ -95,6 +95,7 @@ func (p *Pass) Report(f Finding) {
 		return
 	}
 	p.checkSpans(f)
+	f.Fixes = slices.DeleteFunc(f.Fixes, p.mayDamage)
 	secrets := p.secretsNear(f.Span)
 	f.Message, f.Help = p.mask(f.Message, secrets), p.mask(f.Help, secrets)
 	for i := range f.Details {

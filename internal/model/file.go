@@ -22,6 +22,7 @@ type File struct {
 	SchemaErrors []tree.SchemaError // Doc against Format.Schema; a parser drops those that its family's rules explain better
 	Frontmatter  Frontmatter
 	Body         text.Span // the Markdown
+	Conflict     text.Span // the first marker of a merge conflict, which is the ReadError too if it breaks the syntax
 
 	// The parser of the file's kind fills in the rest.
 	Content    any          // that kind's model, which a method named after it returns
@@ -93,6 +94,9 @@ func (f *File) faults() []Message {
 	var messages []Message
 	for _, e := range f.Doc.Errors {
 		messages = append(messages, Message{e.Span, e.Message, e.Help})
+	}
+	if f.Doc.Broken() { // the rest may be only its echo
+		return messages
 	}
 	for _, p := range f.SchemaErrors {
 		if p.Consequence.Level == tree.Error {

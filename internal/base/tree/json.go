@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -23,8 +24,15 @@ func readJSON(src string) *Doc {
 	if p.overLimit != nil {
 		return &Doc{Source: src, Errors: []SyntaxError{*p.overLimit}}
 	}
-	if p.at < len(src) && p.syntaxErrors == 0 {
-		p.fail(p.nextToken(), "text follows the end of the JSON value", nil)
+	if p.at < len(src) {
+		if p.guessAtBrackets(); p.syntaxErrors == 0 {
+			p.fail(p.nextToken(), "text follows the end of the JSON value", nil)
+		}
+	}
+	for i, e := range p.doc.Errors {
+		if p.doc.Guessed(e.Span) {
+			p.doc.Errors[i].Repair = nil
+		}
 	}
 	return p.doc
 }
@@ -48,12 +56,28 @@ func (p *jsonParser) peek() byte {
 }
 
 func (p *jsonParser) fail(span text.Span, message string, repair *Repair) {
+	p.failWith(Syntax, span, message, repair)
+}
+
+func (p *jsonParser) failWith(code ErrorCode, span text.Span, message string, repair *Repair) {
 	if !p.quiet && p.syntaxErrors < maxErrors {
 		p.syntaxErrors++
-		p.doc.Errors = append(p.doc.Errors, SyntaxError{Span: span, Message: message, Repair: repair})
+		p.doc.Errors = append(p.doc.Errors, SyntaxError{Code: code, Span: span, Message: message, Repair: repair})
 	}
-	p.quiet = true
+	if p.quiet = true; repair == nil {
+		p.guessFrom(span.Start)
+	}
 }
+
+// guessFrom puts a line and all after it in doubt: one lost quote turns the strings around it inside out.
+func (p *jsonParser) guessFrom(offset int) {
+	if p.doc.guessed == nil {
+		p.doc.guessed = []text.Span{{Start: text.LineAt(p.src, offset).Start, End: len(p.src)}}
+	}
+}
+
+// guessAtBrackets is for brackets that do not pair up, whose cause may be anywhere.
+func (p *jsonParser) guessAtBrackets() { p.guessFrom(0) }
 
 func (p *jsonParser) giveUp(message string) {
 	if p.overLimit == nil {
@@ -168,7 +192,7 @@ func (p *jsonParser) collection(n *Node) {
 func (p *jsonParser) closes(n *Node, closer byte, comma int) bool {
 	switch c := p.peek(); {
 	case p.at == len(p.src):
-		if p.syntaxErrors == 0 { // after another error, the count of brackets means little
+		if p.guessAtBrackets(); p.syntaxErrors == 0 { // after another error, the count of brackets means little
 			opening := text.Span{Start: n.Span.Start, End: n.Span.Start + 1}
 			p.fail(opening, fmt.Sprintf(`this "%s" is never closed by a "%c"`, opening.In(p.src), closer), nil)
 		}
@@ -179,7 +203,7 @@ func (p *jsonParser) closes(n *Node, closer byte, comma int) bool {
 		}
 		p.at++
 	case c == '}' || c == ']':
-		if p.syntaxErrors == 0 {
+		if p.guessAtBrackets(); p.syntaxErrors == 0 {
 			p.fail(p.nextToken(), fmt.Sprintf(`found "%c" where "%c" was expected`, c, closer), nil)
 		}
 		if len(p.open) < 2 || p.open[len(p.open)-2] != c { // it is not the parent's: take it as a typo for ours
@@ -200,6 +224,7 @@ func (p *jsonParser) closesBeforeKey(n *Node) bool {
 	if !strings.HasPrefix(after, ":") || strings.HasSuffix(key, `\`) {
 		return false
 	}
+	p.guessAtBrackets()
 	p.fail(text.Span{Start: p.at, End: p.at + len(key) + 2}, `the list before this key is never closed by a "]"`, nil)
 	return true
 }
@@ -216,8 +241,19 @@ func (p *jsonParser) stray() {
 }
 
 func (p *jsonParser) missingComma(previous *Node) {
-	end := previous.Span.End
-	p.fail(p.nextToken(), "a comma is missing before this", repairWith("Add the comma", true, text.Span{Start: end, End: end}, ","))
+	gap := text.Span{Start: previous.Span.End, End: p.at}
+	repair := repairWith("Add the comma", true, text.Span{Start: gap.Start, End: gap.Start}, ",")
+	if previous.Kind == String && mayGoOn(previous, gap.In(p.src)) {
+		repair = nil
+		p.guessFrom(gap.Start)
+	}
+	p.fail(p.nextToken(), "a comma is missing before this", repair)
+}
+
+// mayGoOn reports whether what closed a string, with no comma after it, may be a quote inside it, as in "cut -d " " -f1".
+func mayGoOn(s *Node, gap string) bool {
+	onOneLine := !strings.ContainsAny(gap, "\r\n")
+	return gap == "" || !unicode.IsSpace(rune(gap[0])) || onOneLine && strings.TrimRight(s.Text, " =") != s.Text
 }
 
 func (p *jsonParser) member(object *Node) *Node {
@@ -232,7 +268,7 @@ func (p *jsonParser) member(object *Node) *Node {
 	default:
 		key.Style, key.Span = Plain, p.nextToken()
 		key.Text, p.at = key.Span.In(p.src), key.Span.End
-		p.fail(key.Span, "the key "+text.Quote(key.Text)+" needs double quotes", p.quoteKey(key))
+		p.failWith(Quoting, key.Span, "the key "+text.Quote(key.Text)+" needs double quotes", p.quoteKey(key))
 	}
 	afterKey := p.at
 	if p.skipSpace(); p.peek() != ':' {
@@ -250,7 +286,7 @@ func (p *jsonParser) member(object *Node) *Node {
 }
 
 func (p *jsonParser) quoteKey(key *Node) *Repair {
-	if p.peek() != ':' {
+	if p.peek() != ':' || strings.ContainsAny(key.Text, "'`\\=‘’“”„«»") {
 		return nil
 	}
 	return repairWith("Quote the key", true, key.Span, QuoteJSON(key.Text))

@@ -40,7 +40,7 @@ var brokenJSON = []struct{ src, faults, repaired string }{
 	{`{"a": “b”}`, `“b” => a JSON string needs straight double quotes`, `{"a": "b"}`},
 	{`{"a": True}`, `True => JSON spells True as true`, `{"a": true}`},
 	{"{\"a\":\u00a01}", "\u00a0 => U+00A0 is not white space in JSON", `{"a": 1}`},
-	{`{"a": "x\y"}`, `\ => this backslash starts no JSON escape; write a backslash as \\`, `{"a": "x\\y"}`},
+	{`{"a": "x\y"}`, `\ => this backslash must be written \\ in JSON`, `{"a": "x\\y"}`},
 	{"{\"a\": \"x\ty\"}", "\t => a JSON string cannot hold a raw '\\t'", `{"a": "x\ty"}`},
 	{`{"a": NaN}`, `NaN => "NaN" is not a JSON value`, ""},
 	{"```json\n{}\n```", "```json => a Markdown code fence is not part of JSON", ""},
@@ -51,8 +51,8 @@ var brokenJSON = []struct{ src, faults, repaired string }{
 	{`{"a": [1}`, `} => found "}" where "]" was expected`, ""},
 	{`{"a": 1}}`, `} => text follows the end of the JSON value`, ""},
 	{"{\"a\": \"b,\n \"c\": 1}", `"b, => this string is not closed before the end of its line`, ""},
-	{`{"a": "echo "hi" there", "b": 1}`, `" => this quote ends the string early; write a quote inside a string as \"`, ""},
-	{`{"a": "echo '{"decision":"allow"}'", "b": 1}`, `" => this quote ends the string early; write a quote inside a string as \"`, ""},
+	{`{"a": "echo "hi" there", "b": 1}`, `" => a quote inside a string must be written \"`, ""},
+	{`{"a": "echo '{"decision":"allow"}'", "b": 1}`, `" => a quote inside a string must be written \"`, ""},
 	{"{\"a\": [{}\n \"b\": 1}", `"b" => the list before this key is never closed by a "]"`, ""},
 	{"{\"a\": [{},\n \"b\": 1}", `"b" => the list before this key is never closed by a "]"`, ""},
 	{" \n", ` => the file is empty, which is not valid JSON`, ""},
@@ -174,4 +174,30 @@ func FuzzJSON(f *testing.F) {
 			t.Fatalf("decoded %#v, want %#v", doc.Root.Value(), want)
 		}
 	})
+}
+
+func TestNoRepairWhereTheEndsOfAStringAreInDoubt(t *testing.T) {
+	for _, src := range []string{
+		"{\"c\": \"echo\n'$HOME is done' >&2\"}", `{"c": grep -q '$done' notes.txt}`, `{'c': 'echo 'all done' >&2'}`, `{"c":“echo “hi” >&2”}`,
+		`["cut -d " " -f1"]`, `['a''b']`, `[“a", "b”]`, `{‘c’: 1}`, `{'c': 1`, `{'c': 1}}`, "[\"curl \"//x\"\",\n\"b\"]",
+	} {
+		if doc := ParseJSON(src); repaired(doc) != src || !doc.Guessed(text.Span{}) {
+			t.Errorf("%s is repaired to %s", src, repaired(doc))
+		}
+	}
+}
+
+func TestRepairsKeepWhatTheyNeedNotChange(t *testing.T) {
+	for src, want := range map[string]string{
+		"'caf\xe9 \\u00e9 it\\'s'":           "\"caf\xe9 \\u00e9 it's\"",
+		`"C:\Program Files\nodejs\node.exe"`: `"C:\\Program Files\\nodejs\\node.exe"`,
+		`"py scripts\tools\guard.py \"a\""`:  `"py scripts\\tools\\guard.py \"a\""`,
+		`"\\host\share\new"`:                 `"\\\\host\\share\\new"`,
+		`"C:\\Users\me\tom"`:                 `"C:\\Users\\me\\tom"`,
+		`"grep '\.env'\necho done"`:          `"grep '\\.env'\necho done"`,
+	} {
+		if got := repaired(ParseJSON(src)); got != want {
+			t.Errorf("%s is repaired to %s, want %s", src, got, want)
+		}
+	}
 }

@@ -108,14 +108,33 @@ func (p *jsonParser) quoted(n *Node) {
 	if n.Span.Start == 0 || strings.IndexByte(" \t\r\n:,[{", p.src[n.Span.Start-1]) >= 0 {
 		p.quiet = false // not so for a quote in the middle of a broken string
 	}
+	start, known := p.at, len(p.doc.Errors)
 	closed := p.stringContent(n, closing)
 	n.Kind, n.Span.End = String, p.at
 	switch {
 	case !closed:
 		p.fail(n.Span, "this string is not closed before the end of its line", nil)
+		return
 	case opening != `"`:
-		p.fail(n.Span, "a JSON string needs straight double quotes", repairWith("Use double quotes", true, n.Span, QuoteJSON(n.Text)))
+		p.failWith(Quoting, n.Span, "a JSON string needs straight double quotes", requote(n.Span, p.src[start:p.at-len(closing)], opening))
 	}
+	if errs := p.doc.Errors[known:]; len(errs) > 0 && errs[0].Span.In(p.src) == `\` {
+		errs[0].Repair = DoubleBackslashes(p.src, text.Span{Start: start, End: p.at - len(closing)})
+	}
+}
+
+// requote puts double quotes round the content of a string, whose other bytes stay. It returns nil if the string's
+// ends are in doubt: its own opening quote is inside it, or a double quote that seems to close it.
+func requote(span text.Span, content, opening string) *Repair {
+	_, rest, _ := strings.Cut(content, `"`)
+	if opening != "'" && strings.Contains(content, "“") || strings.IndexAny(strings.TrimLeft(rest, " "), ",:}]") == 0 {
+		return nil
+	}
+	escaped := strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `\'`, `'`, `"`, `\"`)
+	if opening != "'" && strings.Contains(content, `\'`) {
+		return nil
+	}
+	return repairWith("Use double quotes", true, span, `"`+escaped.Replace(content)+`"`)
 }
 
 // rejoin recovers from unescaped quotes inside a string, as in "echo "hi"": text right after the closing
@@ -125,7 +144,7 @@ func (p *jsonParser) rejoin(n *Node) {
 	if p.at == len(p.src) || p.src[p.at-1] != '"' || strings.IndexByte(" \t\r\n,:}]/\"", p.peek()) >= 0 {
 		return
 	}
-	p.fail(text.Span{Start: p.at - 1, End: p.at}, `this quote ends the string early; write a quote inside a string as \"`, nil)
+	p.fail(text.Span{Start: p.at - 1, End: p.at}, `a quote inside a string must be written \"`, nil)
 	line, _, _ := strings.Cut(p.src[p.at:min(p.at+searched, len(p.src))], "\n")
 	quotes := 1
 	for i := range len(line) {
@@ -194,8 +213,7 @@ func (p *jsonParser) escape(closing string) rune {
 		}
 	}
 	span := text.Span{Start: p.at, End: p.at + 1}
-	// Unsafe: in a Windows path, a neighbour such as \t is valid and just as wrong.
-	p.fail(span, `this backslash starts no JSON escape; write a backslash as \\`, repairWith("Double the backslash", false, span, `\\`))
+	p.fail(span, `this backslash must be written \\ in JSON`, &Repair{}) // quoted fills it in, once the string's end is known
 	p.at++
 	return '\\'
 }

@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -69,7 +70,8 @@ type Doc struct {
 	Root   *Node  // nil when there is no value
 	Errors []SyntaxError
 
-	broken bool
+	broken  bool
+	guessed []text.Span // where an error leaves it open what was meant
 }
 
 // finished settles Broken once, since every fix asks.
@@ -78,6 +80,17 @@ func (d *Doc) finished() *Doc {
 		d.broken = d.broken || e.Code != Comment && e.Code != TrailingComma && e.Code != UnquotedColon
 	}
 	return d
+}
+
+// Guessed reports whether the parser had to guess at some of span. An edit there could change what the author meant.
+func (d *Doc) Guessed(span text.Span) bool {
+	return d != nil && slices.ContainsFunc(d.guessed, func(g text.Span) bool { return g.Start <= span.End && span.Start <= g.End })
+}
+
+// SetRepair is for a parser that knows what was meant by the text of an error, which is then no guess.
+func (d *Doc) SetRepair(i int, repair *Repair) {
+	d.Errors[i].Repair = repair
+	d.guessed = slices.DeleteFunc(d.guessed, func(g text.Span) bool { return g.Covers(d.Errors[i].Span) })
 }
 
 // SyntaxError is a fault in a document's syntax.
@@ -103,6 +116,7 @@ type ErrorCode uint8
 const (
 	Syntax        ErrorCode = iota
 	Empty                   // no JSON value at all
+	Quoting                 // a JSON key or string without its double quotes
 	Comment                 // in JSON
 	TrailingComma           // in JSON
 	UnquotedColon           // ": " in a plain YAML value, which the tree holds as the author meant it

@@ -23,6 +23,9 @@ func readYAML(src string, part text.Span) *Doc {
 		doc.Errors = []SyntaxError{{Code: OverLimit, Message: message}}
 		return doc
 	}
+	if bad := text.NotUTF8(part.In(src)); bad >= 0 {
+		return readLegacyYAML(src, part, part.Start+bad)
+	}
 	if doc.Root = parseFlatYAML(src, part); doc.Root != nil {
 		return doc
 	}

@@ -22,9 +22,9 @@ var brokenYAML = []struct{ src, faults, repaired string }{
 	{"d: one\ntwo more\nand three\n", `two more => this line is not "key: value"`, "d: one\n  two more\n  and three\n"},
 	{"d: \"open\n", `d: "open => a quote on this line is never closed`, ""},
 	{"d:\n\tx: 1\n", `x: 1 => YAML cannot be indented with a tab`, ""},
-	{"d:\n  - x: 1\n  - y: a: b\n  - z: 3\n", `- y: a: b => invalid YAML: mapping values are not allowed in this context`, ""},
-	{"d: one\n  e: two\n", `e: two => invalid YAML: mapping values are not allowed in this context`, ""},
-	{"d: [a, b\n", `d: [a, b => invalid YAML: did not find expected ',' or ']'`, ""},
+	{"d:\n  - x: 1\n  - y: a: b\n  - z: 3\n", `- y: a: b => this line is invalid YAML`, ""},
+	{"d: one\n  e: two\n", `e: two => this line is invalid YAML`, ""},
+	{"d: [a, b\n", `d: [a, b => this line is invalid YAML`, ""},
 }
 
 func TestYAMLErrorsArePlacedAndLeaveOtherEntriesUsable(t *testing.T) {

@@ -1,9 +1,12 @@
 package tree
 
 import (
+	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -34,8 +37,25 @@ func (b *yamlBuilder) recoverFrom(err error, doc *Doc, part text.Span) {
 	}
 	if len(doc.Errors) == 0 { // every entry is valid alone, so they do not fit together
 		line := r.failingLine(part.In(b.src), yamlProblem(err)).Shift(part.Start)
-		doc.Errors = append(doc.Errors, lineError(b.src, line, yamlProblem(err)))
+		doc.Errors, doc.guessed = append(doc.Errors, lineError(b.src, line, yamlProblem(err))), []text.Span{part}
 	}
+	if i := slices.IndexFunc(doc.Errors, func(e SyntaxError) bool { return e.Message == fenceInYAML }); i >= 0 {
+		doc.Errors = doc.Errors[i : i+1] // the others are its closing line, and the prose around it
+	}
+}
+
+// readLegacyYAML gives one error for text that is not UTF-8, and reads the rest with a letter in place of each odd byte.
+func readLegacyYAML(src string, part text.Span, bad int) *Doc {
+	plain := []byte(src)
+	for at := bad; at < part.End; at++ {
+		if plain[at] >= utf8.RuneSelf {
+			plain[at] = 'x'
+		}
+	}
+	doc := readYAML(string(plain), part)
+	doc.Source, doc.guessed = src, []text.Span{part}
+	doc.Errors = []SyntaxError{{Span: text.Span{Start: bad, End: bad + 1}, Message: fmt.Sprintf("the byte 0x%02X is not UTF-8", src[bad]), Help: text.SaveAsUTF8}}
+	return doc
 }
 
 // topLevelEntries cuts part before each line that starts a key in the first column.
@@ -74,6 +94,7 @@ func (r *yamlRecovery) entry(span text.Span, overall string) []*Node {
 		line := r.failingLine(s, problem)
 		if attempt == 0 {
 			r.doc.Errors = append(r.doc.Errors, lineError(r.src, line.Shift(span.Start), problem))
+			r.doc.guessed = append(r.doc.guessed, text.Trim(r.src, span))
 		}
 		if line.Start == 0 || r.budget <= 0 {
 			break
@@ -177,6 +198,7 @@ func (r *yamlRecovery) unquotedValue(entry text.Span, problem string) *Node {
 		return nil
 	}
 	align(value, r.src[:span.End], span.Start)
+	safe = safe && !strings.Contains(written, " #") // that may start a comment
 	fault.Repair = repairWith("Quote the value", safe, span, quoteYAML(value.Text))
 	r.doc.Errors = append(r.doc.Errors, fault)
 	return value
@@ -203,9 +225,14 @@ func colonIn(s string) int {
 	return -1
 }
 
-// noBreakSpace recognises the space that comes with text pasted from a page, where YAML needs a real one.
-func noBreakSpace(src string, line text.Span) (SyntaxError, bool) {
+const fenceInYAML = "a Markdown code fence is not part of YAML"
+
+// pasted recognises what comes with text from a page or a chat: a code fence, or an odd space where YAML needs a real one.
+func pasted(src string, line text.Span) (SyntaxError, bool) {
 	const space = "\u00A0"
+	if s := line.In(src); strings.HasPrefix(s, "```") || strings.HasPrefix(s, "~~~") {
+		return SyntaxError{Span: text.Trim(src, line), Message: fenceInYAML, Help: "keep only the lines between the two fences"}, true
+	}
 	before, _, found := strings.Cut(line.In(src), space)
 	if lead := strings.TrimSpace(before); !found || lead != "" && lead != "-" && !strings.HasSuffix(lead, ":") {
 		return SyntaxError{}, false
@@ -215,7 +242,7 @@ func noBreakSpace(src string, line text.Span) (SyntaxError, bool) {
 }
 
 func notAPair(src string, line text.Span) SyntaxError {
-	if fault, ok := noBreakSpace(src, line); ok {
+	if fault, ok := pasted(src, line); ok {
 		return fault
 	}
 	fault := SyntaxError{Span: text.Trim(src, line), Message: `this line is not "key: value"`, Help: "indent it if it continues the value above"}
@@ -238,19 +265,19 @@ func yamlProblem(err error) string {
 
 // lineError says in plain words what yaml.v3 found wrong with a line.
 func lineError(src string, line text.Span, problem string) SyntaxError {
-	if fault, ok := noBreakSpace(src, line); ok {
+	if fault, ok := pasted(src, line); ok {
 		return fault
 	}
-	fault := SyntaxError{Span: text.Trim(src, line), Message: "invalid YAML: " + problem}
+	fault := SyntaxError{Span: text.Trim(src, line), Message: "this line is invalid YAML", Help: "the YAML reader says: " + problem}
 	switch {
 	case strings.Contains(text.Indent(src, line.Start), "\t"):
 		fault.Message, fault.Help = "YAML cannot be indented with a tab", "use spaces"
 	case strings.HasPrefix(problem, "found unexpected end of stream"):
-		fault.Message = "a quote on this line is never closed"
+		fault.Message, fault.Help = "a quote on this line is never closed", ""
 	case strings.HasPrefix(problem, "mapping values"):
-		fault.Help = `check this line's indentation, and quote any value that holds ": "`
+		fault.Help = `check its indentation, and quote any value that holds ": " (` + problem + ")"
 	case strings.HasPrefix(problem, "did not find expected key"), strings.HasPrefix(problem, "did not find expected '-'"):
-		fault.Help = "check this line's indentation and quotes"
+		fault.Help = "check its indentation and quotes (" + problem + ")"
 	case strings.HasPrefix(problem, "found unknown escape"):
 		fault.Help = "inside double quotes a backslash starts an escape; use single quotes"
 	}

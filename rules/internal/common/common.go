@@ -5,8 +5,8 @@ import "github.com/aglint/aglint/internal/lint"
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
-	fileUnreadable, fileOverLimit, fileBOM, fileNotUTF8, fileMisplaced, folderIncomplete,
-	jsonSyntax, jsonComment, jsonTrailingComma, yamlSyntax, yamlUnquotedColon, descriptionCut, frontmatterMissing,
+	fileUnreadable, fileConflicted, fileOverLimit, fileBOM, fileNotUTF8, fileMisplaced, folderIncomplete,
+	jsonSyntax, jsonComment, jsonTrailingComma, yamlSyntax, yamlUnquotedColon, descriptionCut, pathEscaped, frontmatterMissing,
 	fieldType, fieldValue, fieldUnknown, fieldMissing, fieldRepeated,
 	suppressionInvalid, suppressionUnused,
 }

@@ -2,7 +2,6 @@ package common
 
 import (
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -22,9 +21,26 @@ var fileUnreadable = &lint.Rule{
 	Kinds:    model.AnyKind,
 	Stage:    lint.OnFileInfo,
 	Run: func(p *lint.Pass) {
-		if p.ReadError != nil {
+		if p.ReadError != nil && p.Conflict.Len() == 0 {
 			p.Report(shared.FindingOf(*p.ReadError))
 		}
+	},
+}
+
+var fileConflicted = &lint.Rule{
+	Name:     "file-merge-conflict",
+	Summary:  "file has an unresolved merge conflict",
+	Severity: lint.Error,
+	Kinds:    withContent,
+	Stage:    lint.OnFileInfo,
+	Run: func(p *lint.Pass) {
+		consequence := tree.Consequence{Level: tree.Warning, Text: "the agent reads both sides"}
+		if p.Conflict.Len() == 0 {
+			return
+		} else if p.ReadError != nil {
+			consequence = p.Format.Unparseable
+		}
+		p.Report(lint.Finding{Severity: lint.SeverityOf(consequence.Level), Span: p.Conflict, Message: consequence.After(text.HasConflict), Help: text.ResolveConflict})
 	},
 }
 
@@ -54,7 +70,7 @@ func checkBOM(p *lint.Pass) {
 	}
 	p.Report(lint.Finding{
 		Severity: lint.SeverityOf(p.Format.BOM.Level(p.Target.Version)),
-		Message:  tolerated(p, p.Format.BOM, "the file starts with a UTF-8 byte order mark (BOM)"),
+		Message:  tolerated(p, p.Format.BOM, "there is a byte order mark (BOM)"),
 		Help:     "save it as UTF-8 without a BOM",
 		Fixes:    []lint.Fix{{Title: "Remove the BOM", Safe: true, Edits: []text.Edit{{}}, DropsBOM: true}},
 	})
@@ -64,7 +80,7 @@ func checkBOM(p *lint.Pass) {
 func tolerated(p *lint.Pass, t antigravity.Support, fact string) string {
 	switch version := p.Target.Version; {
 	case t.Since == antigravity.Always:
-		return fact + "; Antigravity's loader accepts it, but stricter readers do not"
+		return fact + ", which only lenient readers such as Antigravity accept"
 	case t.Accepts(version):
 		return fmt.Sprintf("%s, which Antigravity accepts only from version %s", fact, t.Since)
 	case t.Level(version) != tree.Error:
@@ -84,18 +100,12 @@ var fileNotUTF8 = &lint.Rule{
 }
 
 func checkUTF8(p *lint.Pass) {
-	if utf8.ValidString(p.Text) || p.Doc != nil && p.Doc.Broken() {
-		return
-	}
-	for at, r := range p.Text {
-		if _, size := utf8.DecodeRuneInString(p.Text[at:]); r == utf8.RuneError && size == 1 {
-			p.Report(lint.Finding{
-				Span:    text.Span{Start: at, End: at + 1},
-				Message: fmt.Sprintf("the byte 0x%02X is not UTF-8, so this character will be garbled", p.Text[at]),
-				Help:    "the file was probably saved in a legacy encoding such as Windows-1252; save it as UTF-8",
-			})
-			return
-		}
+	if at := text.NotUTF8(p.Text); at >= 0 && (p.Doc == nil || !p.Doc.Broken()) {
+		p.Report(lint.Finding{
+			Span:    text.Span{Start: at, End: at + 1},
+			Message: fmt.Sprintf("the byte 0x%02X is not UTF-8, so this character will be garbled", p.Text[at]),
+			Help:    text.SaveAsUTF8,
+		})
 	}
 }
 

@@ -18,7 +18,9 @@ var jsonSyntax = &lint.Rule{
 	Kinds:    withContent,
 	Run: func(p *lint.Pass) {
 		if p.Format.Syntax == antigravity.JSON {
-			reportSyntax(p, func(e *tree.SyntaxError) bool { return e.Code == tree.Syntax || e.Code == tree.Empty })
+			reportSyntax(p, func(e *tree.SyntaxError) bool {
+				return e.Code == tree.Syntax || e.Code == tree.Quoting || e.Code == tree.Empty
+			})
 		}
 	},
 }
@@ -45,31 +47,26 @@ func syntaxErrors(p *lint.Pass) []tree.SyntaxError {
 // reportSyntax gives one finding for all the wrong quotes of a JSON file, which come from one habit or one paste.
 func reportSyntax(p *lint.Pass, wanted func(*tree.SyntaxError) bool) {
 	var findings []lint.Finding
-	var requote *lint.Fix
+	first := -1 // the finding about quotes
 	for _, e := range syntaxErrors(p) {
 		if !wanted(&e) {
 			continue
 		}
-		isQuoting := p.Format.Syntax == antigravity.JSON && isRequoting(p, e.Repair)
-		if isQuoting && requote != nil {
-			requote.Title, requote.Safe = "Use double quotes throughout", requote.Safe && e.Repair.Safe
-			requote.Edits = slices.Concat(requote.Edits, e.Repair.Edits)
+		if first >= 0 && e.Code == tree.Quoting {
+			if fixes := findings[first].Fixes; fixes != nil {
+				fixes[0].Title, fixes[0].Edits = "Use double quotes throughout", slices.Concat(fixes[0].Edits, e.Repair.Edits)
+			}
 			continue
+		} else if e.Code == tree.Quoting {
+			first = len(findings)
 		}
 		consequence := p.Format.Unparseable
 		f := lint.Finding{Severity: lint.SeverityOf(consequence.Level), Span: e.Span, Message: consequence.After(e.Message), Help: e.Help, Fixes: lint.FixesOf(e.Repair)}
-		if findings = append(findings, f); isQuoting {
-			requote = &f.Fixes[0]
-		}
+		findings = append(findings, f)
 	}
 	for _, f := range findings {
 		p.Report(f)
 	}
-}
-
-// isRequoting reports whether a repair puts a double quote where a key or a string starts without one.
-func isRequoting(p *lint.Pass, repair *tree.Repair) bool {
-	return repair != nil && strings.HasPrefix(repair.Edits[0].New, `"`) && !strings.HasPrefix(p.Text[repair.Edits[0].Span.Start:], `"`)
 }
 
 var jsonComment = &lint.Rule{
@@ -96,13 +93,13 @@ func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
 		if e.Code != code {
 			continue
 		}
-		if n := len(findings); n > 0 && strings.TrimSpace(p.Text[end:e.Span.Start]) == "" {
+		if n := len(findings); n == 0 || strings.TrimSpace(p.Text[end:e.Span.Start]) != "" {
+			findings = append(findings, lenientFinding(p, p.Format.Comments, fact, e))
+		} else if e.Repair != nil {
 			fix := &findings[n-1].Fixes[0]
 			edit := e.Repair.Edits[0]
 			edit.Span.Start = max(edit.Span.Start, fix.Edits[len(fix.Edits)-1].Span.End)
 			fix.Edits = append(fix.Edits, edit)
-		} else {
-			findings = append(findings, lenientFinding(p, p.Format.Comments, fact, e))
 		}
 		end = e.Span.End
 	}
@@ -113,8 +110,9 @@ func reportLenient(p *lint.Pass, code tree.ErrorCode, fact string) {
 
 func lenientFinding(p *lint.Pass, t antigravity.Support, fact string, e tree.SyntaxError) lint.Finding {
 	f := lint.Finding{Severity: lint.SeverityOf(t.Level(p.Target.Version)), Span: e.Span, Message: tolerated(p, t, fact), Help: e.Help}
-	f.Fixes = lint.FixesOf(e.Repair)
-	f.Fixes[0].Edits = append([]text.Edit(nil), e.Repair.Edits...) // the parser's are shared
+	if f.Fixes = lint.FixesOf(e.Repair); f.Fixes != nil {
+		f.Fixes[0].Edits = slices.Clone(e.Repair.Edits) // the parser's are shared
+	}
 	return f
 }
 
@@ -126,7 +124,7 @@ var yamlUnquotedColon = &lint.Rule{
 	Run: func(p *lint.Pass) {
 		for _, e := range syntaxErrors(p) {
 			if isColonInDescription(p, &e) {
-				p.Report(lenientFinding(p, p.Format.UnquotedColon, "an unquoted colon makes the description invalid YAML", e))
+				p.Report(lenientFinding(p, p.Format.UnquotedColon, "an unquoted colon is invalid YAML", e))
 			}
 		}
 	},

@@ -91,7 +91,7 @@ func repairListOfGlobs(f *model.File, globs *tree.Node) bool {
 	}
 	joined := tree.QuoteJSON(strings.Join(items, ", "))
 	f.Doc.Errors[i].Help = "write the patterns as one string in quotes, separated by commas"
-	f.Doc.Errors[i].Repair = &tree.Repair{Title: "Join them into one string", Safe: true, Edits: []text.Edit{{Span: value, New: " " + joined}}}
+	f.Doc.SetRepair(i, &tree.Repair{Title: "Join them into one string", Safe: true, Edits: []text.Edit{{Span: value, New: " " + joined}}})
 	return true
 }
 
