@@ -85,8 +85,8 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func TestOnlyTheSandboxStartsTheUsersPrograms(t *testing.T) {
-	// The policy parser starts the system's Python on a program of ours, with the user's text as its input.
-	allowed := []string{"internal/run/sandbox", "analysis/internal/parse/policy", "analysis/internal/syntax/python", "internal/base/testenv"}
+	// syntax/python starts the system's Python on a program of ours, with the user's text as its input.
+	allowed := []string{"internal/run/sandbox", "analysis/internal/syntax/python", "internal/base/testenv"}
 	for pkg, imported := range imports(t) {
 		isAllowed := slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(pkg+"/", a+"/") })
 		if slices.Contains(imported, "os/exec") && !isAllowed {

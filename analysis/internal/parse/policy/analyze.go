@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
@@ -21,28 +22,28 @@ type analyzer struct {
 	out   *model.Policies
 	steps int
 
-	built     map[*node]*builtCall
+	built     map[*python.Node]*builtCall
 	targets   map[text.Span]*model.PolicyTarget
 	faulted   map[text.Span]bool
 	inspected map[callback]bool
-	included  map[*node]bool // expressions that are part of a list
+	included  map[*python.Node]bool // expressions that are part of a list
 	tame      map[*variable]bool
-	returned  map[*node][]*node
+	returned  map[*python.Node][]*python.Node
 }
 
-func analyze(src string, root *node) *model.Policies {
+func analyze(src string, root *python.Node) *model.Policies {
 	a := &analyzer{
 		names: resolveNames(root), src: src,
-		built: map[*node]*builtCall{}, targets: map[text.Span]*model.PolicyTarget{}, faulted: map[text.Span]bool{},
-		inspected: map[callback]bool{}, included: map[*node]bool{}, tame: map[*variable]bool{}, returned: map[*node][]*node{},
+		built: map[*python.Node]*builtCall{}, targets: map[text.Span]*model.PolicyTarget{}, faulted: map[text.Span]bool{},
+		inspected: map[callback]bool{}, included: map[*python.Node]bool{}, tame: map[*variable]bool{}, returned: map[*python.Node][]*python.Node{},
 	}
 	a.out = &model.Policies{Names: a.defined}
-	for n := range root.walk() {
-		if n.is("Call") {
+	for n := range root.Walk() {
+		if n.Is("Call") {
 			a.readCall(n)
 		}
 	}
-	for n := range root.walk() {
+	for n := range root.Walk() {
 		a.readUse(n)
 	}
 	a.readLooseLists(root)
@@ -72,28 +73,28 @@ func rename(span text.Span, to string) *tree.Repair {
 }
 
 // literal returns the string that an expression stands for.
-func (a *analyzer) literal(n *node) (model.Literal, bool) {
-	if n = a.value(n); !n.is("str") {
+func (a *analyzer) literal(n *python.Node) (model.Literal, bool) {
+	if n = a.value(n); !n.Is("str") {
 		return model.Literal{}, false
 	}
-	written := n.span.In(a.src)
+	written := n.Span.In(a.src)
 	unprefixed := strings.TrimLeft(written, "rRuU")
-	if len(unprefixed) == len(n.text)+2 && unprefixed[1:len(unprefixed)-1] == n.text {
-		return model.Literal{Value: n.text, Span: text.Span{Start: n.span.End - 1 - len(n.text), End: n.span.End - 1}, Verbatim: true}, true
+	if len(unprefixed) == len(n.Text)+2 && unprefixed[1:len(unprefixed)-1] == n.Text {
+		return model.Literal{Value: n.Text, Span: text.Span{Start: n.Span.End - 1 - len(n.Text), End: n.Span.End - 1}, Verbatim: true}, true
 	}
-	return model.Literal{Value: n.text, Span: n.span}, true
+	return model.Literal{Value: n.Text, Span: n.Span}, true
 }
 
 // target returns the tool that a string or a member of BuiltinTools names, or nil.
-func (a *analyzer) target(n *node) *model.PolicyTarget {
+func (a *analyzer) target(n *python.Node) *model.PolicyTarget {
 	t := &model.PolicyTarget{}
-	if n = a.value(n); n.is("Attribute") && n.text == "value" {
-		n = a.value(n.get("value"))
+	if n = a.value(n); n.Is("Attribute") && n.Text == "value" {
+		n = a.value(n.Get("value"))
 	}
 	var ok bool
-	if n.is("Attribute") && a.sdkName(n.get("value")) == "BuiltinTools" {
-		t.Literal, t.IsMember = model.Literal{Value: n.text, Span: n.nameSpan(a.src), Verbatim: true}, true
-		if tool := antigravity.SDKToolOfMember(n.text); tool != nil {
+	if n.Is("Attribute") && a.sdkName(n.Get("value")) == "BuiltinTools" {
+		t.Literal, t.IsMember = model.Literal{Value: n.Text, Span: n.NameSpan(a.src), Verbatim: true}, true
+		if tool := antigravity.SDKToolOfMember(n.Text); tool != nil {
 			t.Value = tool.Name
 		}
 	} else if t.Literal, ok = a.literal(n); !ok {
@@ -113,21 +114,21 @@ func (a *analyzer) note(t *model.PolicyTarget, decision model.PolicyDecision) {
 }
 
 // loopItems returns what a loop's variable runs over, where that is written out.
-func (a *analyzer) loopItems(n *node) []*node {
-	if n = a.value(n); !n.is("Name") {
+func (a *analyzer) loopItems(n *python.Node) []*python.Node {
+	if n = a.value(n); !n.Is("Name") {
 		return nil
 	}
-	for around := n.parent; around != nil && a.spend(1); around = around.parent {
-		loops := []*node{around}
-		if around.is("ListComp", "GeneratorExp") {
-			loops = around.all("generators")
+	for around := n.Parent; around != nil && a.spend(1); around = around.Parent {
+		loops := []*python.Node{around}
+		if around.Is("ListComp", "GeneratorExp") {
+			loops = around.All("generators")
 		}
 		for _, loop := range loops {
-			if !loop.is("For", "comprehension") || !loop.get("target").is("Name") || a.of[loop.get("target")] != a.of[n] {
+			if !loop.Is("For", "comprehension") || !loop.Get("target").Is("Name") || a.of[loop.Get("target")] != a.of[n] {
 				continue
 			}
-			if items := a.value(loop.get("iter")); items.is("List", "Tuple", "Set") && a.spend(len(items.children)) {
-				return items.children
+			if items := a.value(loop.Get("iter")); items.Is("List", "Tuple", "Set") && a.spend(len(items.Children)) {
+				return items.Children
 			}
 			return nil
 		}
@@ -135,16 +136,16 @@ func (a *analyzer) loopItems(n *node) []*node {
 	return nil
 }
 
-func (a *analyzer) folders(n *node) model.Folders {
-	if a.value(n).isAbsent() {
+func (a *analyzer) folders(n *python.Node) model.Folders {
+	if a.value(n).IsAbsent() {
 		return model.Folders{}
 	}
-	folders, items := model.Folders{Span: n.span}, a.value(n)
-	if !items.isSequence() || !a.spend(len(items.children)) {
+	folders, items := model.Folders{Span: n.Span}, a.value(n)
+	if !items.IsSequence() || !a.spend(len(items.Children)) {
 		return folders
 	}
 	var paths []string
-	for _, item := range items.children {
+	for _, item := range items.Children {
 		s, ok := a.literal(item)
 		if !ok {
 			return folders

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -21,7 +22,7 @@ const (
 
 // callback is a lambda or a def in one role.
 type callback struct {
-	*node
+	*python.Node
 	role role
 }
 
@@ -32,53 +33,53 @@ func (a *analyzer) badCallback(span text.Span, message, help string) {
 }
 
 // inspect checks what is given as when= or handler=, if the file shows it.
-func (a *analyzer) inspect(given *node, as role) {
+func (a *analyzer) inspect(given *python.Node, as role) {
 	c := callback{a.value(given), as}
-	if made := a.value(a.inner(c.node)); made.isFunction() {
-		c.node = made
+	if made := a.value(a.inner(c.Node)); made.IsFunction() {
+		c.Node = made
 	}
 	if a.inspected[c] {
 		return
 	}
 	a.inspected[c] = true
 	switch {
-	case c.isData() || c.isSequence():
-		a.badCallback(given.span, "this is a value and not a function, "+failsClosed, "pass a lambda or a function, or leave the argument out")
-	case !c.isFunction():
+	case c.IsData() || c.IsSequence():
+		a.badCallback(given.Span, "this is a value and not a function, "+failsClosed, "pass a lambda or a function, or leave the argument out")
+	case !c.IsFunction():
 	case as == shellPredicate:
 		a.findWrongKeys(c)
 	case a.hasGoodParameters(c):
 		a.checkAttributes(c)
 		if as == handler {
-			for _, result := range c.results() {
+			for _, result := range c.Results() {
 				a.checkVerdict(result, mostHops/2)
 			}
 		}
 	}
 }
 
-func (c callback) positional() []*node { return c.get("args").all("posonlyargs", "args") }
+func (c callback) positional() []*python.Node { return c.Get("args").All("posonlyargs", "args") }
 
 func (a *analyzer) hasGoodParameters(c callback) bool {
-	args, positional := c.get("args"), c.positional()
-	required := positional[:len(positional)-len(args.all("defaults"))]
+	args, positional := c.Get("args"), c.positional()
+	required := positional[:len(positional)-len(args.All("defaults"))]
 	extra := slices.Clone(required[min(1, len(required)):])
-	defaults := args.all("kw_defaults")
-	for i, parameter := range args.all("kwonlyargs") {
-		if defaults[i].is("Pass") {
+	defaults := args.All("kw_defaults")
+	for i, parameter := range args.All("kwonlyargs") {
+		if defaults[i].Is("Pass") {
 			extra = append(extra, parameter)
 		}
 	}
 	who, gets := "predicate", "the tool's arguments"
 	if c.role == handler {
 		who, gets = "handler", "the ToolCall"
-		extra = slices.DeleteFunc(extra, func(parameter *node) bool { return parameter.text == "reason" })
+		extra = slices.DeleteFunc(extra, func(parameter *python.Node) bool { return parameter.Text == "reason" })
 	}
 	switch {
 	case len(extra) > 0:
-		a.badCallback(extra[0].span, "the "+who+" is given only "+gets+", so "+text.Quote(extra[0].text)+" is not filled in", "give it one parameter; when it raises an exception, the SDK denies the call")
-	case len(positional) == 0 && args.get("vararg") == nil && (c.role == handler || len(args.children) > 0):
-		a.badCallback(c.nameSpan(a.src), "the "+who+" has no parameter for "+gets+", "+failsClosed, "give it one parameter")
+		a.badCallback(extra[0].Span, "the "+who+" is given only "+gets+", so "+text.Quote(extra[0].Text)+" is not filled in", "give it one parameter; when it raises an exception, the SDK denies the call")
+	case len(positional) == 0 && args.Get("vararg") == nil && (c.role == handler || len(args.Children) > 0):
+		a.badCallback(c.NameSpan(a.src), "the "+who+" has no parameter for "+gets+", "+failsClosed, "give it one parameter")
 	default:
 		return true
 	}
@@ -99,14 +100,14 @@ func (a *analyzer) firstParameter(c callback) (*variable, argument) {
 	if len(positional) == 0 || len(a.of[positional[0]].bindings) > 1 {
 		return nil, somethingElse
 	}
-	v, annotation := a.of[positional[0]], positional[0].get("annotation")
-	if annotation.is("Subscript") {
-		annotation = annotation.get("value")
+	v, annotation := a.of[positional[0]], positional[0].Get("annotation")
+	if annotation.Is("Subscript") {
+		annotation = annotation.Get("value")
 	}
 	switch {
-	case c.role == handler || a.sdkName(annotation) == "ToolCall" || annotation.is("str") && strings.HasSuffix(annotation.text, "ToolCall"):
+	case c.role == handler || a.sdkName(annotation) == "ToolCall" || annotation.Is("str") && strings.HasSuffix(annotation.Text, "ToolCall"):
 		return v, toolCall
-	case annotation == nil || slices.Contains([]string{"dict", "Dict", "Mapping", "Any"}, annotation.text):
+	case annotation == nil || slices.Contains([]string{"dict", "Dict", "Mapping", "Any"}, annotation.Text):
 		return v, argumentDict
 	}
 	return v, somethingElse
@@ -121,16 +122,16 @@ func (a *analyzer) checkAttributes(c callback) {
 	notOnCall := []string{"arguments", "tool_name", "tool", "tool_input", "input", "params", "parameters", "get"}
 	fields := "a ToolCall has " + text.List(antigravity.SDKCallFields, "and")
 	for _, use := range v.uses {
-		switch around := use.parent; {
-		case use.field != "value":
+		switch around := use.Parent; {
+		case use.Field != "value":
 			continue
-		case gets == argumentDict && around.is("Attribute") && (slices.Contains(antigravity.SDKCallFields, around.text) || around.text == "arguments"):
-			a.badCallback(around.span, "the predicate gets a dict, which has no "+text.Quote(around.text)+", "+failsClosed,
+		case gets == argumentDict && around.Is("Attribute") && (slices.Contains(antigravity.SDKCallFields, around.Text) || around.Text == "arguments"):
+			a.badCallback(around.Span, "the predicate gets a dict, which has no "+text.Quote(around.Text)+", "+failsClosed,
 				"read the arguments from the parameter itself, or annotate it as ToolCall in a def")
-		case gets == toolCall && around.is("Attribute") && slices.Contains(notOnCall, around.text):
-			a.badCallback(around.span, "a ToolCall has no attribute "+text.Quote(around.text)+", "+failsClosed, fields)
-		case gets == toolCall && around.is("Subscript"):
-			a.badCallback(around.span, "the function gets a ToolCall and not a dict, "+failsClosed, fields)
+		case gets == toolCall && around.Is("Attribute") && slices.Contains(notOnCall, around.Text):
+			a.badCallback(around.Span, "a ToolCall has no attribute "+text.Quote(around.Text)+", "+failsClosed, fields)
+		case gets == toolCall && around.Is("Subscript"):
+			a.badCallback(around.Span, "the function gets a ToolCall and not a dict, "+failsClosed, fields)
 		default:
 			continue
 		}
@@ -139,12 +140,12 @@ func (a *analyzer) checkAttributes(c callback) {
 }
 
 // isProbed reports whether the code allows for a parameter of another type.
-func isProbed(use *node) bool {
-	if callee := use.parent.get("func"); callee.is("Name") && slices.Contains([]string{"hasattr", "isinstance", "type"}, callee.text) {
+func isProbed(use *python.Node) bool {
+	if callee := use.Parent.Get("func"); callee.Is("Name") && slices.Contains([]string{"hasattr", "isinstance", "type"}, callee.Text) {
 		return true
 	}
-	for n := use; !n.isFunction() && n.parent != nil; n = n.parent {
-		if n.parent.is("Try") && n.field == "body" && n.parent.get("handlers") != nil {
+	for n := use; !n.IsFunction() && n.Parent != nil; n = n.Parent {
+		if n.Parent.Is("Try") && n.Field == "body" && n.Parent.Get("handlers") != nil {
 			return true
 		}
 	}
@@ -152,29 +153,29 @@ func isProbed(use *node) bool {
 }
 
 // checkVerdict finds a handler's result that is true whatever it says.
-func (a *analyzer) checkVerdict(result *node, hops int) {
+func (a *analyzer) checkVerdict(result *python.Node, hops int) {
 	const help = "return True or False"
 	switch n := a.value(result); {
-	case n.is("IfExp") && hops > 0:
-		a.checkVerdict(n.get("body"), hops-1)
-		a.checkVerdict(n.get("orelse"), hops-1)
-	case n.is("str") && n.text != "":
-		a.badCallback(result.span, "the handler returns "+text.Quote(n.text)+", and any string that is not empty approves the call", help)
-	case n.is("JoinedStr") || a.isTypedAnswer(n):
-		a.badCallback(result.span, `the handler returns a string, so even "no" approves the call`, help)
+	case n.Is("IfExp") && hops > 0:
+		a.checkVerdict(n.Get("body"), hops-1)
+		a.checkVerdict(n.Get("orelse"), hops-1)
+	case n.Is("str") && n.Text != "":
+		a.badCallback(result.Span, "the handler returns "+text.Quote(n.Text)+", and any string that is not empty approves the call", help)
+	case n.Is("JoinedStr") || a.isTypedAnswer(n):
+		a.badCallback(result.Span, `the handler returns a string, so even "no" approves the call`, help)
 	case a.isCallOf(n, "HookResult"):
-		a.badCallback(result.span, "the handler returns a HookResult, which approves the call even with allow=False", help)
+		a.badCallback(result.Span, "the handler returns a HookResult, which approves the call even with allow=False", help)
 	}
 }
 
 // isTypedAnswer recognizes input(...), with any tidying of its result.
-func (a *analyzer) isTypedAnswer(n *node) bool {
-	for hops := 0; n.is("Call") && hops < mostHops; hops++ {
-		callee := n.get("func")
-		if !callee.is("Attribute") || !slices.Contains([]string{"strip", "lower", "upper", "casefold"}, callee.text) {
-			return callee.is("Name") && callee.text == "input" && a.of[callee] == nil
+func (a *analyzer) isTypedAnswer(n *python.Node) bool {
+	for hops := 0; n.Is("Call") && hops < mostHops; hops++ {
+		callee := n.Get("func")
+		if !callee.Is("Attribute") || !slices.Contains([]string{"strip", "lower", "upper", "casefold"}, callee.Text) {
+			return callee.Is("Name") && callee.Text == "input" && a.of[callee] == nil
 		}
-		n = a.value(callee.get("value"))
+		n = a.value(callee.Get("value"))
 	}
 	return false
 }
@@ -201,18 +202,18 @@ func (a *analyzer) findWrongKeys(c callback) {
 }
 
 // argumentDicts returns each expression in a predicate that stands for the tool's arguments.
-func (a *analyzer) argumentDicts(parameter *variable, gets argument) []*node {
-	var dicts []*node
+func (a *analyzer) argumentDicts(parameter *variable, gets argument) []*python.Node {
+	var dicts []*python.Node
 	for _, use := range parameter.uses {
-		if gets == toolCall && use.parent.is("Attribute") {
-			if use = use.parent; use.text != "args" {
+		if gets == toolCall && use.Parent.Is("Attribute") {
+			if use = use.Parent; use.Text != "args" {
 				continue
 			}
 		}
-		if use.parent.is("BoolOp") { // args or {}
-			use = use.parent
+		if use.Parent.Is("BoolOp") { // args or {}
+			use = use.Parent
 		}
-		if alias := a.of[use.parent.get("targets")]; alias != nil && len(alias.bindings) == 1 {
+		if alias := a.of[use.Parent.Get("targets")]; alias != nil && len(alias.bindings) == 1 {
 			dicts = append(dicts, alias.uses...)
 		} else {
 			dicts = append(dicts, use)
@@ -221,13 +222,13 @@ func (a *analyzer) argumentDicts(parameter *variable, gets argument) []*node {
 	return dicts
 }
 
-// keyReadFrom returns the key in dict[key], dict.get(key) or key in dict, or nil.
-func keyReadFrom(dict *node) *node {
-	switch around := dict.parent; {
-	case around.is("Attribute") && around.text == "get" && around.field == "func":
-		return around.parent.get("args")
-	case around.is("Subscript") || around.is("Compare") && around.get("ops").is("In", "NotIn"):
-		return cmp.Or(around.get("slice"), around.get("left"))
+// keyReadFrom returns the key in dict[key], dict.Get(key) or key in dict, or nil.
+func keyReadFrom(dict *python.Node) *python.Node {
+	switch around := dict.Parent; {
+	case around.Is("Attribute") && around.Text == "get" && around.Field == "func":
+		return around.Parent.Get("args")
+	case around.Is("Subscript") || around.Is("Compare") && around.Get("ops").Is("In", "NotIn"):
+		return cmp.Or(around.Get("slice"), around.Get("left"))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
@@ -14,17 +15,17 @@ import (
 
 // builtCall is a call of one of the policy module's functions.
 type builtCall struct {
-	node     *node
+	node     *python.Node
 	function *antigravity.SDKFunction
-	args     map[string]*node // nil when they are wrong, or spliced in
+	args     map[string]*python.Node // nil when they are wrong, or spliced in
 	rules    []*model.PolicyRule
 	complete bool // rules is all that it returns, each with its target
 	isList   bool // it is known to return a list
 	isSingle bool // it is known to return one rule
 }
 
-func (a *analyzer) readCall(call *node) {
-	function := a.sdkFunction(call.get("func"))
+func (a *analyzer) readCall(call *python.Node) {
+	function := a.sdkFunction(call.Get("func"))
 	if function == nil {
 		return
 	}
@@ -51,36 +52,36 @@ func (a *analyzer) readCall(call *node) {
 	a.out.Rules = append(a.out.Rules, b.rules...)
 }
 
-func (b *builtCall) handler() *node { return cmp.Or(b.args["handler"], b.args["ask_user"]) }
+func (b *builtCall) handler() *python.Node { return cmp.Or(b.args["handler"], b.args["ask_user"]) }
 
 // bindArguments matches a call's arguments to their parameters, as Python does.
-func (a *analyzer) bindArguments(call *node, f *antigravity.SDKFunction) map[string]*node {
-	args := map[string]*node{}
-	for i, arg := range call.all("args") {
-		if arg.is("Starred") {
+func (a *analyzer) bindArguments(call *python.Node, f *antigravity.SDKFunction) map[string]*python.Node {
+	args := map[string]*python.Node{}
+	for i, arg := range call.All("args") {
+		if arg.Is("Starred") {
 			return nil
 		} else if i >= f.Positional {
-			a.badCall(arg.span, fmt.Sprintf("%s takes %s, so this one raises TypeError", f.Name, text.Count(f.Positional, "positional argument")), signature(f))
+			a.badCall(arg.Span, fmt.Sprintf("%s takes %s, so this one raises TypeError", f.Name, text.Count(f.Positional, "positional argument")), signature(f))
 			return nil
 		}
 		args[f.Parameters[i]] = arg
 	}
-	for _, k := range call.all("keywords") {
-		if k.text == "" {
+	for _, k := range call.All("keywords") {
+		if k.Text == "" {
 			return nil
-		} else if !slices.Contains(f.Parameters, k.text) {
+		} else if !slices.Contains(f.Parameters, k.Text) {
 			var repair *tree.Repair
-			if suggestion, unambiguous := text.Nearest(k.text, f.Parameters); unambiguous && keyword(call, suggestion) == nil {
-				repair = rename(k.nameSpan(a.src), suggestion)
+			if suggestion, unambiguous := text.Nearest(k.Text, f.Parameters); unambiguous && keyword(call, suggestion) == nil {
+				repair = rename(k.NameSpan(a.src), suggestion)
 			}
-			a.fault(&a.out.BadCalls, k.nameSpan(a.src), f.Name+" has no parameter "+text.Quote(k.text)+", so the call raises TypeError", signature(f), repair)
+			a.fault(&a.out.BadCalls, k.NameSpan(a.src), f.Name+" has no parameter "+text.Quote(k.Text)+", so the call raises TypeError", signature(f), repair)
 			return nil
 		}
-		args[k.text] = k.get("value")
+		args[k.Text] = k.Get("value")
 	}
 	for _, required := range f.Parameters[:f.Required] {
 		if args[required] == nil {
-			a.badCall(call.span, f.Name+" lacks its argument "+text.Quote(required)+", so the call raises TypeError", signature(f))
+			a.badCall(call.Span, f.Name+" lacks its argument "+text.Quote(required)+", so the call raises TypeError", signature(f))
 			return nil
 		}
 	}
@@ -96,11 +97,11 @@ func signature(f *antigravity.SDKFunction) string {
 }
 
 func (a *analyzer) addRule(b *builtCall, decision model.PolicyDecision, target string) *model.PolicyRule {
-	r := &model.PolicyRule{Span: b.node.span, Builder: b.function.Name, Decision: decision, Target: target, OnServer: strings.Contains(target, "/")}
-	if when := b.args["when"]; !a.value(when).isAbsent() {
-		r.When = when.span.In(a.src)
+	r := &model.PolicyRule{Span: b.node.Span, Builder: b.function.Name, Decision: decision, Target: target, OnServer: strings.Contains(target, "/")}
+	if when := b.args["when"]; !a.value(when).IsAbsent() {
+		r.When = when.Span.In(a.src)
 	}
-	r.NoHandler = decision == model.PolicyAsk && a.value(b.handler()).isAbsent()
+	r.NoHandler = decision == model.PolicyAsk && a.value(b.handler()).IsAbsent()
 	b.rules = append(b.rules, r)
 	return r
 }
@@ -118,7 +119,7 @@ func (a *analyzer) readPreset(b *builtCall) {
 		a.addRule(b, model.PolicyMarker, "").Folders, b.isList = a.folders(b.args["workspaces"]), true
 	case "confirm_run_command":
 		decision := model.PolicyAsk // with a handler that may be None, the weaker claim
-		if a.value(b.handler()).isAbsent() {
+		if a.value(b.handler()).IsAbsent() {
 			decision = model.PolicyDeny
 		}
 		a.addRule(b, decision, antigravity.SDKShell)
@@ -142,14 +143,14 @@ func (a *analyzer) readBuilder(b *builtCall, decision model.PolicyDecision) {
 		return
 	}
 	tool := b.args["tool"]
-	written := []*node{tool}
+	written := []*python.Node{tool}
 	if t := a.target(tool); t != nil {
 		a.addRule(b, decision, t.Name())
 		b.complete, b.isSingle = true, true
-	} else if server := a.value(tool); server.is("Call") && strings.HasPrefix(a.sdkName(server.get("func")), "Mcp") {
+	} else if server := a.value(tool); server.Is("Call") && strings.HasPrefix(a.sdkName(server.Get("func")), "Mcp") {
 		a.readServer(b, decision, server)
 	} else {
-		a.addRule(b, decision, "").OnServer = !a.value(b.args["mcp_tools"]).isAbsent()
+		a.addRule(b, decision, "").OnServer = !a.value(b.args["mcp_tools"]).IsAbsent()
 		written = a.loopItems(tool)
 	}
 	for _, n := range written {
@@ -161,19 +162,19 @@ func (a *analyzer) readBuilder(b *builtCall, decision model.PolicyDecision) {
 	}
 }
 
-func (a *analyzer) readServer(b *builtCall, decision model.PolicyDecision, server *node) {
+func (a *analyzer) readServer(b *builtCall, decision model.PolicyDecision, server *python.Node) {
 	name, known := a.literal(keyword(server, "name"))
 	tools := a.value(b.args["mcp_tools"])
 	b.isList, b.complete = true, known
-	if known && tools.isAbsent() {
+	if known && tools.IsAbsent() {
 		a.addRule(b, decision, name.Value+"/*")
 		return
 	}
-	if b.complete = known && tools.isSequence() && a.spend(len(tools.children)); !b.complete {
+	if b.complete = known && tools.IsSequence() && a.spend(len(tools.Children)); !b.complete {
 		a.addRule(b, decision, "").OnServer = true
 		return
 	}
-	for _, item := range tools.children {
+	for _, item := range tools.Children {
 		if t := a.target(item); t != nil {
 			t.Server = name.Value
 			a.note(t, decision)
@@ -188,17 +189,17 @@ func (a *analyzer) hasGoodShape(b *builtCall) bool {
 	tool, second, builder := b.args["tool"], b.args["mcp_tools"], b.function.Name
 	name, _ := a.literal(b.args["name"])
 	switch tools := a.value(second); {
-	case a.value(tool).is("List", "Tuple", "Set", "ListComp"):
-		a.badCall(tool.span, builder+" takes one tool, so a list of them raises AttributeError", "write a rule for each: *["+builder+"(t) for t in tools]")
-	case tools.isFunction() && second.field == "args":
+	case a.value(tool).Is("List", "Tuple", "Set", "ListComp"):
+		a.badCall(tool.Span, builder+" takes one tool, so a list of them raises AttributeError", "write a rule for each: *["+builder+"(t) for t in tools]")
+	case tools.IsFunction() && second.Field == "args":
 		a.misplacedCallback(b, second)
-	case !tools.isAbsent() && a.target(tool) != nil:
-		a.badCall(second.span, builder+" takes one tool's name, so a second argument raises ValueError",
+	case !tools.IsAbsent() && a.target(tool) != nil:
+		a.badCall(second.Span, builder+" takes one tool's name, so a second argument raises ValueError",
 			"a predicate needs when=; only an MCP server is followed by a list of tools")
-	case tools.is("str"):
-		a.badCall(second.span, "the tools of an MCP server must be a list, so a string raises ValueError", "put it in brackets")
-	case tools.isSequence() && len(tools.children) == 0 && a.isUnchanged(second):
-		a.badCall(second.span, "an empty list of MCP tools gives no rule at all", "leave the list out to cover every tool of the server")
+	case tools.Is("str"):
+		a.badCall(second.Span, "the tools of an MCP server must be a list, so a string raises ValueError", "put it in brackets")
+	case tools.IsSequence() && len(tools.Children) == 0 && a.isUnchanged(second):
+		a.badCall(second.Span, "an empty list of MCP tools gives no rule at all", "leave the list out to cover every tool of the server")
 	case name.Value == antigravity.SDKReservedName:
 		a.badCall(name.Span, "the name "+text.Quote(name.Value)+" is reserved, so the SDK skips this rule", "give the rule another name")
 	default:
@@ -207,14 +208,14 @@ func (a *analyzer) hasGoodShape(b *builtCall) bool {
 	return false
 }
 
-func (a *analyzer) misplacedCallback(b *builtCall, callback *node) {
+func (a *analyzer) misplacedCallback(b *builtCall, callback *python.Node) {
 	suggestion := "when"
 	if b.function.Name == "ask_user" && b.handler() == nil {
 		suggestion = "handler"
 	}
 	var repair *tree.Repair
 	if b.args[suggestion] == nil {
-		repair = &tree.Repair{Title: "Add " + suggestion + "=", Edits: []text.Edit{text.Insert(callback.span.Start, suggestion+"=")}}
+		repair = &tree.Repair{Title: "Add " + suggestion + "=", Edits: []text.Edit{text.Insert(callback.Span.Start, suggestion+"=")}}
 	}
-	a.fault(&a.out.BadCalls, callback.span, "this function is taken for a list of MCP tools, so "+b.function.Name+" raises an exception", "pass it as "+suggestion+"=", repair)
+	a.fault(&a.out.BadCalls, callback.Span, "this function is taken for a list of MCP tools, so "+b.function.Name+" raises an exception", "pass it as "+suggestion+"=", repair)
 }

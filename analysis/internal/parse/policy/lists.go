@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
@@ -17,7 +18,7 @@ type gatherer struct {
 }
 
 // gather fills a list in. It is complete until something in it is not known.
-func (a *analyzer) gather(list *model.PolicyList, n *node) {
+func (a *analyzer) gather(list *model.PolicyList, n *python.Node) {
 	list.Complete = true
 	g := gatherer{analyzer: a, list: list}
 	g.add(n, 0, list.Enforced)
@@ -32,7 +33,7 @@ func (a *analyzer) gather(list *model.PolicyList, n *node) {
 }
 
 // add takes an expression that is inside so many lists. One that is spliced must itself be a list.
-func (g gatherer) add(n *node, depth int, spliced bool) {
+func (g gatherer) add(n *python.Node, depth int, spliced bool) {
 	if g.hops++; !g.spend(1) || g.hops > 4*mostHops {
 		g.list.Complete = false
 		return
@@ -43,16 +44,16 @@ func (g gatherer) add(n *node, depth int, spliced bool) {
 	switch inner := g.inner(n); {
 	case g.built[n] != nil:
 		g.addBuilt(g.built[n], depth, spliced)
-	case n.isSequence():
+	case n.IsSequence():
 		g.checkDepth(n, depth)
-		for _, item := range n.children {
+		for _, item := range n.Children {
 			g.add(item, depth+1, false)
 		}
-	case n.is("Starred"):
-		g.add(n.get("value"), depth-1, true)
-	case n.isSum():
-		g.add(n.get("left"), depth, true)
-		g.add(n.get("right"), depth, true)
+	case n.Is("Starred"):
+		g.add(n.Get("value"), depth-1, true)
+	case n.IsSum():
+		g.add(n.Get("left"), depth, true)
+		g.add(n.Get("right"), depth, true)
 	case g.isNoRule(n):
 		g.list.Complete = false
 	case inner != nil:
@@ -66,20 +67,20 @@ func (g gatherer) add(n *node, depth int, spliced bool) {
 func (g gatherer) isUsed() bool { return g.list.Enforced || g.list.Config != nil }
 
 // inner returns what a name holds, or what a call of one of the file's functions returns, or nil.
-func (a *analyzer) inner(n *node) *node {
+func (a *analyzer) inner(n *python.Node) *python.Node {
 	kind := "FunctionDef"
-	if n.is("Await") {
-		n, kind = n.get("value"), "AsyncFunctionDef"
+	if n.Is("Await") {
+		n, kind = n.Get("value"), "AsyncFunctionDef"
 	}
-	if !n.is("Call") {
+	if !n.Is("Call") {
 		return a.step(n)
 	}
-	function := a.value(n.get("func"))
-	if !function.is(kind) {
+	function := a.value(n.Get("func"))
+	if !function.Is(kind) {
 		return nil
 	}
 	if _, ok := a.returned[function]; !ok {
-		a.returned[function] = function.results()
+		a.returned[function] = function.Results()
 	}
 	if results := a.returned[function]; len(results) == 1 {
 		return results[0]
@@ -91,11 +92,11 @@ func (g gatherer) addBuilt(b *builtCall, depth int, spliced bool) {
 	switch {
 	case b.function.Name == "enforce":
 		if g.list.Complete = false; g.isUsed() {
-			g.badCall(b.node.span, "enforce returns a hook instead of a rule, so the SDK raises an exception", "pass the rules themselves as policies=, or the hook in hooks=")
+			g.badCall(b.node.Span, "enforce returns a hook instead of a rule, so the SDK raises an exception", "pass the rules themselves as policies=, or the hook in hooks=")
 		}
 		return
 	case spliced && b.isSingle:
-		g.badCall(b.node.span, b.function.Name+" returns one rule, so using it as a list raises TypeError", "make it an item of the list")
+		g.badCall(b.node.Span, b.function.Name+" returns one rule, so using it as a list raises TypeError", "make it an item of the list")
 	case b.isList:
 		g.checkDepth(b.node, depth)
 	}
@@ -104,60 +105,60 @@ func (g gatherer) addBuilt(b *builtCall, depth int, spliced bool) {
 	}
 }
 
-func (g gatherer) checkDepth(list *node, depth int) {
+func (g gatherer) checkDepth(list *python.Node, depth int) {
 	if g.list.Enforced && depth == 2 {
-		g.badCall(list.span, "this list is nested too deep, so enforce raises ValueError", "splice it in with *")
+		g.badCall(list.Span, "this list is nested too deep, so enforce raises ValueError", "splice it in with *")
 	}
 }
 
 // isNoRule reports an item that cannot be a rule.
-func (g gatherer) isNoRule(n *node) bool {
+func (g gatherer) isNoRule(n *python.Node) bool {
 	if f := g.sdkFunction(n); f != nil {
 		var repair *tree.Repair
 		if f.Required == 0 {
-			repair = &tree.Repair{Title: "Call it", Safe: true, Edits: []text.Edit{text.Insert(n.span.End, "()")}}
+			repair = &tree.Repair{Title: "Call it", Safe: true, Edits: []text.Edit{text.Insert(n.Span.End, "()")}}
 		}
-		g.fault(&g.out.BadCalls, n.span, f.Name+" is not called, so the SDK raises an exception", "add the parentheses", repair)
+		g.fault(&g.out.BadCalls, n.Span, f.Name+" is not called, so the SDK raises an exception", "add the parentheses", repair)
 		return true
 	}
-	if g.isUsed() && (n.isData() || n.is("Lambda") || n.is("NoneType") && n.field == "elts") {
-		g.badCall(n.span, "this is not a rule, so the SDK raises an exception", "build a rule with allow, deny or ask_user")
+	if g.isUsed() && (n.IsData() || n.Is("Lambda") || n.Is("NoneType") && n.Field == "elts") {
+		g.badCall(n.Span, "this is not a rule, so the SDK raises an exception", "build a rule with allow, deny or ask_user")
 		return true
 	}
 	return false
 }
 
 // isUnchanged reports whether n is no variable, or one that is only ever read as a whole.
-func (a *analyzer) isUnchanged(n *node) bool {
+func (a *analyzer) isUnchanged(n *python.Node) bool {
 	v := a.of[n]
 	if v == nil {
 		return true
 	}
 	if _, ok := a.tame[v]; !ok {
-		a.tame[v] = !slices.ContainsFunc(v.uses, func(use *node) bool { return !a.onlyReads(use) })
+		a.tame[v] = !slices.ContainsFunc(v.uses, func(use *python.Node) bool { return !a.onlyReads(use) })
 	}
 	return a.tame[v]
 }
 
-func (a *analyzer) onlyReads(use *node) bool {
-	around := use.parent
-	if around.is("keyword") {
-		around = around.parent
+func (a *analyzer) onlyReads(use *python.Node) bool {
+	around := use.Parent
+	if around.Is("keyword") {
+		around = around.Parent
 	}
-	if around.is("Call") {
-		callee := around.get("func")
-		return a.sdkName(callee) != "" || callee.is("Name") && (callee.text == "len" || callee.text == "print")
+	if around.Is("Call") {
+		callee := around.Get("func")
+		return a.sdkName(callee) != "" || callee.Is("Name") && (callee.Text == "len" || callee.Text == "print")
 	}
-	return around.is("List", "Tuple", "Starred", "BinOp", "Return", "FormattedValue") || use.field == "iter"
+	return around.Is("List", "Tuple", "Starred", "BinOp", "Return", "FormattedValue") || use.Field == "iter"
 }
 
 // readLooseLists finds the lists that this file gives to nothing, and that are part of no other.
-func (a *analyzer) readLooseLists(root *node) {
-	var nodes []*node
+func (a *analyzer) readLooseLists(root *python.Node) {
+	var nodes []*python.Node
 	var lists []*model.PolicyList
-	for n := range root.walk() {
+	for n := range root.Walk() {
 		if !a.included[n] && a.looksLikeRules(n) {
-			list := &model.PolicyList{Span: n.span}
+			list := &model.PolicyList{Span: n.Span}
 			a.gather(list, n)
 			nodes, lists = append(nodes, n), append(lists, list)
 		}
@@ -167,8 +168,8 @@ func (a *analyzer) readLooseLists(root *node) {
 			continue
 		}
 		if holder := a.soleHolder(n); holder != nil {
-			name := text.Fold(holder.text)
-			lists[i].Span = holder.nameSpan(a.src)
+			name := text.Fold(holder.Text)
+			lists[i].Span = holder.NameSpan(a.src)
 			lists[i].Standalone = strings.Contains(name, "polic") || name == "rules" || len(a.out.Rules) == len(lists[i].Rules)
 		}
 		a.out.Lists = append(a.out.Lists, lists[i])
@@ -176,42 +177,42 @@ func (a *analyzer) readLooseLists(root *node) {
 }
 
 // looksLikeRules tells a policy from a table of test cases, a list of policies to choose from, or a list of builders.
-func (a *analyzer) looksLikeRules(n *node) bool {
-	if !n.isSequence() && !n.isSum() || n.field == "iter" || n.get("ctx") != nil {
+func (a *analyzer) looksLikeRules(n *python.Node) bool {
+	if !n.IsSequence() && !n.IsSum() || n.Field == "iter" || n.Get("ctx") != nil {
 		return false
 	}
-	if n.isSum() {
-		return !n.parent.isSum() || a.included[n.parent]
+	if n.IsSum() {
+		return !n.Parent.IsSum() || a.included[n.Parent]
 	}
-	if n.is("Tuple") && n.parent.is("Assign") && !n.parent.get("targets").is("Name") || n.parent.is("Call") && n.parent.field == "decorator_list" {
+	if n.Is("Tuple") && n.Parent.Is("Assign") && !n.Parent.Get("targets").Is("Name") || n.Parent.Is("Call") && n.Parent.Field == "decorator_list" {
 		return false
 	}
-	if n.parent.is("Assign") && strings.Contains(text.Fold(n.parent.get("targets").text), "policies") && len(n.children) == 1 && a.sdkFunction(n.children[0]) != nil {
+	if n.Parent.Is("Assign") && strings.Contains(text.Fold(n.Parent.Get("targets").Text), "policies") && len(n.Children) == 1 && a.sdkFunction(n.Children[0]) != nil {
 		return true
 	}
-	return !slices.ContainsFunc(n.children, (*node).isData) && slices.ContainsFunc(n.children, func(item *node) bool {
+	return !slices.ContainsFunc(n.Children, (*python.Node).IsData) && slices.ContainsFunc(n.Children, func(item *python.Node) bool {
 		b := a.built[a.value(item)]
-		return item.is("Starred") || b != nil && b.function.Name != "enforce"
+		return item.Is("Starred") || b != nil && b.function.Name != "enforce"
 	})
 }
 
 // soleHolder returns the variable or the function where a value ends up, if nothing in the file takes it from there.
-func (a *analyzer) soleHolder(n *node) *node {
-	var holder *node
+func (a *analyzer) soleHolder(n *python.Node) *python.Node {
+	var holder *python.Node
 	switch {
-	case n.parent.is("Return"):
-		holder = n.function()
-	case n.parent.is("Assign"):
-		holder = n.parent.get("targets")
-	case n.parent.is("AnnAssign"):
-		holder = n.parent.get("target")
+	case n.Parent.Is("Return"):
+		holder = n.Function()
+	case n.Parent.Is("Assign"):
+		holder = n.Parent.Get("targets")
+	case n.Parent.Is("AnnAssign"):
+		holder = n.Parent.Get("target")
 	}
 	switch v := a.of[holder]; {
-	case v == nil || len(v.bindings) > 1 || scopeOf(holder).is("ClassDef"):
+	case v == nil || len(v.bindings) > 1 || scopeOf(holder).Is("ClassDef"):
 		return nil
 	case len(v.uses) == 0:
 		return holder
-	case len(v.uses) == 1 && holder.is("Name") && v.uses[0].parent.is("Return"):
+	case len(v.uses) == 1 && holder.Is("Name") && v.uses[0].Parent.Is("Return"):
 		return a.soleHolder(v.uses[0])
 	}
 	return nil

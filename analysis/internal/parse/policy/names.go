@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -12,47 +13,47 @@ const mostHops = 16
 
 // variable is a name in one scope.
 type variable struct {
-	bindings []*node // the names, parameters, imports and definitions that give it a value
-	uses     []*node
+	bindings []*python.Node // the names, parameters, imports and definitions that give it a value
+	uses     []*python.Node
 	imported string // the dotted name that every import gives it
 	assigned bool   // something other than that import gives it a value
 }
 
 type scopedName struct {
-	scope *node
+	scope *python.Node
 	name  string
 }
 
 // names knows what each name in a file refers to.
 type names struct {
 	variables map[scopedName]*variable
-	of        map[*node]*variable // for each name and definition
-	starred   []string            // the SDK's modules that are imported with *
+	of        map[*python.Node]*variable // for each name and definition
+	starred   []string                   // the SDK's modules that are imported with *
 	defined   map[string]bool
 }
 
-func resolveNames(root *node) *names {
-	s := &names{variables: map[scopedName]*variable{}, of: map[*node]*variable{}, defined: map[string]bool{}}
-	var uses []*node
-	for n := range root.walk() {
-		switch n.kind {
+func resolveNames(root *python.Node) *names {
+	s := &names{variables: map[scopedName]*variable{}, of: map[*python.Node]*variable{}, defined: map[string]bool{}}
+	var uses []*python.Node
+	for n := range root.Walk() {
+		switch n.Kind {
 		case "Name":
-			if n.get("ctx") == nil {
+			if n.Get("ctx") == nil {
 				uses = append(uses, n)
-			} else if !n.parent.is("AnnAssign") || n.parent.get("value") != nil {
+			} else if !n.Parent.Is("AnnAssign") || n.Parent.Get("value") != nil {
 				s.assign(n)
 			}
 		case "arg":
-			s.bind(n.parent.parent, n.text, n).assigned = true
+			s.bind(n.Parent.Parent, n.Text, n).assigned = true
 		case "FunctionDef", "AsyncFunctionDef", "ClassDef":
 			s.assign(n)
-			s.defined[n.text] = true
+			s.defined[n.Text] = true
 		case "Import", "ImportFrom":
-			for _, alias := range n.children {
+			for _, alias := range n.Children {
 				s.bindImport(n, alias)
 			}
 		case "Global", "Nonlocal":
-			for name := range strings.FieldsSeq(n.text) {
+			for name := range strings.FieldsSeq(n.Text) {
 				for scope := scopeOf(n); scope != nil; scope = scopeOf(scope) {
 					s.bind(scope, name, n)
 				}
@@ -67,7 +68,7 @@ func resolveNames(root *node) *names {
 	return s
 }
 
-func (s *names) bind(scope *node, name string, by *node) *variable {
+func (s *names) bind(scope *python.Node, name string, by *python.Node) *variable {
 	key := scopedName{scope, name}
 	v := cmp.Or(s.variables[key], &variable{})
 	s.variables[key], s.of[by], v.bindings = v, v, append(v.bindings, by)
@@ -75,26 +76,26 @@ func (s *names) bind(scope *node, name string, by *node) *variable {
 }
 
 // assign binds a name or a definition. One that only stands in for a failed import does not hide that import.
-func (s *names) assign(n *node) {
+func (s *names) assign(n *python.Node) {
 	statement := n
-	for statement.parent != nil && statement.field != "body" {
-		statement = statement.parent
+	for statement.Parent != nil && statement.Field != "body" {
+		statement = statement.Parent
 	}
-	v := s.bind(scopeOf(n), n.text, n)
-	v.assigned = v.assigned || !statement.parent.is("ExceptHandler") && !statement.get("value").is("NoneType")
+	v := s.bind(scopeOf(n), n.Text, n)
+	v.assigned = v.assigned || !statement.Parent.Is("ExceptHandler") && !statement.Get("value").Is("NoneType")
 }
 
-func (s *names) bindImport(statement, alias *node) {
-	name, as, _ := strings.Cut(alias.text, " ")
+func (s *names) bindImport(statement, alias *python.Node) {
+	name, as, _ := strings.Cut(alias.Text, " ")
 	dotted := name
 	switch {
 	case name == "*":
-		if strings.HasPrefix(statement.text, antigravity.SDKPackage) {
-			s.starred = append(s.starred, statement.text)
+		if strings.HasPrefix(statement.Text, antigravity.SDKPackage) {
+			s.starred = append(s.starred, statement.Text)
 		}
 		return
-	case statement.is("ImportFrom"):
-		dotted = statement.text + "." + name
+	case statement.Is("ImportFrom"):
+		dotted = statement.Text + "." + name
 	case as == "":
 		name, _, _ = strings.Cut(name, ".")
 		dotted = name
@@ -103,25 +104,25 @@ func (s *names) bindImport(statement, alias *node) {
 	v := s.bind(scopeOf(statement), cmp.Or(as, name), alias)
 	if v.imported == "" {
 		v.imported = dotted
-	} else if cmp.Or(inSDK(v.imported), v.imported) != cmp.Or(inSDK(dotted), dotted) && !statement.parent.is("ExceptHandler") {
+	} else if cmp.Or(inSDK(v.imported), v.imported) != cmp.Or(inSDK(dotted), dotted) && !statement.Parent.Is("ExceptHandler") {
 		v.assigned = true
 	}
 }
 
 // scopeOf returns the node in whose namespace n is evaluated, or nil for the module itself.
-func scopeOf(n *node) *node {
-	for ; n.parent != nil; n = n.parent {
-		if n.parent.is("Module", "ListComp", "SetComp", "DictComp", "GeneratorExp") || n.field == "body" && (n.parent.isFunction() || n.parent.is("ClassDef")) {
+func scopeOf(n *python.Node) *python.Node {
+	for ; n.Parent != nil; n = n.Parent {
+		if n.Parent.Is("Module", "ListComp", "SetComp", "DictComp", "GeneratorExp") || n.Field == "body" && (n.Parent.IsFunction() || n.Parent.Is("ClassDef")) {
 			break
 		}
 	}
-	return n.parent
+	return n.Parent
 }
 
-func (s *names) lookUp(use *node) *variable {
+func (s *names) lookUp(use *python.Node) *variable {
 	own := scopeOf(use)
 	for scope := own; scope != nil; scope = scopeOf(scope) {
-		if v := s.variables[scopedName{scope, use.text}]; v != nil && (scope == own || !scope.is("ClassDef")) {
+		if v := s.variables[scopedName{scope, use.Text}]; v != nil && (scope == own || !scope.Is("ClassDef")) {
 			return v
 		}
 	}
@@ -129,26 +130,26 @@ func (s *names) lookUp(use *node) *variable {
 }
 
 // binding returns the one thing that gives a name its value, or nil.
-func (s *names) binding(n *node) *node {
-	if v := s.of[n]; n.is("Name") && v != nil && len(v.bindings) == 1 {
+func (s *names) binding(n *python.Node) *python.Node {
+	if v := s.of[n]; n.Is("Name") && v != nil && len(v.bindings) == 1 {
 		return v.bindings[0]
 	}
 	return nil
 }
 
 // step returns the expression or the definition that a name was given once and for all, or nil.
-func (s *names) step(n *node) *node {
+func (s *names) step(n *python.Node) *python.Node {
 	switch b := s.binding(n); {
-	case b.is("Name") && b.parent.is("Assign", "AnnAssign"):
-		return b.parent.get("value")
-	case b.isFunction() && b.get("decorator_list") == nil:
+	case b.Is("Name") && b.Parent.Is("Assign", "AnnAssign"):
+		return b.Parent.Get("value")
+	case b.IsFunction() && b.Get("decorator_list") == nil:
 		return b
 	}
 	return nil
 }
 
 // value follows names as far as they are certain.
-func (s *names) value(n *node) *node {
+func (s *names) value(n *python.Node) *python.Node {
 	for range mostHops {
 		next := s.step(n)
 		if next == nil {
@@ -160,18 +161,18 @@ func (s *names) value(n *node) *node {
 }
 
 // dotted returns the imported name that an expression stands for, or "".
-func (s *names) dotted(n *node) string {
+func (s *names) dotted(n *python.Node) string {
 	suffix := ""
 	for range mostHops {
 		switch n = s.value(n); {
-		case n.is("Attribute"):
-			suffix, n = "."+n.text+suffix, n.get("value")
-		case !n.is("Name"):
+		case n.Is("Attribute"):
+			suffix, n = "."+n.Text+suffix, n.Get("value")
+		case !n.Is("Name"):
 			return ""
 		case s.of[n] != nil && s.of[n].imported != "" && !s.of[n].assigned:
 			return s.of[n].imported + suffix
 		case s.of[n] == nil && len(s.starred) > 0:
-			return s.starredModule(n.text) + "." + n.text + suffix
+			return s.starredModule(n.Text) + "." + n.Text + suffix
 		default:
 			return ""
 		}
@@ -191,7 +192,7 @@ func (s *names) starredModule(name string) string {
 }
 
 // sdkName is inSDK for an expression.
-func (s *names) sdkName(n *node) string { return inSDK(s.dotted(n)) }
+func (s *names) sdkName(n *python.Node) string { return inSDK(s.dotted(n)) }
 
 // inSDK returns a name below the SDK's package without the modules that export it more than once:
 // "policy.deny", "BuiltinTools.FINISH". It returns "" for any other name.
@@ -204,7 +205,7 @@ func inSDK(dotted string) string {
 }
 
 // sdkFunction returns the function of the policy module that an expression stands for, or nil.
-func (s *names) sdkFunction(n *node) *antigravity.SDKFunction {
+func (s *names) sdkFunction(n *python.Node) *antigravity.SDKFunction {
 	if name, ok := strings.CutPrefix(s.sdkName(n), "policy."); ok {
 		return antigravity.SDKFunctionNamed(name)
 	}
@@ -212,15 +213,15 @@ func (s *names) sdkFunction(n *node) *antigravity.SDKFunction {
 }
 
 // isCallOf reports whether n calls something of the SDK's whose name ends so.
-func (s *names) isCallOf(n *node, ending string) bool {
-	return n.is("Call") && strings.HasSuffix(s.sdkName(n.get("func")), ending)
+func (s *names) isCallOf(n *python.Node, ending string) bool {
+	return n.Is("Call") && strings.HasSuffix(s.sdkName(n.Get("func")), ending)
 }
 
 // keyword returns the value of a call's named argument, or nil. The name "" finds **arguments.
-func keyword(call *node, name string) *node {
-	for _, k := range call.all("keywords") {
-		if k.text == name {
-			return k.get("value")
+func keyword(call *python.Node, name string) *python.Node {
+	for _, k := range call.All("keywords") {
+		if k.Text == name {
+			return k.Get("value")
 		}
 	}
 	return nil

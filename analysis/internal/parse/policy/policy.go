@@ -3,33 +3,26 @@
 package policy
 
 import (
-	"fmt"
-	"path/filepath"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/python"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 )
 
-const (
-	largestSource = 256 << 10 // a syntax tree takes about a thousand times the memory of dense source
-	largestCache  = 4 << 20   // in bytes of source
-)
+const largestCache = 4 << 20 // in bytes of source
 
-// reader remembers what spares an editor a process, or part of its cost.
+// reader remembers the model of each text, so that an editor parses only the file that changed.
 type reader struct {
 	mu         sync.Mutex
-	behindShim map[string]string // for a python3 on PATH, the program that it turned out to start
 	parsed     map[string]*model.Policies
 	parsedSize int
 }
 
-func newReader() *reader {
-	return &reader{behindShim: map[string]string{}, parsed: map[string]*model.Policies{}}
-}
+func newReader() *reader { return &reader{parsed: map[string]*model.Policies{}} }
 
 var shared = sync.OnceValue(newReader)
 
@@ -40,83 +33,51 @@ func (r *reader) parseAll(files []*model.File) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var waiting []*model.File
-	var sources []string
+	var folders []string
 	for _, f := range files {
+		folders = append(folders, f.Workspace, f.Repo)
 		if known := r.parsed[f.Text]; known != nil {
 			f.Content = known
-		} else if len(f.Text) > largestSource {
-			passOver(f, fmt.Sprintf("the file is larger than the limit of %d KiB for Python", largestSource>>10))
 		} else {
-			waiting, sources = append(waiting, f), append(sources, forPython(f.Text))
+			waiting = append(waiting, f)
 		}
 	}
-	if len(waiting) == 0 {
-		return
-	}
-	dumps, err := r.dumpAll(foldersOf(files), sources)
-	if err != nil {
-		first := slices.MinFunc(waiting, func(a, b *model.File) int { return strings.Compare(a.Path, b.Path) })
-		first.Content = &model.Policies{Skipped: &model.Message{
-			Text: "could not check " + text.Count(len(waiting), "policy file") + ": " + err.Error(),
-			Help: "install Python 3; aglint needs only its parser, and not the SDK",
-		}}
-		return
-	}
+	slices.Sort(folders)
+	folders = slices.Compact(folders)
+	slices.SortFunc(waiting, func(a, b *model.File) int { return strings.Compare(a.Path, b.Path) })
 	for i, f := range waiting {
-		r.interpret(f, dumps[i])
+		if err := r.parse(f, folders); err != nil {
+			f.Content = &model.Policies{Skipped: &model.Message{
+				Text: "could not check " + text.Count(len(waiting)-i, "policy file") + ": " + err.Error(),
+				Help: "install Python 3; aglint needs only its parser, and not the SDK",
+			}}
+			return
+		}
 	}
 }
 
-func (r *reader) interpret(f *model.File, d dump) {
-	var policies *model.Policies
-	switch {
-	case d.Deep:
-		passOver(f, "the syntax tree is too deep or too large")
-		return
-	case d.Error != "":
-		policies = syntaxError(f.Text, d)
-	case len(d.Nodes) == 0:
-		passOver(f, "Python's parser crashed on this file or took too long")
-		return
-	default:
-		policies = analyze(f.Text, buildTree(f.Text, d.Nodes))
+// parse fails only if there is no Python to ask.
+func (r *reader) parse(f *model.File, untrustedFolders []string) error {
+	tree, err := python.Shared.Parse(f.Text, untrustedFolders)
+	if invalid, ok := errors.AsType[*python.SyntaxError](err); ok {
+		r.keep(f, syntaxError(invalid))
+	} else if cause, ok := errors.AsType[python.BeyondLimitsError](err); ok {
+		f.Unchecked = append(f.Unchecked, model.Message{
+			Text: cause.Error() + ", so its policies were not checked",
+			Help: "keep the policies in a file of their own",
+		})
+	} else if err != nil {
+		return err
+	} else {
+		r.keep(f, analyze(f.Text, tree))
 	}
+	return nil
+}
+
+func (r *reader) keep(f *model.File, policies *model.Policies) {
 	if r.parsedSize += len(f.Text); r.parsedSize > largestCache {
 		clear(r.parsed)
 		r.parsedSize = len(f.Text)
 	}
 	f.Content, r.parsed[f.Text] = policies, policies
-}
-
-func passOver(f *model.File, cause string) {
-	f.Unchecked = append(f.Unchecked, model.Message{Text: cause + ", so its policies were not checked", Help: "keep the policies in a file of their own"})
-}
-
-func foldersOf(files []*model.File) untrusted {
-	var dirs []string
-	for _, f := range files {
-		dirs = append(dirs, f.Workspace, f.Repo)
-	}
-	slices.Sort(dirs)
-	var all untrusted
-	for _, dir := range slices.Compact(dirs) {
-		if target, err := filepath.EvalSymlinks(dir); dir != "" && err == nil {
-			all = append(all, dir, target)
-		}
-	}
-	return all
-}
-
-// forPython returns src as plain UTF-8 with LF endings, with each byte still on its line and in its column.
-// A byte of another encoding, which the file may declare, becomes a letter.
-func forPython(src string) string {
-	plain := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(src))
-	for at := 0; at < len(plain); {
-		r, size := utf8.DecodeRune(plain[at:])
-		if r == utf8.RuneError && size == 1 {
-			plain[at] = 'x'
-		}
-		at += size
-	}
-	return string(plain)
 }

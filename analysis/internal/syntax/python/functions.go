@@ -1,0 +1,121 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+)
+
+// function lowers a def or a lambda.
+func function(n *Node) *neutral.Node {
+	body := n.at(neutral.Return, value(n.Get("body")))
+	if !n.Is("Lambda") {
+		body = block(n, "body")
+	}
+	if yields(n) {
+		// The inner function keeps a return from ending the collecting.
+		body = n.at(neutral.Return, n.at(neutral.Collect, n.at(neutral.Call, n.at(neutral.Func, body))))
+	}
+	params := parameters(n.Get("args"))
+	if kwargs := n.Get("args").Get("kwarg"); kwargs != nil {
+		body = n.at(neutral.Block, n.at(neutral.Declare, neutral.Var(kwargs.Text), n.at(neutral.Unknown)), body)
+	}
+	if n.Parent.Is("ClassDef") && !hasDecorator(n, "staticmethod") && len(params) > 0 && params[0].Op == neutral.Param {
+		body = n.at(neutral.Block, n.at(neutral.Declare, neutral.Var(params[0].Text), neutral.Var(neutral.Self)), body)
+		params = params[1:]
+	}
+	return n.with(neutral.Func, n.Text, append(params, body)...)
+}
+
+func yields(n *Node) bool {
+	return slices.ContainsFunc(n.Children, func(child *Node) bool {
+		return child.Is("Yield", "YieldFrom") || !child.IsFunction() && yields(child)
+	})
+}
+
+func parameters(args *Node) []*neutral.Node {
+	positional, defaults := args.All("posonlyargs", "args"), args.All("defaults")
+	defaults = append(make([]*Node, len(positional)-len(defaults)), defaults...)
+	var params []*neutral.Node
+	for i, arg := range positional {
+		params = append(params, parameter(arg, arg.Text, defaults[i]))
+	}
+	keywordOnly, defaults := args.All("kwonlyargs"), args.All("kw_defaults")
+	if rest := args.Get("vararg"); rest != nil {
+		params = append(params, rest.at(neutral.Spread, parameter(rest, rest.Text, nil)))
+	}
+	for i, arg := range keywordOnly {
+		params = append(params, parameter(arg, arg.Text, defaults[i]))
+	}
+	return params
+}
+
+func parameter(n *Node, name string, fallback *Node) *neutral.Node {
+	if fallback == nil || fallback.Is("Pass") {
+		return n.with(neutral.Param, name)
+	}
+	return n.with(neutral.Param, name, value(fallback))
+}
+
+func hasDecorator(n *Node, names ...string) bool {
+	return slices.ContainsFunc(n.All("decorator_list"), func(d *Node) bool { return slices.Contains(names, d.lastName()) })
+}
+
+// decorated applies the decorators of a def to its function.
+func decorated(n *Node, fn *neutral.Node) *neutral.Node {
+	result := fn
+	for _, decorator := range slices.Backward(n.All("decorator_list")) {
+		switch decorator.lastName() {
+		case "staticmethod", "classmethod", "wraps", "cache", "lru_cache", "override":
+		case "property", "cached_property", "setter":
+			result = decorator.at(neutral.Unknown)
+		default:
+			result = decorator.at(neutral.Call, value(decorator), result)
+		}
+	}
+	if result == fn {
+		return fn
+	}
+	fn.Text = ""
+	return n.at(neutral.Declare, neutral.Var(n.Text), result)
+}
+
+func class(n *Node) *neutral.Node {
+	hasFields := hasDecorator(n, "dataclass")
+	for _, base := range n.All("bases") {
+		switch base.lastName() {
+		case "object", "ABC", "str", "Enum", "StrEnum":
+		case "NamedTuple":
+			hasFields = true
+		default: // what it inherits is not followed
+			return n.at(neutral.Declare, neutral.Var(n.Text), n.at(neutral.Unknown))
+		}
+	}
+	lowered := n.with(neutral.Class, n.Text)
+	if hasFields {
+		lowered.Kids = append(lowered.Kids, fieldConstructor(n))
+	}
+	for _, member := range block(n, "body").Kids {
+		if member.Op == neutral.Func && member.Text == "__init__" {
+			member.Text = neutral.Constructor
+		}
+		if member.Op == neutral.Func || member.Op == neutral.Declare {
+			lowered.Kids = append(lowered.Kids, member)
+		}
+	}
+	return lowered
+}
+
+// fieldConstructor is what a data class is given in place of __init__.
+func fieldConstructor(n *Node) *neutral.Node {
+	fn, body := n.with(neutral.Func, neutral.Constructor), n.at(neutral.Block)
+	for _, field := range n.All("body") {
+		if name := field.Get("target"); field.Is("AnnAssign") && name.Is("Name") {
+			member := name.at(neutral.Get, neutral.Var(neutral.Self), name.with(neutral.String, name.Text))
+			fn.Kids = append(fn.Kids, parameter(name, name.Text, field.Get("value")))
+			body.Kids = append(body.Kids, field.at(neutral.Assign, member, neutral.Var(name.Text)))
+		}
+	}
+	fn.Kids = append(fn.Kids, body)
+	return fn
+}
