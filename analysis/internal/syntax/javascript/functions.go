@@ -1,0 +1,89 @@
+package javascript
+
+import (
+	"github.com/ije/esbuild-internal/js_ast"
+	"github.com/ije/esbuild-internal/logger"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+)
+
+func (l *lowerer) function(at logger.Loc, fn js_ast.Fn) *neutral.Node {
+	defer func(outer bool) { l.broke = outer }(l.broke)
+	var params, steps []*neutral.Node
+	for i, arg := range fn.Args {
+		target := l.binding(arg.Binding)
+		if target.Op != neutral.Name {
+			whole := temporary(arg.Binding.Loc, "argument")
+			steps, target = append(steps, node(arg.Binding.Loc, neutral.Declare, target, whole)), whole
+		}
+		param := with(arg.Binding.Loc, neutral.Param, target.Text)
+		if arg.DefaultOrNil.Data != nil {
+			param.Kids = append(param.Kids, l.value(arg.DefaultOrNil))
+		}
+		if fn.HasRestArg && i == len(fn.Args)-1 {
+			param = node(arg.Binding.Loc, neutral.Spread, param)
+		}
+		params = append(params, param)
+	}
+	body := l.block(fn.Body.Loc, fn.Body.Block.Stmts)
+	body.Kids = append(steps, body.Kids...)
+	if fn.IsGenerator { // the inner function keeps a return from ending the collecting
+		body = node(at, neutral.Return, node(at, neutral.Collect, node(at, neutral.Call, node(at, neutral.Func, body))))
+	}
+	return node(at, neutral.Func, append(params, body)...)
+}
+
+func (l *lowerer) class(at logger.Loc, class js_ast.Class) *neutral.Node {
+	if class.ExtendsOrNil.Data != nil { // what it inherits is not followed
+		return node(at, neutral.Unknown)
+	}
+	var members []*neutral.Node
+	for _, p := range class.Properties {
+		key := l.value(p.Key)
+		switch {
+		case key.Op != neutral.String || p.Kind == js_ast.PropertySetter:
+		case p.Kind == js_ast.PropertyMethod:
+			method := l.value(p.ValueOrNil)
+			if method.Text = key.Text; key.Text == "constructor" {
+				method.Text = neutral.Constructor
+			}
+			members = append(members, method)
+		case p.Kind == js_ast.PropertyGetter:
+			members = append(members, node(p.Loc, neutral.Declare, neutral.Var(key.Text), node(p.Loc, neutral.Unknown)))
+		default:
+			members = append(members, node(p.Loc, neutral.Declare, neutral.Var(key.Text), l.value(p.InitializerOrNil)))
+		}
+	}
+	return node(at, neutral.Class, members...)
+}
+
+func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, end logger.Loc) *neutral.Node {
+	if name := l.dotted(callee); (name == "require" || name == "__require") && len(args) == 1 {
+		return closed(l.computedImport(at, args[0]), end)
+	}
+	if method, ok := callee.Data.(*js_ast.EDot); ok && method.Name == "catch" && len(args) == 1 {
+		// A promise is its value here, so a failure has to be caught on the way to it.
+		result := temporary(method.NameLoc, "settled")
+		return node(at, neutral.Block, node(at, neutral.Declare, result, node(at, neutral.Null)),
+			node(at, neutral.Try, node(at, neutral.Assign, result, l.value(method.Target)),
+				node(at, neutral.Assign, result, node(args[0].Loc, neutral.Call, l.value(args[0]), node(at, neutral.Unknown)))),
+			result)
+	}
+	return closed(node(at, neutral.Call, append([]*neutral.Node{l.value(callee)}, l.values(args)...)...), end)
+}
+
+// dotted returns a name such as "process" or "process.exitCode" as it is written, or "" for anything longer.
+// It serves the few names that act as syntax.
+func (l *lowerer) dotted(e js_ast.Expr) string {
+	suffix := ""
+	if dot, ok := e.Data.(*js_ast.EDot); ok {
+		e, suffix = dot.Target, "."+dot.Name
+	}
+	switch d := e.Data.(type) {
+	case *js_ast.EIdentifier:
+		return l.tree.Symbols[d.Ref.InnerIndex].OriginalName + suffix
+	case *js_ast.EImportIdentifier:
+		return l.tree.Symbols[d.Ref.InnerIndex].OriginalName + suffix
+	}
+	return ""
+}
