@@ -3,6 +3,7 @@
 Standard input has the request and standard output the answer, both as JSON. What
 the user's code prints goes to standard error. The annotations are quoted for old Pythons.
 """
+
 import sys
 
 sys.path = [entry for entry in sys.path if entry]  # the workspace must not shadow the imports below
@@ -46,7 +47,9 @@ def load_module(path: Path) -> Any:
         return importlib.import_module(".".join(parts[:-1] if path.stem == "__init__" else parts))
     name = "aglint_policy" if path.stem in sys.modules else path.stem
     loader = importlib.machinery.SourceFileLoader(name, str(path))
-    module = importlib.util.module_from_spec(importlib.util.spec_from_file_location(name, path, loader=loader))
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec, "a file that is given a loader has a spec"
+    module = importlib.util.module_from_spec(spec)
     sys.modules[name] = module
     loader.exec_module(module)
     return module
@@ -136,7 +139,9 @@ def main() -> None:
         answer = {"noModule": error.name or str(error)}
     except BaseException as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
-        print(*traceback.format_list(frames), *traceback.format_exception_only(type(error), error), sep="", end="", file=sys.stderr)
+        print(
+            *traceback.format_list(frames), *traceback.format_exception_only(type(error), error), sep="", end="", file=sys.stderr
+        )
         answer = {"fault": f"the policy raised {type(error).__name__}: {error}"}
     print(json.dumps(answer), file=answers, flush=True)
     sys.stdout.flush()
