@@ -17,6 +17,9 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 	env := w.envOf(e)
 	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
+	pass.Ignored = func(f *lint.Finding) bool {
+		return slices.ContainsFunc(e.Config.IgnoresFor(e.Path), func(ignore *config.Ignore) bool { return ignore.Covers(e.file, f) })
+	}
 	severities := e.Config.SeveritiesFor(e.Path)
 	split := len(w.rules)
 	for i, rule := range w.rules {

@@ -19,7 +19,7 @@ import (
 const casesDir = "../testdata/rules"
 
 // wordy matches the rules that have a message of more than one short sentence.
-var wordy = regexp.MustCompile(`^(contract-|case-failed|file-(misplaced|over-limit|unreadable))`)
+var wordy = regexp.MustCompile(`^(file-(misplaced|over-limit|unreadable))`)
 
 func TestRules(t *testing.T) {
 	for _, rule := range rules.All() {

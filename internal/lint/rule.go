@@ -47,6 +47,9 @@ type Pass struct {
 	// Load parses another file as the given kind. It returns nil when there is none, or it cannot be read.
 	Load func(path string, kind model.Kind) *model.File
 
+	// Ignored reports whether .aglint.yaml hides a finding. It is hidden only after all rules have run.
+	Ignored func(*Finding) bool
+
 	// Findings and Crashes are what the rules have given so far.
 	Findings []Finding
 	Crashes  []error

@@ -12,12 +12,13 @@ import (
 
 // Answer is what one run of a handler gave.
 type Answer struct {
-	Stdout, Stderr string
-	Exit           int
-	Signal         string        // such as "SIGSEGV"
-	TimedOut       time.Duration // the limit at which it was killed, or 0
-	Flooded        bool          // it was killed for printing without end
-	Reply          reply.Reply   // that of no output, when it Failed
+	Stdout, Stderr       string
+	StdoutCut, StderrCut bool // the stream holds only its start
+	Exit                 int
+	Signal               string        // such as "SIGSEGV"
+	TimedOut             time.Duration // the limit at which it was killed, or 0
+	Flooded              bool          // it was killed for printing too much
+	Reply                reply.Reply   // that of no output, when it Failed
 
 	// Blocker is what the sandbox or this machine put in its way, whether or not that did harm.
 	BlockedBy *Blocker
@@ -51,7 +52,7 @@ func (a *Answer) Failure() string {
 	case a.TimedOut > 0:
 		return fmt.Sprintf("times out after %g s", a.TimedOut.Seconds())
 	case a.Flooded:
-		return "prints without end"
+		return "prints over 64 MiB and is stopped"
 	case a.Signal != "":
 		return "is killed by " + a.Signal
 	}

@@ -66,7 +66,7 @@ const (
 // Comparison is a call to which a hook reacts only in a shape that Antigravity does not send.
 type Comparison struct {
 	Native, Foreign *Probe
-	Shape           string // to follow "a call": "in Claude Code's shape"
+	Shape           string // to follow "calls": "in Claude Code's shape"
 	OldNames        bool   // the shape is that of Antigravity's earlier file tools
 	Sent            string // where Antigravity puts what the hook looks for: "toolCall.args.CommandLine"
 	Sought          string // where the other shape has it: "tool_input.command"

@@ -16,6 +16,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
 )
 
@@ -74,11 +75,11 @@ func Run(ctx context.Context, files []*session.Result, options Options) (*Report
 		return nil, err
 	}
 	var jobs []*job
-	workspaces := map[string]*workspace{}
+	workspaces, slots := map[string]*workspace{}, contract.NewSlots()
 	for _, f := range files {
 		root := f.File.Workspace
 		if workspaces[root] == nil {
-			workspaces[root] = openWorkspace(ctx, root, &options)
+			workspaces[root] = openWorkspace(ctx, root, slots, &options)
 			defer workspaces[root].close()
 		}
 		jobs = append(jobs, jobsOf(f, workspaces[root], &options)...)
@@ -116,12 +117,13 @@ func HookCases(file *model.File) []text.Span {
 
 // RunHookCases runs one of the HookCases of a file, or for the zero span all of them, against the hooks among others.
 // box is a sandbox of the file's workspace.
-func RunHookCases(ctx context.Context, box *sandbox.Runner, file *session.Result, others []*session.Result, only text.Span) ([]model.CaseRun, error) {
+func RunHookCases(ctx context.Context, box *sandbox.Runner, slots contract.Slots, file *session.Result, others []*session.Result, only text.Span) ([]model.CaseRun, error) {
 	if len(HookCases(file.File)) == 0 {
 		return nil, nil
 	}
 	w := &workspace{
 		root:    file.File.Workspace,
+		slots:   slots,
 		sandbox: func() (*sandbox.Runner, error) { return box, nil },
 		files:   func() ([]*session.Result, error) { return others, nil },
 	}
@@ -144,6 +146,8 @@ func RunHookCases(ctx context.Context, box *sandbox.Runner, file *session.Result
 // so that cases which need no sandbox run where there is none.
 type workspace struct {
 	root    string
+	slots   contract.Slots
+	pending atomic.Int64 // jobs that have not ended
 	sandbox func() (*sandbox.Runner, error)
 	files   func() ([]*session.Result, error)
 	opened  *sandbox.Runner // by this package, which must close it
@@ -151,8 +155,8 @@ type workspace struct {
 	goldens goldenClaims
 }
 
-func openWorkspace(ctx context.Context, root string, options *Options) *workspace {
-	w := &workspace{root: root}
+func openWorkspace(ctx context.Context, root string, slots contract.Slots, options *Options) *workspace {
+	w := &workspace{root: root, slots: slots}
 	w.files = sync.OnceValues(func() ([]*session.Result, error) { return options.Workspace(ctx, root) })
 	w.sandbox = sync.OnceValues(func() (box *sandbox.Runner, err error) {
 		w.opened, err = sandbox.New(ctx, sandbox.Options{Workspace: root, NoSandbox: options.NoSandbox})
@@ -181,12 +185,18 @@ func runAll(ctx context.Context, jobs []*job, progress Progress) ([]Result, erro
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer cancel()
+	for _, j := range jobs {
+		j.workspace.pending.Add(1)
+	}
 	var taken atomic.Int64
 	// Hooks have timeouts, so more workers than processors would make them fail for no fault of theirs.
 	for range min(len(jobs), max(2, runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
 			for i := taken.Add(1) - 1; i < int64(len(jobs)); i = taken.Add(1) - 1 {
 				results, err := jobs[i].run(ctx)
+				if w := jobs[i].workspace; w.pending.Add(-1) == 0 {
+					w.close() // a run over hundreds of workspaces must not hold a sandbox for each
+				}
 				endings[i] <- ending{results, err}
 			}
 		})

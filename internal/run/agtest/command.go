@@ -13,6 +13,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
 )
 
@@ -31,7 +32,7 @@ func (s *stage) startCommand(ctx context.Context, step *model.Step, _ int) (acti
 		}
 		subject = "the sidecar " + text.Quote(step.Sidecar.Text)
 	}
-	command.Env, command.Timeout = append(command.Env, s.env...), cmp.Or(step.Timeout, defaultTimeout)
+	command.Env, command.Timeout = append(command.Env, s.env...), s.stretched(cmp.Or(step.Timeout, defaultTimeout))
 	if step.Stdin != nil {
 		command.Stdin = []byte(s.expand(*step.Stdin))
 	}
@@ -41,13 +42,8 @@ func (s *stage) startCommand(ctx context.Context, step *model.Step, _ int) (acti
 			return outcome{}, err
 		}
 		own, _ := s.ownComplaints(result)
-		answer := model.Answer{
-			Stdout: string(result.Stdout), Stderr: string(result.Stderr), Exit: result.Exit, Signal: result.Signal,
-			Flooded: result.OutputCut || result.Exceeded == sandbox.OutputLimit,
-		}
-		if result.TimedOut {
-			answer.TimedOut = command.Timeout
-		}
+		answer := contract.AnswerOf(result, command.Timeout)
+		s.noteTimeout(&answer)
 		answer.BlockedBy, err = s.view.Blocker(ctx, own, command.Dir)
 		return s.checkCommand(step, subject, &answer), err
 	}, nil
@@ -69,8 +65,10 @@ func (s *stage) checkCommand(step *model.Step, subject string, answer *model.Ans
 		return o
 	}
 	for _, expect := range step.Expect {
-		o.misses = slices.Concat(o.misses, checkExit(expect, answer.Exit),
-			s.check(expect.Stdout, "the output", answer.Stdout), s.check(expect.Stderr, "standard error", answer.Stderr))
+		s.checkOutput(&o, expect, answer)
+	}
+	if s.Kind == model.GoldenCase && s.Golden.Output == "" && answer.StdoutCut {
+		o.inDoubt = "the output"
 	}
 	// A missing interpreter fails too, so the expected failure must be known by its words.
 	isRecognised := (readsStdout || readsStderr) && len(o.misses) == 0

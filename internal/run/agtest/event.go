@@ -1,6 +1,7 @@
 package agtest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,7 +37,7 @@ func (s *stage) startEvent(ctx context.Context, step *model.Step, index int) (ac
 	}
 	request, err := s.view.Prepare(ctx, in)
 	return func() (outcome, error) {
-		chain, err := s.view.Chain(ctx, handlers, request)
+		chain, err := s.view.Chain(ctx, s.withTime(slices.Clone(handlers)), request)
 		if err == nil {
 			err = s.discountMocks(ctx, chain)
 		}
@@ -94,6 +95,9 @@ func hookName(run *contract.Run) string { return "the hook " + text.Quote(run.Ha
 
 func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 	o := outcome{context: describeChain(step, chain)}
+	for _, run := range chain.Runs {
+		s.noteTimeout(&run.Answer)
+	}
 	wantsBroken := slices.ContainsFunc(step.Expect, func(e *model.Expect) bool { return e.Broken })
 	broken := chain.Broken()
 	if broken != nil && !wantsBroken {
@@ -112,6 +116,7 @@ func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 			o.misses = append(o.misses, miss{expect.Node.Get("broken"), "expected a hook to be broken, and none is", nil})
 		}
 		o.misses = append(o.misses, s.checkAnswers(step, expect, chain)...)
+		s.checkOutput(&o, expect, joinedOutput(chain))
 	}
 	return o
 }
@@ -131,12 +136,8 @@ func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *cont
 		misses = append(misses, miss{expect.Node.Get("decision"), fmt.Sprintf("expected the decision %s, got %q", text.QuoteList(expect.Decisions, "or"), chain.Decision), nil})
 	}
 	misses = append(misses, s.check(expect.Reason, "the reason", chain.Reason)...)
-	var replies, stdout, stderr []string
-	exit := 0
+	var replies []string
 	for _, run := range chain.Runs {
-		if stdout, stderr = append(stdout, run.Stdout), append(stderr, run.Stderr); exit == 0 {
-			exit = run.Exit
-		}
 		if strings.TrimSpace(run.Stdout) != "" {
 			replies = append(replies, strings.TrimSpace(run.Stdout))
 		}
@@ -144,8 +145,17 @@ func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *cont
 	if decided := step.Event == antigravity.PreToolUse || chain.Decision == antigravity.Continue; decided && chain.Decider != nil && !onlyForbids(expect.Reply) {
 		replies = []string{strings.TrimSpace(chain.Decider.Stdout)}
 	}
-	return slices.Concat(misses, s.checkReplies(expect.Reply, replies), checkExit(expect, exit),
-		s.check(expect.Stdout, "the output", strings.Join(stdout, "")), s.check(expect.Stderr, "standard error", strings.Join(stderr, "")))
+	return append(misses, s.checkReplies(expect.Reply, replies)...)
+}
+
+// joinedOutput returns what all the handlers printed, with the first exit status that is not 0.
+func joinedOutput(chain *contract.Chain) *model.Answer {
+	var all model.Answer
+	for _, run := range chain.Runs {
+		all.Stdout, all.Stderr, all.Exit = all.Stdout+run.Stdout, all.Stderr+run.Stderr, cmp.Or(all.Exit, run.Exit)
+		all.StdoutCut, all.StderrCut = all.StdoutCut || run.StdoutCut, all.StderrCut || run.StderrCut
+	}
+	return &all
 }
 
 // checkReplies is content with any one of several replies, as Antigravity acts on them all.

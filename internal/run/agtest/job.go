@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/aglint/aglint/internal/base/disk"
@@ -37,6 +38,10 @@ type job struct {
 	options   *Options
 
 	isObserved bool // it is part of a check, which one bad case must not end
+
+	missedTimeout atomic.Bool   // a short one, in the latest try
+	took          time.Duration // the latest try, without the wait for its turn
+	slowdown      int           // by how much short timeouts are stretched, or 0
 }
 
 func jobsOf(f *session.Result, w *workspace, options *Options) []*job {
@@ -81,8 +86,7 @@ func (j *job) run(ctx context.Context) ([]Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	started := time.Now()
-	results, err := j.runKind(ctx)
+	results, err := j.runInTurn(ctx)
 	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
 		results, err = []Result{j.blocked(unavailable.Error())}, nil
 	}
@@ -99,7 +103,7 @@ func (j *job) run(ctx context.Context) ([]Result, error) {
 	}
 	for i := range results {
 		r := &results[i]
-		r.Path, r.Duration = path, time.Since(started)/time.Duration(len(results))
+		r.Path, r.Duration = path, j.took/time.Duration(len(results))
 		if r.At = j.lines.Position(r.Span.Start, text.CodePoints); r.Cause.Len() > 0 {
 			r.At = j.lines.Position(r.Cause.Start, text.CodePoints)
 		}

@@ -21,6 +21,7 @@ type outcome struct {
 	obstacle *model.Blocker // a wrong answer may be its doing
 	subject  string         // who met the blocker
 	stopped  bool           // the blocker kept it from answering at all
+	inDoubt  string         // the stream that was cut, if an expectation depends on the rest of it
 	faulty   bool           // it broke through its own fault, whatever else met a blocker
 }
 
@@ -125,7 +126,7 @@ func (s *stage) aftermath(ctx context.Context, step *model.Step) ([]miss, error)
 func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 	i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.faulty })
 	if i < 0 {
-		i = max(0, slices.IndexFunc(outcomes, func(o outcome) bool { return o.stopped || len(o.misses) > 0 }))
+		i = max(0, slices.IndexFunc(outcomes, func(o outcome) bool { return o.stopped || o.inDoubt != "" || len(o.misses) > 0 }))
 	}
 	o := outcomes[i]
 	if o.obstacle != nil {
@@ -135,6 +136,8 @@ func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 	switch {
 	case o.stopped:
 		r = s.blockedBy(&o)
+	case r.Status == model.CasePassed && o.inDoubt != "":
+		return s.blocked("cannot check "+o.inDoubt+": it is "+sandbox.OutputCut, "help: send it to a file, or keep only the part that matters with head, tail or grep")
 	case r.Status == model.CasePassed:
 		return r
 	case s.hindered != nil && !o.faulty:
@@ -172,10 +175,19 @@ func (s *stage) ownComplaints(result sandbox.Result) (sandbox.Result, bool) {
 	return result, changed
 }
 
-// checkExit compares an exit status, if one is expected.
-func checkExit(expect *model.Expect, exit int) []miss {
-	if expect.Exit == nil || *expect.Exit == exit {
-		return nil
+// checkOutput compares the exit status and the two streams. Of a stream that was cut, only what it holds is known.
+func (s *stage) checkOutput(o *outcome, expect *model.Expect, answer *model.Answer) {
+	if expect.Exit != nil && *expect.Exit != answer.Exit {
+		o.misses = append(o.misses, miss{expect.Node.Get("exit"), fmt.Sprintf("expected exit status %d, got %d", *expect.Exit, answer.Exit), nil})
 	}
-	return []miss{{expect.Node.Get("exit"), fmt.Sprintf("expected exit status %d, got %d", *expect.Exit, exit), nil}}
+	stream := func(m *model.TextMatch, subject, actual string, isCut bool) {
+		switch misses := s.check(m, subject, actual); {
+		case !isCut || m == nil, onlyForbids(m) && misses != nil:
+			o.misses = append(o.misses, misses...)
+		case misses != nil || m.Equals != nil || m.Matches != nil || m.Lines != nil || m.JSON != nil || len(m.Lacks) > 0:
+			o.inDoubt = subject
+		}
+	}
+	stream(expect.Stdout, "the output", answer.Stdout, answer.StdoutCut)
+	stream(expect.Stderr, "standard error", answer.Stderr, answer.StderrCut)
 }

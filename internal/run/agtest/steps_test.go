@@ -16,6 +16,7 @@ import (
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/agtest"
+	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
 )
 
@@ -80,7 +81,7 @@ func TestObserveRunsOnlyHookCases(t *testing.T) {
 		"b.agtest.yaml": "cases: [{name: malformed, event: Stop, expect: {decison: stop}}]",
 	})
 	observe := func(file *session.Result, only text.Span) string {
-		runs, err := agtest.RunHookCases(t.Context(), box, file, all, only)
+		runs, err := agtest.RunHookCases(t.Context(), box, contract.NewSlots(), file, all, only)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -74,7 +74,7 @@ func (v View) blocker(ctx context.Context, result sandbox.Result, dir string, br
 	calls, err := v.Calls(ctx)
 	for _, call := range calls[min(othersCalls, len(calls)):] {
 		if call.Stubbed && awaitsAnswer(call) {
-			return &model.Blocker{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which gives no answer in the sandbox", Help: "there it is a stub that prints nothing; " + mockAdvice}, nil
+			return &model.Blocker{Kind: model.Offline, Cause: "it calls " + text.Quote(call.Program) + ", which is only a stub here", Help: "in the sandbox it prints nothing; " + mockAdvice}, nil
 		}
 	}
 	return nil, err

@@ -27,7 +27,7 @@ func (d Dialect) isOld() bool { return d == OldTools || d == OldArgs }
 
 func (d Dialect) hasToolCall() bool { return d != Claude && d != Gemini }
 
-// shape completes "a call".
+// shape completes "calls".
 func (d Dialect) shape() string {
 	switch d {
 	case Claude:

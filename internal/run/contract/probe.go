@@ -2,7 +2,6 @@ package contract
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -23,23 +22,6 @@ type Prober struct {
 
 	// Patience is how long one probe may take, if the handler's timeout allows as much. Zero is ten seconds.
 	Patience time.Duration
-}
-
-// Slots bounds how many hooks run at once. A slot is taken by sending.
-type Slots chan struct{}
-
-// NewSlots has a few more slots than processors, since hooks also wait.
-func NewSlots() Slots { return make(Slots, min(runtime.GOMAXPROCS(0)+2, 12)) }
-
-// Use calls work when a slot is free.
-func (s Slots) Use(ctx context.Context, work func() error) error {
-	select {
-	case s <- struct{}{}:
-		defer func() { <-s }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 const (
@@ -141,7 +123,7 @@ func (w *probing) runAll(ctx context.Context, trials []trial) []*model.Probe {
 	}
 	close(next)
 	var workers sync.WaitGroup
-	for range min(cap(w.Slots), len(trials)) {
+	for range min(w.Slots.Count, len(trials)) {
 		workers.Go(func() {
 			for i := range next {
 				w.inView(ctx, func(v View) (err error) {
@@ -182,9 +164,8 @@ func (w *probing) exhausted() bool {
 }
 
 func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error) {
-	const worthRepeating = 5 * time.Second
 	run, err := w.fireTrial(ctx, v, t)
-	if err == nil && run.TimedOut > 0 && run.TimedOut <= worthRepeating && t.numbered <= 1 {
+	if err == nil && run.TimedOut > 0 && run.TimedOut <= ShortTimeout && t.numbered <= 1 {
 		// A short timeout can be missed only because the machine is busy with other probes.
 		if err = v.Reset(ctx); err == nil {
 			run, err = w.fireTrial(ctx, v, t)

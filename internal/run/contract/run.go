@@ -59,11 +59,9 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 	if err != nil {
 		return nil, err
 	}
-	run.Stdout, run.Stderr, run.Exit, run.Signal = string(result.Stdout), string(result.Stderr), result.Exit, result.Signal
-	run.Duration, run.Flooded = result.Duration, result.Exceeded == sandbox.OutputLimit
-	if result.TimedOut {
-		run.TimedOut = limit
-	}
+	blank := run.Reply
+	run.Answer, run.Duration = AnswerOf(result, limit), result.Duration
+	run.Reply = blank
 	if !run.Failed() {
 		run.Reply = reply.Decode(run.Stdout, req.Event, req.Version)
 	}
@@ -72,11 +70,27 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")
 		return run, nil
 	}
+	if run.StdoutCut && !run.Failed() && strings.HasPrefix(run.Stdout, "{") {
+		run.BlockedBy = lacking("its reply is "+sandbox.OutputCut, "print a shorter reply")
+		return run, nil
+	}
 	if run.Failed() && h.lacksOwnScript(run.Stderr) {
 		return run, nil
 	}
 	run.BlockedBy, err = v.blocker(ctx, result, h.File.Dir(), run.Broken() != "", othersCalls)
 	return run, err
+}
+
+// AnswerOf returns what a command gave within a timeout, with no Reply or BlockedBy.
+func AnswerOf(result sandbox.Result, timeout time.Duration) model.Answer {
+	answer := model.Answer{
+		Stdout: string(result.Stdout), Stderr: string(result.Stderr), StdoutCut: result.StdoutCut, StderrCut: result.StderrCut,
+		Exit: result.Exit, Signal: result.Signal, Flooded: result.Exceeded == sandbox.OutputLimit,
+	}
+	if result.TimedOut {
+		answer.TimedOut = timeout
+	}
+	return answer
 }
 
 // lacksOwnScript reports whether standard error names a script of the command's that is not in the workspace.

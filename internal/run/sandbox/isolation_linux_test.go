@@ -241,6 +241,32 @@ func TestFallsBackWhereUserNamespacesAreRefused(t *testing.T) {
 	rerun(t, underBwrap(t, []string{"--disable-userns"}, "-test.v", "-test.run=^TestChosenLevel$"), "chose landlock")
 }
 
+func TestATemporaryFolderThatCannotHoldStubsIsSkipped(t *testing.T) {
+	for _, name := range []string{"a:b", "a b", "absent"} {
+		parent := testenv.Dir(t, map[string]string{"a:b/file": "", "a b/file": ""})
+		workspace := testenv.Dir(t, nil)
+		t.Setenv("TMPDIR", filepath.Join(parent, name))
+		s := sessionWith(t, Landlock, Options{Workspace: workspace})
+		must(t, s.Mock(t.Context(), "tell", Answer{Stdout: "mocked"}))
+		wantOutput(t, s, "tell", "mocked")
+	}
+}
+
+func TestANoexecTemporaryFolderIsSkipped(t *testing.T) {
+	workspace, tmp := testenv.Dir(t, map[string]string{"g.sh": "#!/bin/sh\necho started"}), t.TempDir()
+	unshare := testenv.Program(t, "unshare")
+	const mount = `mount -t tmpfs -o noexec tmpfs "$TMPDIR" && exec "$@"`
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(unshare, append([]string{"--map-root-user", "--mount", "sh", "-c", mount, "sh"}, args...)...)
+		cmd.Dir, cmd.Env = workspace, append(os.Environ(), "TMPDIR="+tmp)
+		return cmd
+	}
+	if out, err := command("true").CombinedOutput(); err != nil || landlockABI() < abiTruncate {
+		testenv.Skip(t, "needs Landlock and a mount namespace: %s", out)
+	}
+	rerun(t, command(self(t), "run", string(Landlock), "./g.sh"), "started")
+}
+
 func TestWorkspaceThatSpansMounts(t *testing.T) {
 	workspace, volume := testenv.Dir(t, map[string]string{"volume/hidden": ""}), testenv.Dir(t, map[string]string{"file": "mounted"})
 	options := []string{"--uid", "1000", "--gid", "1000", "--bind", volume, workspace + "/volume", "--chdir", workspace}

@@ -30,8 +30,8 @@ func TestLimits(t *testing.T) {
 			}
 			must(t, s.Reset(t.Context()))
 		}
-		if r := run(t, s, Command{Shell: "head -c 5000 /dev/zero"}); len(r.Stdout) != 1000 || !r.OutputCut || r.Exit != 0 {
-			t.Errorf("kept %d bytes, cut %v, exit %d", len(r.Stdout), r.OutputCut, r.Exit)
+		if r := run(t, s, Command{Shell: "head -c 5000 /dev/zero"}); len(r.Stdout) != 1000 || !r.StdoutCut || r.StderrCut || r.Exit != 0 {
+			t.Errorf("kept %d bytes, cut %v, exit %d", len(r.Stdout), r.StdoutCut, r.Exit)
 		}
 		skipUnlessLinux(t)
 		// Input is sent only after the limits are set.

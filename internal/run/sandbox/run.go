@@ -79,7 +79,7 @@ func (s *server) run(parent context.Context, c *Command) (Result, error) {
 	}
 
 	result := Result{
-		Stdout: stdout.data, Stderr: stderr.data, OutputCut: max(stdout.total, stderr.total) > lim.Output,
+		Stdout: stdout.data, Stderr: stderr.data, StdoutCut: stdout.total > lim.Output, StderrCut: stderr.total > lim.Output,
 		Exit: cmd.ProcessState.ExitCode(), Signal: signalName(cmd.ProcessState),
 		TriedNetwork: s.isolation.failedConnections() > failedBefore,
 		Duration:     time.Since(began),

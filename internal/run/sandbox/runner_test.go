@@ -37,6 +37,14 @@ func TestNoSandboxNeedsAnOptIn(t *testing.T) {
 	}
 }
 
+func TestNoUsableTemporaryFolderIsNamedAsTheCause(t *testing.T) {
+	absent := filepath.Join(t.TempDir(), "absent")
+	_, err := chooseFolder([]string{absent})
+	if _, ok := errors.AsType[*UnavailableError](err); !ok || !strings.Contains(err.Error(), absent) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWorkspaceMustBeAFolder(t *testing.T) {
 	for _, workspace := range []string{"", filepath.Join(t.TempDir(), "absent")} {
 		if _, err := New(t.Context(), Options{Workspace: workspace}); err == nil || !strings.Contains(err.Error(), "not a folder") {

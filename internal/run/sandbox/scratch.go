@@ -21,7 +21,11 @@ type scratchFolder struct {
 }
 
 func newScratchFolder() (*scratchFolder, error) {
-	cmd, err := selfCommand(None, roleSweep, resolved(os.TempDir()))
+	parent, err := chooseFolder(tempFolders())
+	if err != nil {
+		return nil, err
+	}
+	cmd, err := selfCommand(None, roleSweep, parent)
 	if err != nil {
 		return nil, err
 	}

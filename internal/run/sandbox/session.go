@@ -36,16 +36,19 @@ const (
 	ProcessLimit Limit = "processes"
 )
 
+// OutputCut says why a Result holds only the start of a stream.
+const OutputCut = "longer than the 4 MiB that the sandbox keeps"
+
 // A Result is what a command did. A program that is not found gives exit status 127, as in a shell.
 type Result struct {
-	Stdout, Stderr []byte
-	Exit           int    // -1 after a signal
-	Signal         string // such as "SIGSEGV"; "SIGKILL" after a timeout or a limit
-	TimedOut       bool
-	Exceeded       Limit // the limit at which it was killed, if any
-	OutputCut      bool  // Stdout or Stderr holds only the first 4 MiB
-	TriedNetwork   bool  // a connection from the session failed meanwhile; known only in level Namespaces
-	Duration       time.Duration
+	Stdout, Stderr       []byte
+	Exit                 int    // -1 after a signal
+	Signal               string // such as "SIGSEGV"; "SIGKILL" after a timeout or a limit
+	TimedOut             bool
+	Exceeded             Limit // the limit at which it was killed, if any
+	StdoutCut, StderrCut bool  // the stream holds only its start
+	TriedNetwork         bool  // a connection from the session failed meanwhile; known only in level Namespaces
+	Duration             time.Duration
 }
 
 // An Answer is what a mocked program does when called.

@@ -117,7 +117,7 @@ func (r *run) workspace(ctx context.Context, root string, checks []*check) {
 	r.report.noteIsolation(box)
 	hooks := sync.OnceValues(func() ([]*session.Result, error) { return hooksAround(ctx, checks[len(checks)-1].in) })
 	// A few checks at a time, so that the first results come early. Their probes share the slots.
-	underWay := make(chan struct{}, cap(r.slots))
+	underWay := make(chan struct{}, r.slots.Count)
 	var all sync.WaitGroup
 	for _, c := range checks {
 		underWay <- struct{}{}
@@ -157,16 +157,12 @@ func runTogether(a, b *model.File) bool {
 	return a == b || a.Workspace == b.Workspace && a.Scope == model.Workspace && b.Scope == model.Workspace
 }
 
-func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks func() ([]*session.Result, error)) (runs []model.CaseRun, err error) {
+func (r *run) runCase(ctx context.Context, box *sandbox.Runner, c *check, hooks func() ([]*session.Result, error)) ([]model.CaseRun, error) {
 	others, err := hooks()
 	if err != nil {
 		return nil, err
 	}
-	err = r.slots.Use(ctx, func() error {
-		runs, err = agtest.RunHookCases(ctx, box, c.in, others, c.span)
-		return err
-	})
-	return runs, err
+	return agtest.RunHookCases(ctx, box, r.slots, c.in, others, c.span)
 }
 
 // hooksAround loads the whole workspace of a case file, since the session may hold only the files that were named.

@@ -76,13 +76,13 @@ func (d *decoder) refuseUnknown(problems []tree.SchemaError) {
 	case help == "":
 		help = "leave out all but " + text.QuoteList(first.Schema.FieldNames(), "and")
 	}
-	place := "a " + d.event.Name + " reply"
+	place := d.event.Name
 	if object := first.Node.Parent; object.Key != nil {
 		place = text.Quote(object.Name())
 	} else if object.Parent != nil {
 		place = "an injected step"
 	}
-	d.refuse(UnknownField, "", "replies with "+text.QuoteList(names, "and")+", which "+place+" does not have", help)
+	d.refuse(UnknownField, "", "replies with "+text.QuoteList(names, "and")+", which "+place+" lacks", help)
 }
 
 func (d *decoder) readDecision(root *tree.Node, fits bool) {

@@ -80,6 +80,9 @@ func caseFinding(run model.CaseRun, verb string) lint.Finding {
 			f.Details = append(f.Details, line)
 		}
 	}
+	if fact, consequence, ok := strings.Cut(f.Message, ", so Antigravity "); ok {
+		f.Message, f.Help = fact, strings.TrimSuffix("Antigravity then "+consequence+"; "+f.Help, "; ")
+	}
 	if run.Cause.Len() > 0 {
 		f.Related = []lint.Related{{Span: run.Cause, Message: "this is not met"}}
 	}

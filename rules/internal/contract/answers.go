@@ -58,7 +58,7 @@ func checkReplies(kinds ...reply.FaultKind) func(probed) {
 func checkBlindGuards(h probed) {
 	for _, c := range h.Blind {
 		f := lint.Finding{
-			Message: fmt.Sprintf("the hook reacts only to a call %s, so it misses what Antigravity sends", c.Shape),
+			Message: fmt.Sprintf("the hook misses real calls, and reacts only to those %s", c.Shape),
 			Help:    fmt.Sprintf("read %s as well as %s: now it %s for the one and %s for the other", c.Sent, c.Sought, conduct(c.Native), conduct(c.Foreign)),
 			Details: []string{"compare: " + c.Foreign.Reproduce},
 		}
@@ -118,7 +118,7 @@ func checkBlockers(h probed) {
 	}
 	probe, subject := hindered[0], "this hook"
 	if probe == h.Endless {
-		subject = "whether this hook lets the agent stop"
+		subject = "whether this hook gives up"
 	} else if len(hindered) < len(h.Probes) {
 		subject += " on some inputs"
 	}

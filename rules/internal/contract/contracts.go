@@ -61,11 +61,11 @@ func (h probed) explainedBy(rules ...string) bool {
 	})
 }
 
-// failsAlready reports whether a static cause is an error. A warning, as for a script that git ignores and a build
-// may yet make, leaves it to the probes to show that the hook cannot start.
+// failsAlready reports whether a static cause is an error that the user sees. If not, as for a script that a build
+// may yet make, it is left to the probes to show that the hook cannot start.
 func (h probed) failsAlready() bool {
 	return slices.ContainsFunc(h.pass.Findings, func(f lint.Finding) bool {
-		return f.Severity == lint.Error && slices.Contains(staticCauses, f.Rule) && h.handler.Node.Span.Covers(f.Span)
+		return f.Severity == lint.Error && slices.Contains(staticCauses, f.Rule) && h.handler.Node.Span.Covers(f.Span) && !h.pass.Ignored(&f)
 	})
 }
 
