@@ -8,6 +8,7 @@ import (
 
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // configCache keeps each settings file parsed once, so that a changed pointer means changed settings.
@@ -47,6 +48,13 @@ func (w *workspace) settingsIn(path string) *config.Config {
 	parsed.settings.Target.Version = cmp.Or(w.options.TargetVersion, parsed.settings.Target.Version)
 	c.byPath[path] = parsed
 	return parsed.settings
+}
+
+func (w *workspace) Around(dir string) (string, *antigravity.Target) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	root, settings := w.finder(w.view.recording(nil)).Around(dir)
+	return root, settings.Target
 }
 
 func (w *workspace) Config() (files []*model.File) {

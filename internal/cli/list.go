@@ -50,20 +50,26 @@ func (a *app) loader() loader.Loader { return loader.Loader{Dir: a.dir, Home: a.
 
 // loadFrom checks the files in a folder and those that count above it, for a session that starts in that folder.
 func (a *app) loadFrom(ctx context.Context, flags loadFlags, dir string) ([]*session.Result, error) {
+	_, results, err := a.openFrom(ctx, flags, dir)
+	return results, err
+}
+
+// openFrom is loadFrom for a caller that needs the session too.
+func (a *app) openFrom(ctx context.Context, flags loadFlags, dir string) (session.Session, []*session.Result, error) {
 	start := a.abs(dir)
 	if info, err := os.Stat(start); err != nil {
-		return nil, fmt.Errorf("%s: %s", dir, disk.Cause(err))
+		return nil, nil, fmt.Errorf("%s: %s", dir, disk.Cause(err))
 	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s: not a folder; name the folder that a session starts in", dir)
+		return nil, nil, fmt.Errorf("%s: not a folder; name the folder that a session starts in", dir)
 	}
 	s, err := a.open(flags)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	above := a.loader().PathsIn(s.FS(), loader.Folders(s.FS(), start)[1:])
 	if _, err := s.Load(ctx, append([]string{start}, above...)...); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	user := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), filepath.Base(a.home))
-	return s.ResultsFrom(start, user), session.ConfigError(s, a.dir)
+	return s, s.ResultsFrom(start, user), session.ConfigError(s, a.dir)
 }

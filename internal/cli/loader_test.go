@@ -22,6 +22,7 @@ import (
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/scheduler"
+	"github.com/aglint/aglint/internal/run/verdict"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -85,11 +86,14 @@ func (a agreement) mayRun(command string, h contract.Handler) {
 
 // simulateAgrees also requires the reverse: that a hook which loads is fired.
 func (a agreement) simulateAgrees() {
-	files, _ := a.simulatedFiles(a.Context(), &simulateFlags{loadFlags: a.flags}) // there may be none
+	_, files, _ := a.simulatedFiles(a.Context(), &simulateFlags{loadFlags: a.flags}) // there may be none
 	fired := map[string]bool{}
 	for _, event := range antigravity.Events {
-		sim := &simulation{input: contract.Input{Event: event}}
-		for _, h := range must(sim.choose(a.dir, files, "")) {
+		setup := &simulatedSetup{trial: &verdict.Trial{}}
+		if err := setup.choose(a.dir, files, "", event, ""); err != nil {
+			a.Error(err)
+		}
+		for _, h := range setup.trial.Handlers {
 			a.mayRun("simulate", h)
 			fired[disk.Display(a.dir, h.File.Path)+h.Hook.Name] = true
 		}

@@ -3,20 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
-	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/lint/session"
-	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
-	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -24,6 +17,7 @@ type simulateFlags struct {
 	loadFlags
 	format, event, hook, file string
 	payload, stdin, large, as string
+	replay, root              string
 	env, ran                  []string
 	rounds                    int
 	noSandbox                 bool
@@ -33,11 +27,13 @@ func (a *app) simulateCommand() *cobra.Command {
 	var f simulateFlags
 	cmd := &cobra.Command{
 		Use:   "simulate [flags] TOOL [ARG=VALUE...]",
-		Short: "Show which hooks fire for a call, what each answers, and what Antigravity then does",
+		Short: "Show what the hooks answer to a call, and whether it would run, ask or be refused",
 		Long: "Send one tool call or event to the hooks that fire for it, in the sandbox. The call itself is not made.\n" +
+			"The verdict at the end joins their answers with the permission rules and the mode: yours with --global, else those of a new install.\n" +
 			"Arguments that you leave out get typical values. ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
-			"Exit status: 0 every hook gave a valid reply, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here.",
+			"Exit status: 0 every hook gave a valid reply, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here,\nor a replayed log is not whole.",
 		Example: "  aglint simulate run_command CommandLine='git push --force'\n" +
+			"  aglint simulate --replay latest --global\n" +
 			"  aglint simulate write_file Path=.env --event PostToolUse\n" +
 			"  aglint simulate --event Stop --payload '{\"fullyIdle\": false}' --rounds 3",
 		ValidArgsFunction: completeCall,
@@ -53,6 +49,8 @@ func (a *app) simulateCommand() *cobra.Command {
 	}
 	choiceFlag(cmd, false, &f.as, "as", "send the call in a shape that Antigravity does not use, for comparison", dialects...)
 	flags := cmd.Flags()
+	flags.StringVar(&f.replay, "replay", "", "try every call of the run that is recorded in `FILE`; \"latest\" is your newest")
+	flags.StringVar(&f.root, "root", "", "with --replay: the workspace `DIR` that the run was recorded in, if the log does not show it")
 	flags.StringVar(&f.hook, "hook", "", "run only the hook with this `NAME`")
 	flags.StringVar(&f.file, "file", "", "run only the hooks in this `FILE`")
 	flags.StringVar(&f.payload, "payload", "", "merge this `JSON` object over the payload; null removes a field")
@@ -78,30 +76,38 @@ func completeCall(_ *cobra.Command, args []string, _ string) ([]string, cobra.Sh
 	return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
-func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) error {
+func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) (err error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
+	switch {
+	case slices.ContainsFunc(f.env, func(s string) bool { return strings.IndexByte(s, '=') < 1 }):
+		return errors.New("--env takes NAME=VALUE")
+	case f.replay != "":
+		err = a.replay(ctx, f, args)
+	case f.root != "":
+		return errors.New("--root goes with --replay")
+	default:
+		err = a.simulateOne(ctx, f, args)
+	}
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+func (a *app) simulateOne(ctx context.Context, f *simulateFlags, args []string) error {
 	input, err := a.simulatedInput(f, args)
 	if err != nil {
 		return err
 	}
-	files, err := a.simulatedFiles(ctx, f)
+	setup, err := a.simulatedSetup(ctx, f, input.Event, input.Tool)
 	if err != nil {
 		return err
 	}
-	input.Version = files[0].Target.Version
-	sim := newSimulation(input, files[0].Target)
-	handlers, err := sim.choose(a.dir, files, f.hook)
-	if err != nil {
-		return err
-	}
-	var unavailable *sandbox.UnavailableError
-	switch err := sim.play(ctx, a.dir, handlers, f); {
-	case errors.As(err, &unavailable):
-		sim.Decision, sim.Outcome, sim.status = "", "hooks not run: "+err.Error(), exitBlocked
-	case ctx.Err() != nil:
-		return errors.New("interrupted")
-	case err != nil:
+	defer setup.trial.Close()
+	input.Version = setup.target.Version
+	sim := newSimulation(input, setup)
+	if err := sim.play(ctx, a.dir, setup.trial, f.rounds); err != nil {
 		return err
 	}
 	if f.format == "json" {
@@ -113,50 +119,4 @@ func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) err
 		return sim.status
 	}
 	return err
-}
-
-// simulatedFiles returns the hooks files of a session that starts in the working folder, stopped ones too.
-// Those that wait to be installed count if the workspace has no hooks of its own.
-func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) ([]*session.Result, error) {
-	if f.file != "" {
-		return a.namedHooksFile(ctx, f)
-	}
-	results, err := a.loadFrom(ctx, f.loadFlags, ".")
-	if err != nil {
-		return nil, err
-	}
-	files := slices.DeleteFunc(results, func(r *session.Result) bool {
-		isHere := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
-		isWaiting := r.File.Scope == model.NotInstalled && isHere
-		return r.File.Kind != model.KindHooks || !(r.Loaded.Active() || isWaiting || r.Loaded.Stopped() && isHere)
-	})
-	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
-		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.NotInstalled })
-	}
-	if len(files) == 0 {
-		return nil, errors.New("no hooks.json applies to this folder (outside a git repository, parent folders do not count); " +
-			"name one with --file, or add --global for your own")
-	}
-	return files, nil
-}
-
-// namedHooksFile also looks from the folders above, since a finding names a file from the top of its repository.
-func (a *app) namedHooksFile(ctx context.Context, f *simulateFlags) ([]*session.Result, error) {
-	path := f.file
-	for dir := a.dir; !filepath.IsAbs(path) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, path)); err == nil {
-			path = filepath.Join(dir, path)
-		} else if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			break
-		}
-	}
-	s, err := a.load(ctx, f.loadFlags, []string{path})
-	if err != nil {
-		return nil, err
-	}
-	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool { return r.File.Kind != model.KindHooks })
-	if len(files) == 0 {
-		return nil, fmt.Errorf("--file: %s is not a hooks file of Antigravity's", text.Printable(f.file))
-	}
-	return files, nil
 }

@@ -59,8 +59,6 @@ func (f *simulateFlags) validate(event *antigravity.Event, args []string) error 
 		return fmt.Errorf("--rounds must be from 1 to %d", mostRounds)
 	case f.stdin != "" && (f.payload != "" || f.as != "" || f.large != "" || len(args) > 1):
 		return errors.New("--stdin replaces the payload, so it cannot go with arguments, --payload, --as or --large")
-	case slices.ContainsFunc(f.env, func(s string) bool { return strings.IndexByte(s, '=') < 1 }):
-		return errors.New("--env takes NAME=VALUE")
 	}
 	return nil
 }

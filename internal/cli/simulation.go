@@ -12,9 +12,9 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/run/contract"
-	"github.com/aglint/aglint/internal/run/sandbox"
+	"github.com/aglint/aglint/internal/run/verdict"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -31,7 +31,8 @@ type simulation struct {
 	Skipped       []skippedHandler `json:"skipped"`
 	Decision      string           `json:"decision,omitempty"`
 	Reason        string           `json:"reason,omitempty"`
-	Outcome       string           `json:"outcome"`
+	Outcome       string           `json:"outcome"` // of the hooks alone
+	Verdict       *verdict.Report  `json:"verdict,omitempty"`
 
 	input  contract.Input
 	status exitStatus
@@ -60,10 +61,10 @@ type skippedHandler struct {
 	Why string `json:"why"`
 }
 
-func newSimulation(in contract.Input, target *antigravity.Target) *simulation {
+func newSimulation(in contract.Input, setup *simulatedSetup) *simulation {
 	return &simulation{
-		Version: 1, Event: in.Event.Name, Tool: in.Tool, Warnings: doubtsAbout(in, target),
-		Handlers: []simulatedRun{}, Skipped: []skippedHandler{}, input: in,
+		Version: 1, Event: in.Event.Name, Tool: in.Tool, Warnings: doubtsAbout(in, setup.target),
+		Handlers: []simulatedRun{}, Skipped: setup.skipped, input: in,
 	}
 }
 
@@ -72,78 +73,25 @@ func placeOfHandler(dir string, h contract.Handler) handlerPlace {
 	return handlerPlace{disk.Display(dir, h.File.Path), line, h.Hook.Name, h.File.MaskedLike(h.Command.Text)}
 }
 
-// choose returns the handlers that fire, and notes why each other handler of the event does not.
-func (s *simulation) choose(dir string, files []*session.Result, only string) (firing []contract.Handler, err error) {
-	var names []string
-	unloaded := false
-	for _, r := range files {
-		hooks, verdicts := r.File.Hooks(), r.Loaded.HookVerdicts(r.File)
-		if r.Loaded.Stopped() {
-			place := handlerPlace{Path: disk.Display(dir, r.File.Path), Line: 1}
-			s.Skipped, unloaded = append(s.Skipped, skippedHandler{place, "Antigravity does not load this file: " + r.Loaded.Reason}), true
-			continue
-		}
-		for _, hook := range hooks.Named {
-			names = append(names, hook.Name)
-		}
-		for _, handler := range hooks.Handlers {
-			h := contract.Handler{Handler: handler, File: r.File}
-			if h.Event != s.input.Event || only != "" && h.Hook.Name != only {
-				continue
-			}
-			switch v := verdicts[h.Hook]; {
-			case v.Stopped():
-				s.Skipped = append(s.Skipped, skippedHandler{placeOfHandler(dir, h), v.Reason})
-			case !h.Fires(s.input.Event, s.input.Tool):
-				s.Skipped = append(s.Skipped, skippedHandler{placeOfHandler(dir, h), "the matcher " + text.Quote(h.Matcher.Node.Text) + " does not match"})
-			default:
-				firing = append(firing, h)
-			}
-		}
-	}
-	if only != "" && !slices.Contains(names, only) && !unloaded {
-		nearest, _ := text.Nearest(only, names)
-		return nil, fmt.Errorf("--hook: no hook is named %s%s", text.Quote(only), suggestion(nearest))
-	}
-	return firing, nil
-}
-
-// play runs the rounds. The handlers of each workspace share a view, which lasts from round to round.
-func (s *simulation) play(ctx context.Context, dir string, handlers []contract.Handler, f *simulateFlags) error {
-	views := map[string]contract.View{}
-	for _, h := range handlers {
-		if _, open := views[h.File.Workspace]; open {
-			continue
-		}
-		box, err := sandbox.New(ctx, sandbox.Options{Workspace: h.File.Workspace, NoSandbox: f.noSandbox})
+// play fires the event once for each round, and keeps what came of the last.
+func (s *simulation) play(ctx context.Context, dir string, trial *verdict.Trial, rounds int) error {
+	for n := range rounds {
+		attempt, err := trial.Try(ctx, s.input.Round(n))
 		if err != nil {
 			return err
 		}
-		defer box.Close()
-		view, err := box.Session(ctx)
-		if err != nil {
-			return err
+		if s.input.Event == antigravity.PreToolUse {
+			s.Verdict = verdict.ReportOf(attempt.Verdict, dir)
 		}
-		views[h.File.Workspace], s.Isolation = contract.View{Box: box, Session: view}, box.Describe()
-	}
-	for n := range f.rounds {
-		var runs []*contract.Run
-		for _, h := range handlers {
-			view := views[h.File.Workspace]
-			req, err := view.Prepare(ctx, s.input.Round(n))
-			if err != nil {
-				return err
-			}
-			run, err := view.Fire(ctx, h, req)
-			if err != nil {
-				return err
-			}
-			runs, s.Stdin = append(runs, run), text.Mask(string(req.Stdin))
-		}
-		if chain := contract.Combine(s.input.Event, s.input.Version, runs); n+1 < f.rounds {
-			s.EarlierRounds = append(s.EarlierRounds, chain.Decision)
-		} else {
-			s.conclude(dir, chain)
+		switch {
+		case attempt.Unavailable != nil:
+			s.Outcome, s.status = "hooks not run: "+attempt.Unavailable.Error(), exitBlocked
+			return nil
+		case n+1 < rounds:
+			s.EarlierRounds = append(s.EarlierRounds, attempt.Chain.Decision)
+		default:
+			s.Stdin, s.Isolation = text.Mask(string(attempt.Stdin)), trial.Isolation()
+			s.conclude(dir, attempt.Chain)
 		}
 	}
 	return nil
@@ -227,8 +175,8 @@ func (s *simulation) print(w io.Writer, p output.Palette) error {
 		fmt.Fprintf(&out, "earlier rounds: %s\nround %d:\n", strings.Join(s.EarlierRounds, ", "), len(s.EarlierRounds)+1)
 	}
 	for _, run := range s.Handlers {
-		verdict := map[string]string{"ok": p.Green(run.Decision), "broken": p.Red("broken"), "blocked": p.Yellow("not checked")}[run.Status]
-		fmt.Fprintf(&out, "\n%s: %s\n", run.heading(), verdict)
+		answer := map[string]string{"ok": p.Green(run.Decision), "broken": p.Red("broken"), "blocked": p.Yellow("not checked")}[run.Status]
+		fmt.Fprintf(&out, "\n%s: %s\n", run.heading(), answer)
 		printStream(&out, p.Dim("stdout:"), run.Stdout)
 		printStream(&out, p.Dim("stderr:"), run.Stderr)
 		for _, problem := range run.Problems {
@@ -241,6 +189,13 @@ func (s *simulation) print(w io.Writer, p output.Palette) error {
 	fmt.Fprintf(&out, "\n%s %s\n", p.Bold("outcome:"), text.Printable(s.Outcome))
 	if s.Isolation != "" {
 		fmt.Fprintln(&out, p.Dim("isolation: "+s.Isolation))
+	}
+	if v := s.Verdict; v != nil {
+		colour := map[permission.Outcome]func(string) string{permission.Runs: p.Green, permission.Asks: p.Cyan, permission.Refused: p.Red, permission.Unknown: p.Yellow}
+		fmt.Fprintf(&out, "\n%s %s, %s\n", p.Bold("verdict:"), colour[v.Outcome](string(v.Outcome)), v.Because())
+		for _, line := range v.Details() {
+			fmt.Fprintln(&out, "  "+line)
+		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

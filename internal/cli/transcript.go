@@ -36,13 +36,18 @@ func (a *app) transcriptCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) summarizeRun(ctx context.Context, path, format string) (err error) {
+// readRun reads a log, or for "latest" the user's newest.
+func (a *app) readRun(ctx context.Context, path string) (run *transcript.Run, err error) {
 	if path == "latest" {
 		if path, err = transcript.Latest(ctx, a.home); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	run, err := transcript.ReadFile(ctx, path)
+	return transcript.ReadFile(ctx, path)
+}
+
+func (a *app) summarizeRun(ctx context.Context, path, format string) error {
+	run, err := a.readRun(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -61,9 +61,9 @@ func withinLimits(raw string) bool {
 	const longest, deepest = 64 << 10, 48
 	depth := 0
 	for _, c := range []byte(raw) {
-		if c == ')' {
+		if c == ')' || c == '}' {
 			depth = max(depth-1, 0)
-		} else if c == '(' {
+		} else if c == '(' || c == '{' {
 			if depth++; depth > deepest {
 				return false
 			}

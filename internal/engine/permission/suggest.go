@@ -10,7 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 )
 
-// Prompt is a kind of command that makes Antigravity ask, because no allow rule covers it.
+// Prompt is a kind of command that makes Antigravity ask.
 type Prompt struct {
 	Command string `json:"command"`
 	Count   int    `json:"count"`          // of the lines that hold it
@@ -18,13 +18,20 @@ type Prompt struct {
 	WhyNot  string `json:"whyNot,omitempty"`
 }
 
-// Prompts groups the uncovered commands of lines that ask, by program and subcommand. The commonest come first.
-func (p *Policy) Prompts(lines []string) []Prompt {
+// Asked is a command line whose verdict is Asks.
+type Asked struct {
+	Line string
+	By   string // what decided
+}
+
+// Prompts groups the commands that make these lines ask, by program and subcommand. The commonest come first.
+func (p *Policy) Prompts(lines []Asked) []Prompt {
 	groups := map[string]*promptGroup{}
-	for i, raw := range lines {
-		req := p.requestOf(Call{"run_command", map[string]any{"CommandLine": raw}})
+	for i, asked := range lines {
+		req := p.requestOf(Call{"run_command", map[string]any{"CommandLine": asked.Line}})
 		for _, res := range req.resources {
-			if len(res.part.words) == 0 || p.bestFor(Allow, req, res).level == certain {
+			isCause, whyNoRule := p.causes(asked.By, req, res)
+			if len(res.part.words) == 0 || !isCause {
 				continue
 			}
 			name := strings.Join(kindOf(res.part.words), " ")
@@ -33,6 +40,7 @@ func (p *Policy) Prompts(lines []string) []Prompt {
 			}
 			group := groups[name]
 			group.lines[i], group.uses = true, append(group.uses, use{req, res})
+			group.whyNoRule = cmp.Or(group.whyNoRule, whyNoRule)
 		}
 	}
 	prompts := make([]Prompt, 0, len(groups))
@@ -45,9 +53,23 @@ func (p *Policy) Prompts(lines []string) []Prompt {
 	return prompts
 }
 
+// causes reports whether a part of a line is why it asks, and why an allow rule would not change that.
+func (p *Policy) causes(by string, req *request, res resource) (isCause bool, whyNoRule string) {
+	switch {
+	case by == ByPermission:
+		return p.bestFor(Ask, req, res).level == certain, "an ask rule beats any allow rule"
+	case by == ByHook:
+		return true, "a hook asks, whatever is allowed"
+	case p.modes()[0].strict:
+		return true, "strict mode ignores allow rules"
+	}
+	return p.bestFor(Allow, req, res).level != certain, ""
+}
+
 type promptGroup struct {
-	lines map[int]bool
-	uses  []use
+	whyNoRule string
+	lines     map[int]bool
+	uses      []use
 }
 
 type use struct {
@@ -72,6 +94,9 @@ func kindOf(words []string) []string {
 }
 
 func (g *promptGroup) rule(system System) (rule, whyNot string) {
+	if g.whyNoRule != "" {
+		return "", g.whyNoRule
+	}
 	common := g.uses[0].res.part.words
 	for _, u := range g.uses {
 		words, n := u.res.part.words, 0

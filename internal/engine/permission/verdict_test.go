@@ -165,7 +165,10 @@ func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 		"gh pr view\ngh pr list":          "",
 		"make all 2>&1":                   "",
 	} {
-		all := strings.Split(lines, "\n")
+		var all []Asked
+		for line := range strings.SplitSeq(lines, "\n") {
+			all = append(all, Asked{line, ByMode})
+		}
 		got := policyOf(t, "allow command(ls)", "review").Prompts(all)
 		if len(got) != 1 || got[0].Rule != want || got[0].Count != len(all) || (got[0].WhyNot == "") == (want == "") {
 			t.Errorf("%q: got %+v, want %q", lines, got, want)
@@ -177,7 +180,7 @@ func FuzzRulesAndLines(f *testing.F) {
 	for _, seed := range [][2]string{
 		{"command(git push)", "A=1 timeout 5 git push | tee {a,b} > c"}, {"command(regex:^a( .*)?$)", "a $(b `c`) <<E\nx\nE"},
 		{"command(a * b)", "sudo -u"}, {" read_file (C:\\a/**)", "../a"}, {"read_url(*.a:1/b)", "http://[::1"}, {"mcp(a/(b|c))", "a/b"},
-		{"command(regex:.*a.*)", strings.Repeat("$((", 40)}, {"command(regex: )", ">a"},
+		{"command(regex:.*a.*)", strings.Repeat("$((", 40)}, {"command(regex: )", ">a"}, {"command(a)", strings.Repeat("{a,", 1000)},
 	} {
 		f.Add(seed[0], seed[1])
 	}
@@ -191,7 +194,7 @@ func FuzzRulesAndLines(f *testing.F) {
 			allow.Describe(strings.TrimSpace)
 			Overridden([]*Rule{deny, allow})
 			denying, allowing := &Policy{System: system, Rules: []*Rule{deny}}, &Policy{System: system, Rules: []*Rule{allow}}
-			allowing.Prompts([]string{value})
+			allowing.Prompts([]Asked{{value, ByMode}})
 			for _, kind := range []string{"$ ", "write ", "url ", "mcp ", "tool mcp_"} {
 				if v := denying.Decide(callOf(kind+value), nil); v.Outcome == Refused && deny.Dropped() {
 					t.Errorf("a dropped rule refuses %s%s", kind, value)

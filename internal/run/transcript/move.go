@@ -7,14 +7,14 @@ import (
 
 // A Mover rewrites the paths of a run, so that its calls can be made again in another place.
 type Mover struct {
-	root                 Root
-	inText               *regexp.Regexp // the root, however it is spelt
-	workspace, artifacts string
+	root      Root
+	inText    *regexp.Regexp // the root, however it is spelt
+	workspace string
 }
 
-// Mover returns what puts workspace for the root, and artifacts for the conversation's own folder.
-func (r Root) Mover(workspace, artifacts string) *Mover {
-	m := &Mover{root: r, workspace: workspace, artifacts: artifacts}
+// Mover returns what puts workspace for the root.
+func (r Root) Mover(workspace string) *Mover {
+	m := &Mover{root: r, workspace: workspace}
 	if strings.Trim(r.dir, "/") != "" {
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.String(), "?")), "/", `[\\/]+`)
 		if drive, _ := splitDrive(r.dir); drive != "" {
@@ -27,14 +27,16 @@ func (r Root) Mover(workspace, artifacts string) *Mover {
 
 var artifactFolder = regexp.MustCompile(`^.*/\.gemini/antigravity[^/]*/brain/[^/]+`)
 
-// Path moves a recorded path. One that lies elsewhere stays as it is.
+// Path moves a recorded path. One in Antigravity's own folders gets ${artifacts} or ${home}, and any other stays as it is.
 func (m *Mover) Path(recorded string) string {
 	switch p := cleanPath(recorded); {
 	case recorded == "":
 	case m.root.dir != "" && isWithin(resolve(m.root.dir, p), m.root.dir):
 		return m.workspace + resolve(m.root.dir, p)[len(strings.TrimSuffix(m.root.dir, "/")):]
 	case artifactFolder.MatchString(p):
-		return artifactFolder.ReplaceAllLiteralString(p, m.artifacts)
+		return artifactFolder.ReplaceAllLiteralString(p, "${artifacts}")
+	case strings.Contains(p, "/.gemini/"):
+		return "${home}" + p[strings.Index(p, "/.gemini/"):]
 	}
 	return recorded
 }

@@ -67,9 +67,9 @@ func (t *Trial) Replay(ctx context.Context, run *transcript.Run, options ReplayO
 		Version: 1, Path: run.Main.Path, Root: root.String(), Calls: []ReplayedCall{},
 		Gaps: append([]transcript.Gap{}, run.Gaps()...), Warnings: t.warnings(run, root),
 	}
-	mover, history := root.Mover("${workspace}", "${artifacts}"), []contract.Call{}
-	here := root.Mover(t.Policy.Workspace, "")
-	var asking []string
+	mover, history := root.Mover("${workspace}"), []contract.Call{}
+	here, short := root.Mover(t.Policy.Workspace), root.Mover(".")
+	var asking []permission.Asked
 	for i, recorded := range calls {
 		options.Progress(i, len(calls))
 		call := callOf(recorded, mover)
@@ -78,10 +78,10 @@ func (t *Trial) Replay(ctx context.Context, run *transcript.Run, options ReplayO
 			return nil, err
 		}
 		v := r.weigh(recorded, attempt)
-		if line, ok := recorded.Command(); ok && v.Outcome == permission.Asks && v.By == permission.ByMode {
-			asking = append(asking, here.Text(line.Value))
+		if line, ok := recorded.Command(); ok && v.Outcome == permission.Asks {
+			asking = append(asking, permission.Asked{Line: here.Text(line.Value), By: v.By})
 		}
-		r.add(run, recorded, ReportOf(v, options.Dir))
+		r.add(run, recorded, short.Text(recorded.String()), ReportOf(v, options.Dir))
 		history = remember(history, call)
 	}
 	r.Prompts, r.Isolation = t.Policy.Prompts(asking), t.Isolation()
@@ -102,8 +102,8 @@ func (r *Replay) weigh(recorded *transcript.Call, attempt *Attempt) permission.V
 	return attempt.Verdict
 }
 
-func (r *Replay) add(run *transcript.Run, recorded *transcript.Call, report *Report) {
-	call := ReplayedCall{Step: recorded.Step, Tool: recorded.Tool, Call: recorded.String(), Recorded: recorded.Outcome, Verdict: report}
+func (r *Replay) add(run *transcript.Run, recorded *transcript.Call, shown string, report *Report) {
+	call := ReplayedCall{Step: recorded.Step, Tool: recorded.Tool, Call: shown, Recorded: recorded.Outcome, Verdict: report}
 	if call.Step < 0 {
 		call.Step = recorded.Line
 	}

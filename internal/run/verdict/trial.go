@@ -3,6 +3,7 @@ package verdict
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/model"
@@ -17,6 +18,7 @@ type Trial struct {
 	Handlers  []contract.Handler
 	Policy    *permission.Policy // its Workspace is the one that the user's own hooks are given
 	NoSandbox bool
+	Assumes   []string // of every verdict for which a hook ran
 
 	views       map[string]contract.View // by workspace
 	unavailable error
@@ -64,6 +66,9 @@ func (t *Trial) Try(ctx context.Context, in contract.Input) (*Attempt, error) {
 			seen = view.Paths
 		}
 		attempt.Verdict = Of(t.Policy, in, append(unrun, runs...), seen)
+		if len(runs) > 0 {
+			attempt.Verdict.Assumes = slices.Concat(attempt.Verdict.Assumes, t.Assumes)
+		}
 	}
 	return attempt, ctx.Err()
 }
