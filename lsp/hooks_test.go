@@ -258,7 +258,7 @@ func TestLensesRunOneThingAndShowItsLastResult(t *testing.T) {
 	for _, name := range []string{casesFile, hooksFile} {
 		before := e.lenses(name)
 		e.request("workspace/executeCommand", before[0], nil)
-		e.awaitState("checked")
+		e.awaitState("incomplete")
 		after := e.lenses(name)
 		if want := map[string]string{casesFile: "pass", hooksFile: " ask)"}[name]; strings.Contains(before[0].Title, "(") || !strings.Contains(after[0].Title, want) {
 			t.Errorf("the lens was %q, and is %q", before[0].Title, after[0].Title)

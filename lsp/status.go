@@ -22,13 +22,14 @@ type status struct {
 }
 
 const (
-	stateIdle      = "idle"
-	stateRunning   = "running"
-	stateChecked   = "checked"
-	stateFailed    = "failed"
-	stateUntrusted = "untrusted"
-	stateOff       = "off"
-	stateNoSandbox = "no-sandbox"
+	stateIdle       = "idle"
+	stateRunning    = "running"
+	stateChecked    = "checked"
+	stateIncomplete = "incomplete"
+	stateFailed     = "failed"
+	stateUntrusted  = "untrusted"
+	stateOff        = "off"
+	stateNoSandbox  = "no-sandbox"
 )
 
 func (s *server) report(state, message string) {
@@ -47,8 +48,8 @@ func (s *server) reportAtRest() {
 		s.report(stateOff, `Hooks are not checked, because runHooks is "never".`)
 		return
 	}
-	if failures := s.failures(); failures != "" {
-		s.report(stateFailed, failures)
+	if now := statusOf(s.hooks.hookScheduler.Overview()); now.State == stateFailed {
+		s.report(now.State, now.Message)
 		return
 	}
 	for _, root := range s.runnableRoots() {
@@ -67,11 +68,8 @@ func (s *server) outcome(report *scheduler.Report, err error) status {
 	case report.NotRun != nil:
 		return status{stateNoSandbox, "Hooks were not run: " + report.NotRun.Error()}
 	}
-	result := status{stateChecked, "The checks that ran found no fault."}
-	if failures := s.failures(); failures != "" {
-		result = status{stateFailed, failures}
-	}
-	if n := s.runResults(lint.Note, lint.Note); n > 0 {
+	result := statusOf(s.hooks.hookScheduler.Overview())
+	if n := s.runNotes(); n > 0 {
 		result.Message += " See " + text.Count(n, "note") + "."
 	}
 	if len(report.Skipped) > 0 {
@@ -81,18 +79,25 @@ func (s *server) outcome(report *scheduler.Report, err error) status {
 	return result
 }
 
-func (s *server) failures() string {
-	if n := s.runResults(lint.Warning, lint.Error); n > 0 {
-		return "Running the hooks showed " + text.Count(n, "fault") + "."
+// statusOf names the first cause, since a count alone leads nowhere.
+func statusOf(o scheduler.Overview) status {
+	result := status{stateIncomplete, o.String() + "."}
+	if len(o.Failed) > 0 {
+		result.State = stateFailed
+	} else if o.Checked() {
+		result.State = stateChecked
 	}
-	return ""
+	if problems := slices.Concat(o.Failed, o.Unchecked); len(problems) > 0 {
+		result.Message += " First, " + problems[0].Name + ": " + problems[0].Cause + "."
+	}
+	return result
 }
 
-// runResults counts the findings, of some severities, that running hooks gave.
-func (s *server) runResults(least, most lint.Severity) (n int) {
+// runNotes counts the notes that running hooks gave.
+func (s *server) runNotes() (n int) {
 	for _, r := range s.session.Results() {
 		for i := range r.Findings {
-			if f := &r.Findings[i]; least <= f.Severity && f.Severity <= most && isObserved(f) {
+			if f := &r.Findings[i]; f.Severity == lint.Note && isObserved(f) {
 				n++
 			}
 		}

@@ -30,9 +30,5 @@ func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (
 	} else if err != nil {
 		return hookRun{}, fmt.Errorf("running hooks: %w", err)
 	}
-	lines := report.Lines(a.dir)
-	if len(lines) == 0 {
-		lines = []string{"no enabled hook or hook case to run"}
-	}
-	return hookRun{lines, report.NotRun != nil}, nil
+	return hookRun{report.Lines(a.dir), report.NotRun != nil}, nil
 }

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/aglint/aglint/internal/base/text"
+import (
+	"slices"
+
+	"github.com/aglint/aglint/internal/base/text"
+)
 
 // HandlerResult is what the probes of one handler showed.
 type HandlerResult struct {
@@ -18,6 +22,14 @@ type HandlerResult struct {
 
 	// Habit is a field of the payload that the script names though it is of no use under Antigravity, or "".
 	Habit string
+}
+
+// Hindered returns the probes that this machine kept from showing anything. A blocker that did no visible harm
+// counts only if it kept the hook from doing its work: a notifier that calls a stub is checked as well as any.
+func (r *HandlerResult) Hindered() []*Probe {
+	return slices.DeleteFunc(slices.Clone(r.Probes), func(p *Probe) bool {
+		return p.BlockedBy == nil || p.BlockedBy.Kind != Lacking && !p.Blocked() && p != r.Endless
+	})
 }
 
 // Probe is one input and its answer, with long output cut short.

@@ -10,6 +10,7 @@ const labels: Record<string, string | undefined> = {
   idle: "$(circle-large-outline) Hooks not checked",
   running: "$(sync~spin) Checking hooks",
   checked: "$(pass) Hooks checked",
+  incomplete: "$(warning) Some hooks not checked",
   failed: "$(error) Hook checks failed",
   untrusted: "$(shield) Hooks not checked",
   off: "$(circle-slash) Hook checks off",

@@ -17,8 +17,9 @@ import (
 
 // Report is what a run has to say beyond its findings.
 type Report struct {
-	NotRun  error    // why checks could not be run at all, and how to opt in
-	Skipped []string // the checks that the budget cut short or left out
+	NotRun   error    // why checks could not be run at all, and how to opt in
+	Overview Overview // of the whole session, when the run ended
+	Skipped  []string // the checks that the budget cut short or left out
 
 	isolation []string
 	rows      []*row
@@ -75,9 +76,10 @@ func (r *Report) add(c *check, o outcome) string {
 func tally(statuses map[model.CaseStatus]int) string {
 	var parts []string
 	total := 0
+	words := map[model.CaseStatus]string{model.CasePassed: "passed", model.CaseFailed: "failed", model.CaseBlocked: "not checked"}
 	for _, status := range []model.CaseStatus{model.CasePassed, model.CaseFailed, model.CaseBlocked} {
 		if n := statuses[status]; n > 0 {
-			parts, total = append(parts, fmt.Sprintf("%d %s", n, status)), total+n
+			parts, total = append(parts, fmt.Sprintf("%d %s", n, words[status])), total+n
 		}
 	}
 	return text.Count(total, "hook case") + ": " + strings.Join(parts, ", ")
@@ -119,5 +121,5 @@ func (r *Report) Lines(dir string) []string {
 	if r.NotRun != nil {
 		lines = append(lines, text.Printable("hooks not run: "+r.NotRun.Error()))
 	}
-	return lines
+	return append(lines, r.Overview.String())
 }

@@ -68,6 +68,7 @@ func (v *Scheduler) Run(ctx context.Context, options Options) (*Report, error) {
 		r.workspace(ctx, root, slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.in.File.Workspace != root }))
 	}
 	r.report.sort(options.Budget)
+	r.report.Overview = v.Overview()
 	return r.report, r.err
 }
 

@@ -109,7 +109,7 @@ func TestOtherResultsAreKeptAndStaleOnesRetired(t *testing.T) {
 	testenv.Write(t, w.root, map[string]string{"tools/lib.sh": "true"})
 	_, report := w.run(Options{Changed: []string{w.path("tools/lib.sh")}})
 	w.wantFindings("contract-reply-invalid")
-	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: the hook printed nothing, which is valid", "tests/a.agtest.yaml: 1 hook case: 1 pass"}
+	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: the hook printed nothing, which is valid", "tests/a.agtest.yaml: 1 hook case: 1 passed", "Hooks: 1 failed, 2 passed"}
 	if diff := cmp.Diff(want, report.Lines(w.root)[1:]); diff != "" {
 		t.Error(diff)
 	}
@@ -150,7 +150,7 @@ func TestANamedCaseFileSeesItsWorkspacesHooks(t *testing.T) {
 func TestTheBudgetSaysWhatItSkipped(t *testing.T) {
 	w := open(t, map[string]string{"tools/lib.sh": "sleep 60"})
 	_, report := w.run(Options{Budget: 300 * time.Millisecond, Changed: []string{w.path("tools/lib.sh")}})
-	if lines := report.Lines(w.root); len(report.Skipped) != 2 || !strings.Contains(lines[len(lines)-1], "stop Stop") {
+	if lines := report.Lines(w.root); len(report.Skipped) != 2 || !strings.Contains(lines[len(lines)-2], "stop Stop") {
 		t.Errorf("lines are %q", lines)
 	}
 	if ran, _ := w.run(Options{Changed: []string{w.path("README.md")}}); len(ran) > 0 {

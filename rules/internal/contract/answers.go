@@ -104,15 +104,12 @@ func checkLoops(h probed) {
 	})
 }
 
-// checkBlockers gives one note for a handler. A blocker that did no visible harm counts only if
-// it kept the hook from doing its work: a notifier that calls a stub is checked as well as any.
+// checkBlockers gives one note for a handler.
 func checkBlockers(h probed) {
 	if h.explainedBy(staticCauses...) || h.explainedBy("hook-path-unportable") {
 		return
 	}
-	hindered := slices.DeleteFunc(slices.Clone(h.Probes), func(p *model.Probe) bool {
-		return p.BlockedBy == nil || p.BlockedBy.Kind != model.Lacking && !p.Blocked() && p != h.Endless
-	})
+	hindered := h.Hindered()
 	if len(hindered) == 0 {
 		return
 	}
