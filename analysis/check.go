@@ -3,8 +3,10 @@ package analysis
 import (
 	"maps"
 	"runtime"
+	"slices"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
 	"github.com/aglint/aglint/internal/engine/loader"
@@ -40,21 +42,18 @@ func (e *entry) is(found discovery.Found) bool {
 
 // inParallel calls do for each entry, on as many threads as there are.
 func inParallel(entries []*entry, do func(*entry)) {
-	const batch, worthAThread = 4, 16 // waking a thread costs as much as several small files
-	var next atomic.Int64
-	work := func() {
-		for start := next.Add(batch) - batch; start < int64(len(entries)); start = next.Add(batch) - batch {
-			for _, e := range entries[start:min(start+batch, int64(len(entries)))] {
+	const batch = 16 // waking a thread costs as much as several small files
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for some := range slices.Chunk(entries, batch) {
+		workers.Go(func() error {
+			for _, e := range some {
 				do(e)
 			}
-		}
+			return nil
+		})
 	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, len(entries)/worthAThread) {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	_ = workers.Wait() // none fails
 }
 
 // check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.

@@ -3,6 +3,8 @@ package analysis_test
 import (
 	"context"
 	"fmt"
+	"image"
+	"image/png"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,8 +78,11 @@ func TestCredentialsAreHiddenEvenWhenNotReported(t *testing.T) {
 }
 
 func TestLogoSizeIsReadFromAPNG(t *testing.T) {
-	const png = "\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR\x00\x00\x01\x00\x00\x00\x00\x40"
-	s, home := openHome(t, map[string]string{manifestPath: `{"name": "kit", "version": "1", "logo": "a.png"}`, "work/.agents/plugins/kit/a.png": png})
+	var logo strings.Builder
+	if err := png.Encode(&logo, image.NewGray(image.Rect(0, 0, 256, 64))); err != nil {
+		t.Fatal(err)
+	}
+	s, home := openHome(t, map[string]string{manifestPath: `{"name": "kit", "version": "1", "logo": "a.png"}`, "work/.agents/plugins/kit/a.png": logo.String()})
 	if found := s.Result(filepath.Join(home, manifestPath)).Findings; len(found) != 1 || !strings.Contains(found[0].Message, "256 by 64") {
 		t.Errorf("got %+v", found)
 	}

@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
@@ -68,7 +67,6 @@ func (v *view) listing(dir string) listing {
 		for i, e := range entries {
 			names[i] = e.Name
 		}
-		slices.Sort(names)
 		return listing{names, digestOf(entries, err)}
 	}))
 	return once.(func() listing)()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
-	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -60,10 +59,10 @@ func findConflict(f *model.File) {
 		return
 	}
 	// In prose it takes both ends, and a code block may only show an example.
-	items := markdown.Items(nil, new(*f))
+	blocks := f.Blocks()
 	for i, closing := range markers[1:min(len(markers), 100)] {
 		opening := markers[i]
-		isExample := slices.ContainsFunc(items, func(item markdown.Item) bool { return item.Span.Covers(opening) })
+		_, isExample := blocks.CodeAt(opening.Start)
 		if f.Text[opening.Start] == '<' && f.Text[closing.Start] == '>' && f.Body.Covers(opening) && !isExample {
 			f.Conflict = opening
 			return

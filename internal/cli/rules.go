@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/rules"
@@ -72,11 +74,13 @@ func (a *app) explain(name string) error {
 		return unknownRule(name)
 	}
 	var out strings.Builder
-	p, inCode := a.palette(), false
-	for line := range strings.SplitSeq(strings.TrimSuffix(page, "\n"), "\n") {
-		if strings.HasPrefix(line, "```") {
-			inCode, line = !inCode, p.Dim(line)
-		} else if !inCode && strings.HasPrefix(line, "#") {
+	p, blocks := a.palette(), commonmark.BlocksOf(page, text.Span{End: len(page)})
+	for at := 0; at < len(page); at = text.NextLine(page, at) {
+		span := text.LineAt(page, at)
+		line := span.In(page)
+		if code, _ := blocks.CodeAt(at); code.Fenced && (at < code.Content.Start || at >= code.Content.End) {
+			line = p.Dim(line)
+		} else if slices.ContainsFunc(blocks.Headings, func(h commonmark.Heading) bool { return h.Line == span }) {
 			line = p.Bold(line)
 		}
 		out.WriteString(line + "\n")

@@ -196,7 +196,7 @@ func TestHover(t *testing.T) {
 }
 
 func TestHeadingsAreSymbols(t *testing.T) {
-	const typed = "---\nname: a\n# comment\n---\n# Sort #\n````sh\n# code\n```\n# more\n````\n### C#\n#tag\n    # indented\n## Sow\n# Reap"
+	const typed = "---\nname: a\n# comment\n---\n# Sort #\n````sh\n# code\n```\n# more\n````\n### C#\n#tag\n    # indented\n## Sow\n- ```sh\n  # build\n  ```\n# Reap"
 	var outline func([]ide.Symbol) string
 	outline = func(symbols []ide.Symbol) (s string) {
 		for _, symbol := range symbols {

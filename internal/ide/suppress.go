@@ -58,7 +58,7 @@ func escapeGlob(path string) string {
 // bodyRules measure a whole Markdown body, so a comment in it would change what they find.
 var bodyRules = []string{"rule-truncated", "skill-body-empty", "skill-body-truncated", "workflow-steps-missing", "workflow-too-long"}
 
-// comment tries the finding's line and then, for one in a code block, the line that opens the block.
+// comment goes above the finding's line or, for one in fenced code, above the block.
 func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
 	if f.ReadError != nil || f.Format == nil || f.Format.Syntax == antigravity.JSON || finding.Span == (text.Span{}) || slices.Contains(bodyRules, finding.Rule) {
 		return text.Edit{}, false
@@ -68,18 +68,11 @@ func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
 	if !inBody && !mayPrecede(f, line) {
 		return text.Edit{}, false
 	}
+	if code, _ := f.Blocks().CodeAt(line.Start); code.Fenced {
+		line = text.LineAt(f.Text, code.Span.Start)
+	}
 	edit := commentAbove(f.Text, line, finding.Rule, inBody)
-	if suppresses(f, edit, finding) {
-		return edit, true
-	}
-	for inBody && line.Start > f.Body.Start {
-		line = text.LineAt(f.Text, line.Start-1)
-		if words := strings.TrimSpace(line.In(f.Text)); strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") {
-			edit = commentAbove(f.Text, line, finding.Rule, true)
-			return edit, suppresses(f, edit, finding)
-		}
-	}
-	return text.Edit{}, false
+	return edit, suppresses(f, edit, finding)
 }
 
 // mayPrecede reports whether a # line above this one would be a comment, and not part of a value or a heading.

@@ -41,7 +41,8 @@ func Symbols(f *model.File) []Symbol {
 	if f.Tree() != nil {
 		symbols = o.inside(f.Tree())
 	}
-	return append(symbols, sections(headings(f.Text, f.Body, o.left), f.Body.End)...)
+	headings := f.Blocks().Headings
+	return append(symbols, sections(headings[:min(len(headings), o.left)], f.Body.End)...)
 }
 
 func symbolName(written string) string {

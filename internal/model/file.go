@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -39,6 +40,9 @@ type Message struct {
 	Span       text.Span
 	Text, Help string
 }
+
+// Blocks parses the body for its headings and code. Few files are ever asked, so none keeps them.
+func (f *File) Blocks() commonmark.Blocks { return commonmark.BlocksOf(f.Text, f.Body) }
 
 // Tree returns the root of Doc, or nil.
 func (f *File) Tree() *tree.Node {

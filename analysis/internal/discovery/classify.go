@@ -123,11 +123,6 @@ func (f *Finder) hasSuites(reports *folder) bool {
 	return reports.suites != "" || f.exists(filepath.Join(reports.parent.path, suite.ManifestDir, suitesName))
 }
 
-func (f *Finder) isSuiteCase(d *folder, name string) bool {
-	content := strings.TrimLeft(f.read(d.child(name)), " \r\n")
-	return !strings.Contains(name, "template") && (strings.HasPrefix(content, "# Agent Test:") || strings.Contains(content, "\n## Pass Criteria"))
-}
-
 func isMarkdown(name string) bool { return strings.HasSuffix(name, ".md") }
 
 func isReadme(name string) bool { return strings.EqualFold(name, "README.md") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -112,6 +113,21 @@ func importsSDK(source string) bool {
 		words := strings.Fields(line)
 		if len(words) > 1 && (words[0] == "import" || words[0] == "from") &&
 			(strings.Contains(line, "google.antigravity") || words[1] == "google" && strings.Contains(line, "antigravity")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSuiteCase recognises an agent test by its first heading, or by the one over its criteria.
+func (f *Finder) isSuiteCase(d *folder, name string) bool {
+	if strings.Contains(name, "template") {
+		return false
+	}
+	src := f.read(d.child(name))
+	_, body := frontmatter.Split(src)
+	for i, h := range commonmark.BlocksOf(src, body).Headings {
+		if i == 0 && h.Level == 1 && strings.HasPrefix(h.Title, "Agent Test:") || h.Level == 2 && strings.HasPrefix(h.Title, "Pass Criteria") {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package tree
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
@@ -102,3 +103,23 @@ func (d *Doc) Append(collection *Node, item string) text.Edit {
 
 // Broken reports whether the text could be read only by guessing, so that a fix should not move its parts.
 func (d *Doc) Broken() bool { return d.broken }
+
+// isPlainText reports whether YAML surely reads s, unquoted and outside brackets, as that same string.
+func isPlainText(s string) bool {
+	first, _ := utf8.DecodeRuneInString(s)
+	if !unicode.IsLetter(first) || s[len(s)-1] == ' ' {
+		return false
+	}
+	if len(s) <= len("false") && (strings.EqualFold(s, "true") || strings.EqualFold(s, "false") || strings.EqualFold(s, "null")) {
+		return false
+	}
+	for i, r := range s {
+		switch {
+		case r < ' ', r >= 0x7F && (r == utf8.RuneError || !unicode.IsPrint(r)):
+			return false
+		case r == '#' && s[i-1] == ' ', r == ':' && (i+1 == len(s) || s[i+1] == ' '):
+			return false
+		}
+	}
+	return true
+}

@@ -26,9 +26,6 @@ func readYAML(src string, part text.Span) *Doc {
 	if bad := text.NotUTF8(part.In(src)); bad >= 0 {
 		return readLegacyYAML(src, part, part.Start+bad)
 	}
-	if doc.Root = parseFlatYAML(src, part); doc.Root != nil {
-		return doc
-	}
 	b := &yamlBuilder{src: src}
 	root, err := b.parse(part.In(src), part.Start)
 	if doc.Root = root; err != nil {

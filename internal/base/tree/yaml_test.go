@@ -117,11 +117,5 @@ func FuzzYAML(f *testing.F) {
 		if _, err := decodeYAML(part.In(src)); err != nil && len(doc.Errors) == 0 {
 			t.Fatalf("yaml.v3 says %v, but there is no error", err)
 		}
-		if flat := parseFlatYAML(src, part); flat != nil {
-			full, err := (&yamlBuilder{src: src}).parse(part.In(src), part.Start)
-			if err != nil || !reflect.DeepEqual(flat, full) {
-				t.Fatalf("the fast path gives %v, yaml.v3 gives %v, %v", flat.Value(), full.Value(), err)
-			}
-		}
 	})
 }

@@ -72,25 +72,24 @@ func Comments(f *model.File, rules []*lint.Rule) []Comment {
 		names[i] = r.Name
 	}
 	var comments []Comment
-	waiting, fence := 0, "" // the comments from waiting on have not met their line yet
-	for at := 0; at < len(f.Text); at = text.NextLine(f.Text, at) {
+	blocks := f.Blocks()
+	waiting := 0 // the comments from here on have not met their line yet
+	for at := 0; at < len(f.Text); {
 		whole := text.Span{Start: at, End: text.NextLine(f.Text, at)}
 		line := text.Trim(f.Text, whole)
-		inBody := f.Body.Len() > 0 && at >= f.Body.Start
-		if words, ok := directive(f.Text, line, inBody); ok && fence == "" {
-			comments = append(comments, parseComment(f.Text, words, whole, names))
-			continue
+		words, isComment := directive(f.Text, line, f.Body.Len() > 0 && at >= f.Body.Start)
+		if code, _ := blocks.CodeAt(at); code.Fenced { // a comment inside is only an example, so one above covers it all
+			whole, isComment = code.Span, false
 		}
-		if line.Len() > 0 {
+		if isComment {
+			comments = append(comments, parseComment(f.Text, words, whole, names))
+		} else if line.Len() > 0 {
 			for ; waiting < len(comments); waiting++ {
 				comments[waiting].covers = whole
 			}
 		}
-		if inBody {
-			fence = fenceAfter(line.In(f.Text), fence)
-		}
+		at = whole.End
 	}
-	extendOverFences(f.Text, comments)
 	return comments
 }
 
@@ -106,32 +105,6 @@ func directive(src string, line text.Span, inMarkdown bool) (text.Span, bool) {
 		return text.Span{}, false
 	}
 	return text.Trim(src, text.Span{Start: line.End - len(rest), End: line.End - len(closing)}), true
-}
-
-// fenceAfter tracks fenced code, in which a comment is only an example.
-func fenceAfter(line, open string) string {
-	switch {
-	case open != "" && strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "":
-		return ""
-	case open == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
-		return line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-	}
-	return open
-}
-
-// extendOverFences lets a comment above a code block cover all of it, since none can stand inside.
-func extendOverFences(src string, comments []Comment) {
-	for i := range comments {
-		covers := &comments[i].covers
-		if i > 0 && comments[i-1].covers.Start == covers.Start {
-			*covers = comments[i-1].covers
-			continue
-		}
-		for fence := fenceAfter(strings.TrimSpace(covers.In(src)), ""); fence != "" && covers.End < len(src); {
-			next := text.NextLine(src, covers.End)
-			fence, covers.End = fenceAfter(strings.TrimSpace(src[covers.End:next]), fence), next
-		}
-	}
 }
 
 func parseComment(src string, words, line text.Span, rules []string) Comment {

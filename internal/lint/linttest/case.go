@@ -19,6 +19,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -42,7 +43,7 @@ type File struct {
 var (
 	flagged  = regexp.MustCompile(`^(.*) \(([^()]*)\)$`)
 	repeated = regexp.MustCompile(`\{\{(\d+) times: (.*?)\}\}`)
-	example  = regexp.MustCompile("(?m)^`([^`\n]+)`( \\([^()\n]*\\))?:\n\n?(`{3,})\\w*\n")
+	example  = regexp.MustCompile("(?m)^`([^`\n]+)`( \\([^()\n]*\\))?:\n\n?\\z")
 )
 
 func newFile(name, content string) File {
@@ -95,19 +96,21 @@ func (c *Case) rewrite(t testing.TB, want string) {
 	c.Want = want
 }
 
-// exampleIn returns the workspace that one section of a rule's page shows.
+// exampleIn returns the workspace that one section of a rule's page shows: each code block below a file's name.
 func exampleIn(page, heading string) *Case {
-	_, rest, _ := strings.Cut(page, "\n## "+heading+"\n")
-	c := &Case{Name: heading}
-	for {
-		m := example.FindStringSubmatchIndex(rest)
-		if m == nil || strings.Contains(rest[:m[0]], "\n## ") {
-			return c
+	c, blocks := &Case{Name: heading}, commonmark.BlocksOf(page, text.Span{End: len(page)})
+	for _, code := range blocks.Code {
+		section := ""
+		for _, h := range blocks.Headings {
+			if h.Level == 2 && h.Line.Start < code.Span.Start {
+				section = h.Title
+			}
 		}
-		name := rest[m[2]:m[3]] + rest[max(m[4], 0):max(m[5], 0)]
-		content, after, _ := strings.Cut(rest[m[1]-1:], "\n"+rest[m[6]:m[7]]+"\n")
-		c.Files, rest = append(c.Files, newFile(name, strings.TrimPrefix(content+"\n", "\n"))), after
+		if m := example.FindStringSubmatch(page[:code.Span.Start]); m != nil && section == heading {
+			c.Files = append(c.Files, newFile(m[1]+m[2], code.Content.In(page)))
+		}
 	}
+	return c
 }
 
 // Layout is a case on disk. Work is a repository.

@@ -39,7 +39,7 @@ func ParseAgent(f *model.File, env *model.Env) {
 			}
 		}
 	}
-	for _, item := range markdown.Items(nil, f) {
+	for _, item := range markdown.Items(f) {
 		addLink(f, env, item)
 	}
 }

@@ -35,7 +35,7 @@ func ParseInstructions(f *model.File, env *model.Env) {
 
 func parseBody(f *model.File, env *model.Env, rule *model.Rule) {
 	f.Content = rule
-	for _, item := range markdown.Items(nil, f) {
+	for _, item := range markdown.Items(f) {
 		var include model.Include
 		switch {
 		case item.Kind == markdown.Mention && strings.HasSuffix(item.Span.In(f.Text), ".md"):

@@ -2,7 +2,9 @@ package instructions
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/model"
@@ -10,11 +12,21 @@ import (
 
 // ParseWorkflow fills in the model of a workflow.
 func ParseWorkflow(f *model.File, env *model.Env) {
-	items, hasSteps := markdown.Outlined(f)
-	f.Content = &model.Workflow{Command: strings.TrimSuffix(filepath.Base(f.Path), ".md"), HasSteps: hasSteps}
+	items := markdown.Items(f)
+	f.Content = &model.Workflow{Command: strings.TrimSuffix(filepath.Base(f.Path), ".md"), HasSteps: hasSteps(f)}
 	// The workflows of a folder are made duplicates, so that only the first says that they are deprecated.
 	f.Name = f.Dir()
 	for _, item := range items {
 		addLink(f, env, item)
 	}
+}
+
+var stepLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^[ \t*_]*(?:(?:step|phase) *\d|\(?\d+[.):、])`)
+})
+
+// hasSteps reports whether the body has a heading, a list or numbered steps, or may have in a part that was not read.
+func hasSteps(f *model.File) bool {
+	blocks := f.Blocks()
+	return blocks.HasList || len(blocks.Headings)+len(f.Unchecked) > 0 || stepLine().MatchString(f.Body.In(f.Text))
 }

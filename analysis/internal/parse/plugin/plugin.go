@@ -3,7 +3,7 @@ package plugin
 
 import (
 	"cmp"
-	"encoding/binary"
+	"image/png"
 	"path/filepath"
 	"strings"
 
@@ -34,8 +34,9 @@ func Parse(f *model.File, env *model.Env) {
 		m.Logo = &model.Reference{Span: logo.Inner(), Written: logo.Text, Rewrite: logo.Set}
 		m.Logo.Resolve(env.FS, dir)
 		if f.References = append(f.References, m.Logo); strings.EqualFold(filepath.Ext(logo.Text), ".png") {
-			image, _ := env.FS.Read(m.Logo.Path) // one that cannot be read has no size to check
-			m.LogoSize = pngSize(image)
+			image, _ := env.FS.Read(m.Logo.Path)                    // one that cannot be read has no size to check
+			header, _ := png.DecodeConfig(strings.NewReader(image)) // nor has another format
+			m.LogoSize = [2]int{header.Width, header.Height}
 		}
 	}
 }
@@ -53,14 +54,4 @@ func softenDeclared(f *model.File, files model.FS, dir string) {
 			}
 		}
 	}
-}
-
-func pngSize(image string) (size [2]int) {
-	const header = "\x89PNG\r\n\x1a\n\x00\x00\x00\x0dIHDR"
-	if rest, ok := strings.CutPrefix(image, header); ok && len(rest) >= 8 {
-		for i := range size {
-			size[i] = int(binary.BigEndian.Uint32([]byte(rest[4*i : 4*i+4])))
-		}
-	}
-	return size
 }

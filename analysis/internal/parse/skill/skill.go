@@ -17,8 +17,7 @@ func Parse(f *model.File, env *model.Env) {
 	r := resolver{file: f, files: env.FS, dir: dir, skill: &model.Skill{Folder: filepath.Base(dir)}}
 	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
 
-	var few [8]markdown.Item
-	items := markdown.Items(few[:0], f)
+	items := markdown.Items(f)
 	for _, item := range items {
 		switch item.Kind {
 		case markdown.Link:

@@ -19,16 +19,16 @@ const htmlTags = `br hr details summary div img script svg table button input fo
 func ParseCase(f *model.File, _ *model.Env) {
 	c := &model.SuiteCaseText{}
 	f.Content, f.Secrets = c, credentials(f.Text)
-	inInstructions, inCode := false, false
+	blocks := f.Blocks()
+	inInstructions, headings := false, blocks.Headings
 	for at := f.Body.Start; at < len(f.Text); at = text.NextLine(f.Text, at) {
+		for ; len(headings) > 0 && headings[0].Line.Start <= at; headings = headings[1:] {
+			if headings[0].Level <= 2 {
+				inInstructions = headings[0].Title == "Instructions" // its stock text keeps a few on purpose
+			}
+		}
 		line := text.LineAt(f.Text, at).In(f.Text)
-		switch trimmed := strings.TrimSpace(line); {
-		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~"):
-			inCode = !inCode
-		case inCode:
-		case strings.HasPrefix(line, "## "):
-			inInstructions = trimmed == "## Instructions" // its stock text keeps a few on purpose
-		case !inInstructions && strings.Contains(line, "<"):
+		if _, inCode := blocks.CodeAt(at); !inCode && !inInstructions && !strings.HasPrefix(line, "## ") && strings.Contains(line, "<") {
 			c.Placeholders = append(c.Placeholders, placeholders(line, at)...)
 		}
 	}

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +34,10 @@ var itemCases = [][2]string{
 	{"<steps>\n[a](b.md)\n</steps>", "link(b.md)"},
 	{"@a.md\nask @team\n", "mention(a.md)"},
 	{"'a\nb' [c](d.md)\r'''\re\r'''", "link(d.md) block(e\r)"},
+	{"[Foo\n  bar]: a.md\n\n[Baz][Foo bar]", "link(a.md)"},
+	{"[foo <bar attr=\"][ref]\">\n\n[ref]: a.md", ""},
+	{"[foo<https://example.com/?search=][ref]>\n\n[ref]: a.md", ""},
+	{"<a title=\"[b](c.md)\">[d](e.md)</a> 1 < 2", "link(e.md)"},
 	{"> - 'a' ] ! [] [b]()", "code(a)"},
 }
 
@@ -43,19 +46,8 @@ func backticks(s string) string { return strings.ReplaceAll(s, "'", "`") }
 func TestItems(t *testing.T) {
 	for _, c := range itemCases {
 		f := file(backticks(c[0]))
-		if got := describe(f, Items(nil, f)); got != backticks(c[1]) {
+		if got := describe(f, Items(f)); got != backticks(c[1]) {
 			t.Errorf("%q\n got %q\nwant %q", c[0], got, c[1])
-		}
-	}
-}
-
-func TestOutline(t *testing.T) {
-	for body, want := range map[string]bool{
-		"Do it.": false, "~~~\n- a\n~~~": false, "": false,
-		"1. Do it.": true, "- Do it.": true, "Title\n===": true, "**Step 1**: do it.": true, "<steps>\n1. Do it.\n</steps>": true,
-	} {
-		if _, got := Outlined(file(body)); got != want {
-			t.Errorf("%q has an outline: %v", body, got)
 		}
 	}
 }
@@ -80,17 +72,19 @@ func TestTarget(t *testing.T) {
 	}
 }
 
+const maxBody = 512 << 10
+
 var hostile = []string{"- ", ">", "[a](", "[a]: b\n", "x <!--", "[a]\n"}
 
 func TestHostileBodiesAreCutShortAndSaySo(t *testing.T) {
 	for _, unit := range hostile {
 		f := file("[a](b.md) <br>\n\n" + strings.Repeat(unit, 100_000/len(unit)) + "x")
-		if got := describe(f, Items(nil, f)); !strings.HasPrefix(got, "link(b.md)") || len(f.Unchecked) != 1 {
+		if got := describe(f, Items(f)); !strings.HasPrefix(got, "link(b.md)") || len(f.Unchecked) != 1 {
 			t.Errorf("%q gives %.40q and %d remarks", unit, got, len(f.Unchecked))
 		}
 	}
 	f := file(strings.Repeat("Words.\n", maxBody/6) + "[a](b.md)")
-	if items := Items(nil, f); len(items) != 0 || len(f.Unchecked) != 1 {
+	if items := Items(f); len(items) != 0 || len(f.Unchecked) != 1 {
 		t.Errorf("a body over the limit gives %d items and %d remarks", len(items), len(f.Unchecked))
 	}
 }
@@ -98,7 +92,7 @@ func TestHostileBodiesAreCutShortAndSaySo(t *testing.T) {
 func TestALargeTableIsReadWhole(t *testing.T) {
 	const rows = 1500
 	f := file(strings.Repeat(backticks("| [ ] | 'a/b.sh' | [c](d.md) | <br> |\n"), rows))
-	if items := Items(nil, f); len(items) != 2*rows || len(f.Unchecked) > 0 {
+	if items := Items(f); len(items) != 2*rows || len(f.Unchecked) > 0 {
 		t.Errorf("got %d items and %v", len(items), f.Unchecked)
 	}
 }
@@ -109,29 +103,11 @@ func FuzzItems(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		file := file(body)
-		want := parse(file).items
+		want := Items(file)
 		for _, item := range want {
 			if item.Span.Len() < 0 || !file.Body.Covers(item.Span) || !file.Body.Touches(item.Start) {
 				t.Errorf("%+v lies outside %q", item, body)
 			}
-		}
-		if got, ok := scanSimple(nil, file.Text, file.Body); ok && len(file.Unchecked) == 0 && !slices.Equal(got, want) {
-			t.Errorf("%q\n    fast %+v\ngoldmark %+v", body, got, want)
-		}
-	})
-}
-
-func BenchmarkSimpleBody(b *testing.B) {
-	f := file(backticks("\n# Check\n\n1. Run 'scripts/verify.sh' from the root.\n2. Compare the report with [the list](references/list.md).\n"))
-	b.Run("fast", func(b *testing.B) {
-		var few [8]Item
-		for b.Loop() {
-			Items(few[:0], f)
-		}
-	})
-	b.Run("goldmark", func(b *testing.B) {
-		for b.Loop() {
-			parse(f)
 		}
 	})
 }
@@ -142,7 +118,7 @@ func BenchmarkHostile(b *testing.B) {
 		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
 			body := strings.Repeat(unit, maxBody/len(unit)-1)
 			for b.Loop() {
-				parse(file(body))
+				Items(file(body))
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package markdown
+package commonmark
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ const (
 	maxWork  = 40_000_000 // bytes and lines that are searched again after a construct failed to close
 )
 
-// boundedParser has no emphasis, which cannot hide or make a path. Of HTML it knows only comments:
+// boundedParser has no emphasis, which cannot hide or make a path. Of HTML's blocks it knows only comments:
 // authors wrap Markdown in tags such as <steps>, and the agent reads it all the same.
 var boundedParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
@@ -30,7 +30,7 @@ var boundedParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(fences{parser.NewFencedCodeBlockParser()}, 700),
 			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
@@ -38,6 +38,7 @@ var boundedParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(
 			util.Prioritized(metered{parser.NewCodeSpanParser()}, 100),
 			util.Prioritized(metered{parser.NewLinkParser()}, 200),
+			util.Prioritized(metered{parser.NewAutoLinkParser()}, 300),
 			util.Prioritized(metered{parser.NewRawHTMLParser()}, 400),
 		),
 		parser.WithParagraphTransformers(util.Prioritized(meteredDefinitions{}, 100)),
@@ -50,9 +51,13 @@ type budget struct {
 	work       int
 	exceeded   bool
 	exceededAt int // the first place
+
+	closingFences map[ast.Node]int
 }
 
-func newBudget() *budget { return &budget{Context: parser.NewContext()} }
+func newBudget() *budget {
+	return &budget{Context: parser.NewContext(), closingFences: map[ast.Node]int{}}
+}
 
 func (b *budget) option() parser.ParseOption { return parser.WithContext(b) }
 
@@ -88,6 +93,18 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
+// fences notes where each block's closing fence is, which goldmark does not keep.
+type fences struct{ parser.BlockParser }
+
+func (f fences) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	_, line := reader.Position()
+	state := f.BlockParser.Continue(node, reader, pc)
+	if state&parser.Close != 0 {
+		pc.(*budget).closingFences[node] = line.Start
+	}
+	return state
+}
+
 type commentsOnly struct{ parser.BlockParser }
 
 func (c commentsOnly) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -99,12 +116,21 @@ func (c commentsOnly) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 
 func opensComment(s []byte) bool { return bytes.HasPrefix(s, []byte("<!--")) }
 
+// mayHideMarkdown spares goldmark, which reads tags slowly, those that plainly hold no link and no code.
+func mayHideMarkdown(tag []byte) bool {
+	if len(tag) < 2 || !util.IsAlphaNumeric(tag[1]) && tag[1] != '!' && tag[1] != '?' {
+		return false
+	}
+	end := bytes.IndexAny(tag, ">[]`\"'")
+	return end < 0 || tag[end] != '>' || opensComment(tag)
+}
+
 // metered charges an inline parser for what it may have searched in vain.
 type metered struct{ parser.InlineParser }
 
 func (m metered) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	line, at := block.PeekLine()
-	if line[0] == '<' && !opensComment(line) {
+	if line[0] == '<' && !mayHideMarkdown(line) {
 		return nil
 	}
 	b, lines := pc.(*budget), parent.Lines()
@@ -144,8 +170,9 @@ func (meteredDefinitions) Transform(node *ast.Paragraph, reader text.Reader, pc 
 	if lines.Len() == 0 {
 		return
 	}
-	first := lines.At(0)
-	if line := first.Value(reader.Source()); bytes.Contains(line, []byte("]:")) && pc.(*budget).spend(lines.Len()*lines.Len(), first.Start) {
+	start := lines.At(0).Start
+	all := bytes.TrimLeft(reader.Source()[start:lines.At(lines.Len()-1).Stop], " \t")
+	if bytes.HasPrefix(all, []byte("[")) && bytes.Contains(all, []byte("]:")) && pc.(*budget).spend(lines.Len()*lines.Len(), start) {
 		parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
 	}
 }
