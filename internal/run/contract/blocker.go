@@ -283,6 +283,9 @@ func (v View) missingFile(path, dir string) *model.Blocker {
 	case relative:
 		return nil // one ".." too many
 	}
+	if v.Box.Level() != sandbox.Namespaces && v.Box.Level() != sandbox.None && isSharedTemp(path) {
+		return lacking("it uses "+text.Quote(path)+", which this sandbox keeps closed", `use "$TMPDIR" in place of a fixed temporary folder`)
+	}
 	top, _, _ := strings.Cut(strings.TrimPrefix(shown, "/"), "/")
 	if !exists("/"+top) && !isSystemFolder("/"+top) {
 		return nil // what is left of "$UNSET/script"
@@ -291,6 +294,11 @@ func (v View) missingFile(path, dir string) *model.Blocker {
 		return hidden(path)
 	}
 	return lacking("it needs "+text.Quote(path)+", which this machine does not have", installAdvice)
+}
+
+func isSharedTemp(path string) bool {
+	path = strings.TrimPrefix(path, "/private") // where macOS keeps all three
+	return disk.Contains("/tmp", path) || disk.Contains("/var/tmp", path) || disk.Contains("/var/folders", path)
 }
 
 func isSystemFolder(path string) bool {

@@ -34,6 +34,7 @@ func (e *exposure) environment(s *setup) []string {
 		"PATH="+e.viewPathList(e.searchPath(s), s.Paths.Workspace),
 		"HOME="+s.Paths.Home,
 		"TMPDIR="+s.Paths.Tmp,
+		"TMPPREFIX="+filepath.Join(s.Paths.Tmp, "zsh"), // where zsh keeps here-documents, in place of /tmp
 		"TERM=dumb",
 		"GIT_CONFIG_SYSTEM="+s.gitConfig(),
 	)

@@ -27,6 +27,7 @@ func inLevels(t *testing.T, levels []Level, test func(*testing.T, Level)) {
 func forceLevel(t testing.TB, level Level, opts Options, lim limits) *Runner {
 	t.Helper()
 	testenv.Shell(t)
+	opts.NoSandbox = level == None
 	r, err := newRunner(t.Context(), opts, []Level{level}, lim)
 	if unavailable := (*UnavailableError)(nil); errors.As(err, &unavailable) {
 		testenv.Skip(t, "%v", err)

@@ -191,7 +191,7 @@ func TestNothingIsLeftWhenAglintIsKilled(t *testing.T) {
 
 func runHere(level Level, script string) error {
 	ctx := context.Background()
-	r, err := newRunner(ctx, Options{Workspace: "."}, []Level{level}, defaultLimits())
+	r, err := newRunner(ctx, Options{Workspace: ".", NoSandbox: level == None}, []Level{level}, defaultLimits())
 	if err != nil {
 		return err
 	}

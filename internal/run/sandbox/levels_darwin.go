@@ -32,6 +32,13 @@ func describeLevel(level Level) string {
 	return "macOS sandbox-exec, on a copy of the workspace"
 }
 
+func betterSandbox(level Level) string {
+	if level == None {
+		return "start aglint outside any other sandbox, such as an agent's, since sandbox-exec cannot be nested"
+	}
+	return ""
+}
+
 func supervisorAttributes(Level) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func cloneFile(from, to string) bool { return unix.Clonefile(from, to, unix.CLONE_NOFOLLOW) == nil }

@@ -42,6 +42,20 @@ func describeLevel(level Level) string {
 	}
 }
 
+func betterSandbox(level Level) string {
+	const allowNamespaces = "allow user namespaces: on Ubuntu with an AppArmor profile for aglint that grants userns, " +
+		"and in a container with a seccomp profile that permits them"
+	switch {
+	case level == None:
+		return "use Linux 6.2 or later with Landlock enabled, or " + allowNamespaces
+	case level == Landlock:
+		return "so that hooks see the workspace at its real path and get their own /tmp, " + allowNamespaces
+	case landlockABI() < abiRefer:
+		return "for a second layer of protection, use Linux 5.19 or later with landlock in the lsm= boot option"
+	}
+	return ""
+}
+
 func supervisorAttributes(level Level) *syscall.SysProcAttr {
 	if level != Namespaces {
 		return &syscall.SysProcAttr{Setsid: true}

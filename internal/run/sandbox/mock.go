@@ -49,6 +49,11 @@ func writeTools(s *setup) error {
 			return err
 		}
 	}
+	if s.Level == Seatbelt {
+		if err := os.WriteFile(filepath.Join(s.stubsBin(), "mktemp"), []byte(portableMktemp), 0o755); err != nil {
+			return err
+		}
+	}
 	return errors.Join(writePyenvShortcuts(s), os.WriteFile(s.gitConfig(), []byte(gitConfig), 0o644))
 }
 

@@ -24,6 +24,10 @@ const (
 	opRemove
 	opRead
 	opGlob
+	opOpenPipes
+	opSay
+	opHear
+	opHangUp
 )
 
 // A request goes to a supervisor as a line of JSON. Replies carry its ID, and come in any order.
@@ -35,6 +39,7 @@ type request struct {
 	Name    string   `json:",omitempty"`
 	Data    []byte   `json:",omitempty"`
 	Answers []Answer `json:",omitempty"`
+	Pipes   int      `json:",omitempty"` // the number of a conversation
 }
 
 type reply struct {

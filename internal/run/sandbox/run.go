@@ -43,7 +43,8 @@ func (c *capture) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (s *server) run(parent context.Context, c *Command) (Result, error) {
+// run uses the pipes of a conversation for standard input and output, unless they are nil.
+func (s *server) run(parent context.Context, c *Command, p *pipes) (Result, error) {
 	if info, err := os.Stat(c.Dir); err != nil || !info.IsDir() {
 		return Result{}, fmt.Errorf("the sandbox does not show the folder %s", c.Dir)
 	}
@@ -59,6 +60,10 @@ func (s *server) run(parent context.Context, c *Command) (Result, error) {
 	}
 	cmd.Dir, cmd.WaitDelay = c.Dir, outputGrace
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout, stderr
+	if p != nil {
+		cmd.Stdin, cmd.Stdout = p.stdin, p.stdout
+		go p.killAfterHangUp(ctx, kill)
+	}
 
 	failedBefore, began := s.isolation.failedConnections(), time.Now()
 	group, err := s.processes.start(cmd, s.isolation, kill)
@@ -72,7 +77,9 @@ func (s *server) run(parent context.Context, c *Command) (Result, error) {
 	defer time.AfterFunc(timeout, func() { kill(errTimedOut) }).Stop()
 	spare := context.AfterFunc(ctx, group.kill)
 	err = cmd.Wait()
-	spare()
+	if spare(); p != nil {
+		group.kill() // what it left in the background would hold the output open
+	}
 	s.processes.finished(cmd)
 	if cmd.ProcessState == nil {
 		return Result{}, fmt.Errorf("waiting for a command in the sandbox: %w", err)

@@ -51,7 +51,7 @@ type Options struct {
 	NoSandbox bool
 }
 
-// UnavailableError reports that nothing can be run: the system has no sandbox, or the workspace is too large to copy.
+// UnavailableError reports that nothing can be run: the system has no working sandbox, or the workspace is too large to copy.
 type UnavailableError struct {
 	Reason string
 	Remedy string
@@ -60,6 +60,9 @@ type UnavailableError struct {
 func (e *UnavailableError) Error() string { return e.Reason + "; " + e.Remedy }
 
 var errClosed = errors.New("the sandbox is closed")
+
+const withoutSandbox = "hooks.json and its scripts are still checked by reading; " +
+	"to run hooks that you trust anyway, pass --no-sandbox (for the editor: aglint trust --no-sandbox)"
 
 const noIsolation = "no sandbox: a copy of the workspace and stubs, but files and the network are not isolated"
 
@@ -114,7 +117,7 @@ func newRunner(ctx context.Context, opts Options, levels []Level, lim limits) (*
 	for i, level := range levels {
 		r := &Runner{level: level, exposure: shown, limits: lim, program: resolved(program), source: shown.workspace}
 		if err = r.prepare(ctx); err == nil {
-			return r, nil
+			return r.proved(ctx, opts)
 		}
 		r.Close()
 		var refusal *refusedError
@@ -128,13 +131,21 @@ func newRunner(ctx context.Context, opts Options, levels []Level, lim limits) (*
 		}
 		reason += fmt.Sprintf(" (%s: %v)", level, err)
 	}
-	return nil, &UnavailableError{
-		Reason: reason,
-		Remedy: "to run hooks that you trust without one, on a copy of the workspace, pass --no-sandbox",
-	}
+	return nil, &UnavailableError{Reason: reason, Remedy: withoutSandbox}
 }
 
-// prepare proves that the level works by starting its first supervisor.
+// proved returns the runner, unless it fails to isolate. No other level is tried then, since the user must hear of it.
+func (r *Runner) proved(ctx context.Context, opts Options) (*Runner, error) {
+	if !opts.NoSandbox {
+		if err := r.prove(ctx); err != nil {
+			r.Close()
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// prepare starts the first supervisor, which fails if the system refuses the level.
 func (r *Runner) prepare(ctx context.Context) error {
 	if err := checkLevel(r.level); err != nil {
 		return &refusedError{err.Error()}

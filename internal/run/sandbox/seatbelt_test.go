@@ -3,9 +3,38 @@
 package sandbox
 
 import (
+	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/aglint/aglint/internal/base/testenv"
 )
+
+func TestPortableMktempKeepsToTMPDIR(t *testing.T) {
+	testenv.Program(t, "/usr/bin/mktemp")
+	tmp, other := t.TempDir(), t.TempDir()
+	for args, want := range map[string]string{"": tmp, "-d": tmp, "-dt hook": tmp, "-d " + other + "/a.XXXXXX": other} {
+		cmd := exec.Command("/bin/sh", append([]string{"-c", portableMktemp, "mktemp"}, strings.Fields(args)...)...)
+		cmd.Env = []string{"TMPDIR=" + tmp}
+		out, err := cmd.CombinedOutput()
+		if made := strings.TrimSpace(string(out)); err != nil || !strings.HasPrefix(made, want+"/") || isDir(made) != strings.HasPrefix(args, "-d") {
+			t.Errorf("mktemp %s gave %q, %v", args, out, err)
+		}
+	}
+}
+
+func TestMacShowsTheWholeSelectedXcode(t *testing.T) {
+	if paths := macPaths("/Applications/Xcode_16.app/Contents/Developer"); !slices.Contains(paths, "/Applications/Xcode_16.app") {
+		t.Errorf("got %q", paths)
+	}
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
 
 func TestSeatbeltProfile(t *testing.T) {
 	profile := seatbeltProfile(&setup{

@@ -65,8 +65,9 @@ type server struct {
 	files     viewFiles
 	used      atomic.Bool // the view is no longer fresh
 
-	cancels sync.Map // request ID to context.CancelFunc
-	replies sync.Mutex
+	conversations sync.Map // number to *pipes
+	cancels       sync.Map // request ID to context.CancelFunc
+	replies       sync.Mutex
 }
 
 // supervise serves requests from standard input until it closes.
@@ -142,7 +143,15 @@ func (s *server) use(ctx context.Context, req request, r *reply) (err error) {
 	s.used.Store(true)
 	switch req.Op {
 	case opRun:
-		r.Result, err = s.run(ctx, req.Command)
+		if req.Pipes != 0 {
+			r.Result, err = s.runConversation(ctx, req.Command, req.Pipes)
+		} else {
+			r.Result, err = s.run(ctx, req.Command, nil)
+		}
+	case opOpenPipes:
+		err = s.openPipes(req.Pipes)
+	case opSay, opHear, opHangUp:
+		r.Data, err = s.converse(ctx, req)
 	case opSettle:
 		s.processes.settle(ctx)
 	case opMock:

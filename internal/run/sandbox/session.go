@@ -84,7 +84,9 @@ func (s *Session) Path(path string) string {
 
 // Run runs a command to its end. What it leaves in the background goes on until the session is reset or closed.
 // An error means that the command could not be tried, or that ctx ended; the command's own failure is in the Result.
-func (s *Session) Run(ctx context.Context, c Command) (Result, error) {
+func (s *Session) Run(ctx context.Context, c Command) (Result, error) { return s.run(ctx, c, 0) }
+
+func (s *Session) run(ctx context.Context, c Command, pipes int) (Result, error) {
 	if filepath.IsAbs(c.Dir) {
 		c.Dir = s.Path(c.Dir)
 	} else {
@@ -93,7 +95,7 @@ func (s *Session) Run(ctx context.Context, c Command) (Result, error) {
 	if e := s.runner.exposure; s.Workspace != e.workspace && e.showsWholeWorkspace() {
 		c.Shell = replacePath(c.Shell, e.workspace, s.Workspace)
 	}
-	reply, err := s.call(ctx, request{Op: opRun, Command: &c})
+	reply, err := s.call(ctx, request{Op: opRun, Command: &c, Pipes: pipes})
 	return reply.Result, err
 }
 

@@ -17,11 +17,7 @@ func systemPaths() []string {
 	case "windows":
 		return nil
 	case "darwin":
-		return strings.Fields(`/usr /bin /sbin /System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes
-			/Library/Apple /Library/Developer /Library/Frameworks /Library/Java /Library/Perl /Library/Python /Library/Ruby
-			/Applications/Xcode.app /nix/store /var/select /var/db/dyld /var/db/timezone /var/db/xcode_select_link
-			/etc/localtime /etc/passwd /etc/group /etc/hosts /etc/ssl /etc/services /etc/protocols
-			/etc/profile /etc/bashrc /etc/zshenv /etc/paths /etc/paths.d`)
+		return macPaths(resolved("/var/db/xcode_select_link"))
 	}
 	paths := strings.Fields(`/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store
 		/sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage
@@ -36,6 +32,25 @@ func systemPaths() []string {
 		if slices.Contains(names, name) || slices.ContainsFunc(versioned, func(p string) bool { return strings.HasPrefix(name, p) }) {
 			paths = append(paths, "/etc/"+name)
 		}
+	}
+	return paths
+}
+
+// macPaths includes Homebrew even when it is not on PATH, as in an editor started from the Dock, since scripts name
+// its interpreters in their first line. python.org's Python is in /Library/Frameworks. /usr/bin/python3 and
+// /usr/bin/git only hand over to the selected developer folder, which may be deep in a copy of Xcode.
+func macPaths(developerFolder string) []string {
+	paths := strings.Fields(`/usr /bin /sbin /System/Library /System/iOSSupport /System/Cryptexes /System/Volumes/Preboot/Cryptexes
+		/Library/Apple /Library/Developer /Library/Frameworks /Library/Java /Library/Perl /Library/Python /Library/Ruby
+		/Library/Preferences/Logging /Library/Preferences/com.apple.dt.Xcode.plist
+		/Applications/Xcode.app /nix/store /var/select /var/db/dyld /var/db/timezone /var/db/xcode_select_link
+		/etc/localtime /etc/passwd /etc/group /etc/hosts /etc/ssl /etc/services /etc/protocols
+		/etc/profile /etc/bashrc /etc/zshenv /etc/zprofile /etc/paths /etc/paths.d`)
+	for part := range strings.FieldsSeq("bin sbin lib libexec opt share Cellar Frameworks etc/openssl@3 etc/ca-certificates") {
+		paths = append(paths, "/opt/homebrew/"+part)
+	}
+	if xcode, ok := strings.CutSuffix(developerFolder, ".app/Contents/Developer"); ok {
+		paths = append(paths, xcode+".app")
 	}
 	return paths
 }
