@@ -36,14 +36,15 @@ func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	dir            string // the working folder
-	home           string // "" if it is unknown
+	rawStdout      io.Writer // for what must come out byte for byte, even a workflow command
+	dir            string    // the working folder
+	home           string    // "" if it is unknown
 	color          string
 }
 
 // Main runs aglint with the process's arguments and returns its exit status.
 func Main() int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{stdin: os.Stdin, stdout: &output.Inert{Out: os.Stdout}, stderr: &output.Inert{Out: os.Stderr}, rawStdout: os.Stdout}
 	err := a.run(os.Args[1:])
 	var status exitStatus
 	if err != nil && !errors.As(err, &status) {
@@ -80,7 +81,7 @@ func (a *app) run(args []string) (err error) {
 	}
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
+	root.SetOut(a.rawStdout)
 	root.SetErr(a.stderr)
 	return root.ExecuteContext(context.Background())
 }
@@ -92,7 +93,7 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // isTerminal reports whether a person is reading standard output as it comes.
 func (a *app) isTerminal() bool {
-	file, ok := a.stdout.(*os.File)
+	file, ok := a.rawStdout.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 

@@ -139,7 +139,7 @@ func (a *app) checkStdin(ctx context.Context, f *checkFlags, baseline *baselineF
 		}
 		s.SetBuffer(path, fixed)
 		run.fixed, run.out = n, a.stderr
-		_, run.failure = io.WriteString(a.stdout, fixed)
+		_, run.failure = io.WriteString(a.rawStdout, fixed)
 	}
 	return a.conclude(ctx, run)
 }
@@ -210,14 +210,15 @@ func (a *app) write(out io.Writer, format string, r *report.Report, lines []stri
 	case "sarif":
 		out, err = a.stderr, report.SARIF(out, r)
 	case "github":
-		lines, err = append(lines, r.Closing()), report.GitHub(out, r)
+		raw := out // annotations are workflow commands on purpose
+		if inert, ok := out.(*output.Inert); ok {
+			raw = inert.Out
+		}
+		lines, err = append(lines, r.Closing()), report.GitHub(raw, r)
 	default:
 		lines, err = append(lines, r.Closing()), report.Text(out, r, a.palette())
 	}
 	for _, line := range lines {
-		if format == "github" {
-			line = output.Inert(line)
-		}
 		if _, printErr := fmt.Fprintln(out, line); err == nil {
 			err = printErr
 		}

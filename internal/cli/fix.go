@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -56,7 +57,10 @@ func (a *app) applyFixes(ctx context.Context, s session.Session, unsafe bool) (a
 
 // printDiffs shows what --fix would do. Secrets are hidden, so a hunk that has one cannot be applied as a patch.
 func (a *app) printDiffs(s session.Session, unsafe bool) error {
-	fixes, files := 0, 0
+	fixes, files, out := 0, 0, a.rawStdout
+	if os.Getenv("GITHUB_ACTIONS") != "" { // elsewhere a line such as ":::tip" must stay, or the patch would not apply
+		out = a.stdout
+	}
 	for _, f := range fixable(s, unsafe) {
 		fixed, n := s.Fixed(f.Path, unsafe)
 		if n == 0 {
@@ -64,7 +68,7 @@ func (a *app) printDiffs(s session.Session, unsafe bool) error {
 		}
 		name := text.Printable(disk.Display(a.dir, f.Path))
 		diff := udiff.Unified("a/"+name, "b/"+name, f.MaskedLike(f.Saved()), f.MaskedLike(fixed))
-		if _, err := io.WriteString(a.stdout, text.PrintableLines(diff)); err != nil {
+		if _, err := io.WriteString(out, text.PrintableLines(diff)); err != nil {
 			return err
 		}
 		fixes, files = fixes+n, files+1

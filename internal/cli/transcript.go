@@ -100,7 +100,7 @@ func (p *summaryPage) section(title string, lines []string) {
 	}
 }
 
-func (p *summaryPage) line(s string) { p.out.WriteString(output.Inert(s) + "\n") }
+func (p *summaryPage) line(s string) { p.out.WriteString(s + "\n") }
 
 func extent(act transcript.Activity) string {
 	return text.Count(act.Steps, "step") + ", " + text.Count(act.ToolCalls, "tool call")

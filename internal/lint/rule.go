@@ -144,7 +144,7 @@ const shortestSecret = 4
 func (p *Pass) secretsNear(span text.Span) (secrets []string) {
 	const nameLength, longest = 48, 512
 	around := p.Text[max(span.Start-nameLength, 0):min(span.End, span.Start+longest)]
-	for _, s := range text.Secrets(around) {
+	for _, s := range text.Unshowable(around) {
 		if s.End > min(span.Start, nameLength) && s.Len() >= shortestSecret && !text.IsPlaceholder(s.In(around)) {
 			secrets = append(secrets, s.In(around))
 		}
@@ -168,7 +168,7 @@ func (p *Pass) mask(s string, near []string) string {
 		s = strings.ReplaceAll(s, secret, stars)
 	}
 	s = p.hider.Replace(s)
-	return text.Hide(s, text.Tokens(s))
+	return text.MaskTokens(s)
 }
 
 // Sort puts findings in the order of their places, the most severe first at any one.

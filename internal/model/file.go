@@ -32,7 +32,7 @@ type File struct {
 	Declared   []DeclaredPath
 	Invalid    []Message   // values that fit the schema and are still wrong, in a format of our own
 	Unchecked  []Message   // parts that were skipped because they exceed a limit
-	Secrets    []text.Span // never to be shown, beyond what text.Secrets finds
+	Secrets    []text.Span // never to be shown, beyond what text.Mask hides
 }
 
 // Message is something that a parser has to say about a span.
@@ -57,7 +57,7 @@ func (f *File) Saved() string { return f.BOM + f.Text }
 
 // Masked returns Text with a star for each character of a secret, so with the same lines and columns.
 func (f *File) Masked() string {
-	return text.Hide(f.Text, append(text.Secrets(f.Text), f.Secrets...))
+	return text.Hide(f.Text, append(text.Unshowable(f.Text), f.Secrets...))
 }
 
 // MaskedLike hides the secrets of the file in another version of its text.

@@ -16,7 +16,7 @@ func JSON(w io.Writer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	data := buffer.Bytes()
+	data := bytes.ReplaceAll(buffer.Bytes(), []byte("##["), []byte(`#\u0023[`)) // so that Inert leaves the value alone
 	if bytes.IndexByte(data, 0xC2) >= 0 || bytes.IndexByte(data, 0x7F) >= 0 {
 		for r := rune(0x7F); r < 0xA0; r++ {
 			data = bytes.ReplaceAll(data, []byte(string(r)), fmt.Appendf(nil, `\u%04x`, r))

@@ -1,9 +1,37 @@
-// Package output writes for a terminal or another program: colours and JSON.
+// Package output writes for a terminal or another program: colours, JSON, and text that a CI log will not obey.
 package output
 
-import "strings"
+import (
+	"io"
+	"sync"
+	"unicode/utf8"
+)
 
-// Inert keeps a line of plain output from being taken for a workflow command, in its present or its older form.
-func Inert(line string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(line, "::", ": :"), "##[", "## [")
+// Inert keeps text from being taken for a workflow command of GitHub Actions. It puts a space into
+// "::" at the start of a line, and into the older form "##[" anywhere.
+type Inert struct {
+	Out io.Writer
+
+	mu     sync.Mutex
+	begun  bool    // the line has more than white space and one colon
+	recent [2]byte // the last two bytes
+}
+
+func (w *Inert) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	safe := make([]byte, 0, len(p))
+	for _, c := range p {
+		isSecondColon := c == ':' && w.recent[1] == ':' && !w.begun
+		if isSecondColon || c == '[' && w.recent == [2]byte{'#', '#'} {
+			safe = append(safe, ' ')
+		}
+		// The runner skips any white space, and beyond ASCII a byte may be part of one.
+		w.begun = c != '\n' && c != '\r' && (w.begun || isSecondColon || c > ' ' && c != ':' && c < utf8.RuneSelf)
+		safe, w.recent = append(safe, c), [2]byte{w.recent[1], c}
+	}
+	if _, err := w.Out.Write(safe); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

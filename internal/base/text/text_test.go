@@ -59,21 +59,43 @@ func TestPrintable(t *testing.T) {
 }
 
 func TestMask(t *testing.T) {
-	const secret = "Zq81mmTT0a9b7c6d5e4f"
-	for _, form := range []string{
-		"ghp_%", `"API_KEY": "%"`, `"apiKey":"%"`, "TOKEN=% ./run", "curl -H 'Authorization: Bearer %'", "postgres://u:%@db/x", `["--token", "%"]`,
-		"--password %", "https://a.example/?key=%&b=1", `{\"secret\": \"%\"}`, "https://hooks.slack.com/services/%", "password: %", `"X-Api-Key": "%"`,
-	} {
-		want := strings.Replace(form, "%", strings.Repeat("*", len(secret)), 1)
-		if got := Mask(strings.Replace(form, "%", secret, 1)); got != want {
-			t.Errorf("got %s, want %s", got, want)
+	hides := func(secret string, forms ...string) {
+		for _, form := range forms {
+			want := strings.Replace(form, "%", strings.Repeat("*", len(secret)), 1)
+			if got := Mask(strings.Replace(form, "%", secret, 1)); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
 		}
 	}
+	// Only its place gives this one away.
+	hides("hunter2hunter2hunter",
+		"ghp_%", `"API_KEY": "%"`, `"apiKey":"%"`, "TOKEN=% ./run", "curl -H 'Authorization: Bearer %'", "postgres://u:%@db/x", `["--token", "%"]`,
+		"--password %", "https://a.example/?key=%&b=1", `{\"secret\": \"%\"}`, "https://hooks.slack.com/services/%", "password: %", `"X-Api-Key": "%"`,
+		"-H 'Authorization: token %' x", `"Authorization: Token %"`, `"Authorization": "Bot %"`, `"API_KEY_PROD": "%"`, `"SECRET_KEY_BASE": "%"`,
+		"tokenForWork=%", "\"--token\",\r\n  \"%\",", "- --token\n- %", "\"TOKEN\":\n \"%\"", `"C_TOKEN" "%"`, "curl -u bob:% x", "curl -ubob:% x",
+		`"--user", "bob:%"`, "curl --user='bob:%'", "mysql -p% db", "sshpass -p % ssh", "redis-cli -a %", "run --token \\\n  %",
+	)
+	hides("Zq26Kx7Lm9Pw3Rt5Vb8N", "./notify %", "https://%@host.example/mcp", "https://a.example/bot123456789:%/send", `"SEEDS": "%"`)
+	hides("9f8a7b6c5d4e3f2a1b0c9d8e7f6a5b4c", "./notify %")
+	hides("9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", "https://a.example/mcp/%/sse")
 	for _, plain := range []string{
 		"Use Bearer authentication", "sk-learn-style-pipelines-are-fine", `"API_KEY": "${API_KEY}"`, `"key": "branch"`, "max-tokens: 20000", "http://localhost:8080/a@b",
+		"Authorization: token $TOKEN", "TOKEN_FILE=secrets/a.txt", "docker run -u 1000:1000 -p 8080:80", "mkdir -p build/out", "ssh://git@host.example/a", "python -u C:/a.py",
+		"getUserIdByNameV2", "claude-3-5-sonnet-20241022", "aarch64-unknown-linux-gnu", "9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", `["token", "other"]`,
 	} {
 		if got := Mask(plain); got != plain {
 			t.Errorf("%s was masked to %s", plain, got)
+		}
+	}
+}
+
+func TestSecretNames(t *testing.T) {
+	for name, want := range map[string]bool{
+		"API_KEY_PROD": true, "SECRET_KEY_BASE": true, "apiKeyV2": true, "TOKEN_2": true, "SSH_PASSPHRASE": true,
+		"API_KEY_FILE": false, "TOKEN_LIMIT": false, "PUBLIC_KEY_PROD": false, "SECRET_MANAGER_PROJECT": false, "MAX_TOKENS": false,
+	} {
+		if IsSecretName(name) != want {
+			t.Errorf("IsSecretName(%q) is not %v", name, want)
 		}
 	}
 }

@@ -55,11 +55,6 @@ func TestUsersTextStaysText(t *testing.T) {
 	if out := render(t, func(w io.Writer) error { return GitHub(w, r) }); !strings.HasPrefix(out, `::notice file=a b%2C\x1b[2J\u009b\n%3A%3Aerror`) || !strings.Contains(out, "100%25") {
 		t.Errorf("the annotation is not escaped: %s", out)
 	}
-	if out := render(t, func(w io.Writer) error {
-		return Text(w, reportOf("/w/::error::x", "", lint.Finding{}), output.Palette{})
-	}); strings.HasPrefix(out, "::") {
-		t.Errorf("a file's name became a command in a CI log: %s", out)
-	}
 }
 
 func TestSARIFValidates(t *testing.T) {

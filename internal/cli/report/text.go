@@ -56,7 +56,7 @@ func (f *Finding) helpLines() []string {
 }
 
 func (l Location) place() string {
-	return fmt.Sprintf("%s:%d:%d", output.Inert(text.Printable(l.Path)), l.Start.Line, l.Start.Column)
+	return fmt.Sprintf("%s:%d:%d", text.Printable(l.Path), l.Start.Line, l.Start.Column)
 }
 
 func writeExcerpt(out io.Writer, f *Finding, p output.Palette) {

@@ -139,10 +139,8 @@ func (j *job) makeShowable(r *Result) {
 		}
 	}
 	hider := strings.NewReplacer(secrets...)
-	show := func(s string) string {
-		s = hider.Replace(s)
-		return text.Hide(s, text.Tokens(s))
-	}
+	show := func(s string) string { return text.MaskTokens(hider.Replace(s)) }
+	r.Name = show(r.Name)
 	r.Message = text.Printable(show(r.Message))
 	if len(r.Details) > 0 {
 		r.Details = strings.Split(strings.TrimRight(show(strings.Join(r.Details, "\n")), "\n"), "\n")

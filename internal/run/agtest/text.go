@@ -48,7 +48,7 @@ func (p *Printer) Ended(r Result) {
 			p.printf("\n")
 		}
 		p.path = r.Path
-		p.printf("%s\n", p.Palette.Bold(output.Inert(text.Printable(r.Path))))
+		p.printf("%s\n", p.Palette.Bold(text.Printable(r.Path)))
 	}
 	took := ""
 	if r.Duration >= slow {

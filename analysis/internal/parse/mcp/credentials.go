@@ -35,7 +35,7 @@ func findCredentials(f *model.File, n *tree.Node, server *model.Server, servers 
 
 func examine(f *model.File, n *tree.Node, name string, server *model.Server) {
 	hidden, unambiguous := text.Secrets(n.Text), text.Tokens(n.Text)
-	if text.IsSecretName(name) && !strings.HasPrefix(n.Text, "-") {
+	if text.IsSecret(name, n.Text) && !strings.HasPrefix(n.Text, "-") {
 		hidden = append(hidden, withoutScheme(n.Text))
 	}
 	for _, span := range hidden {

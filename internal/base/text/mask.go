@@ -1,0 +1,92 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Unshowable finds all that may be a secret: the Secrets, and what is too little evidence for a finding. The spans may overlap.
+func Unshowable(s string) []Span {
+	return slices.Concat(tokenLike(s), namedValues(s, mayBeSecretName), scanWords(s, passwordFlagAt), randomWords(s))
+}
+
+// Mask hides all that is Unshowable in a user's text.
+func Mask(s string) string { return Hide(s, Unshowable(s)) }
+
+// MaskTokens is Mask for a sentence of ours, in which "token: ..." is only words.
+func MaskTokens(s string) string { return Hide(s, append(Tokens(s), randomWords(s)...)) }
+
+// randomWords finds keys by their look, whatever they are called. A commit's hash or a UUID counts only in a URL.
+func randomWords(s string) []Span {
+	urlEnd := 0
+	return scanWords(s, func(s string, word Span) (Span, bool) {
+		if word.End > urlEnd && strings.HasPrefix(s[word.End:], "://") {
+			urlEnd = run(s, word.End, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' }).End
+		}
+		w := word.In(s)
+		if !isRandom(w) {
+			return word, false
+		}
+		isHex := strings.Trim(w[strings.LastIndexByte(w, '_')+1:], "0123456789abcdefABCDEF-") == ""
+		return word, !isHex || word.Start < urlEnd || len(w) >= 32 && len(w) != 40 && !strings.ContainsAny(w, "-_")
+	})
+}
+
+// isRandom reports whether a word switches between small letters, capitals and digits more often than a name does.
+func isRandom(word string) bool {
+	const shortest, shortestWithoutDigits = 16, 24
+	if len(word) < shortest {
+		return false
+	}
+	var length, switches, numbers int
+	var last byte
+	for i := range len(word) {
+		class := classOf(word[i])
+		if class != 0 {
+			length++
+		}
+		if class == '0' && last != '0' {
+			numbers++
+		}
+		if class != last && class != 0 && last != 0 && (last != 'A' || class != 'a') {
+			switches++
+		}
+		last = class
+	}
+	return length >= shortest && 10*switches >= 3*length && (numbers >= 2 || length >= shortestWithoutDigits)
+}
+
+func classOf(c byte) byte {
+	switch {
+	case 'a' <= c && c <= 'z':
+		return 'a'
+	case 'A' <= c && c <= 'Z':
+		return 'A'
+	case '0' <= c && c <= '9':
+		return '0'
+	}
+	return 0
+}
+
+// Hide puts a star for each character in the spans, but for line endings, so that positions stay the same.
+func Hide(s string, spans []Span) string {
+	if len(spans) == 0 {
+		return s
+	}
+	hidden := make([]bool, len(s))
+	for _, span := range spans {
+		for i := max(span.Start, 0); i < min(span.End, len(s)); i++ {
+			hidden[i] = s[i] != '\n' && s[i] != '\r'
+		}
+	}
+	var out strings.Builder
+	for i := range len(s) {
+		if !hidden[i] {
+			out.WriteByte(s[i])
+		} else if utf8.RuneStart(s[i]) {
+			out.WriteByte('*')
+		}
+	}
+	return out.String()
+}
