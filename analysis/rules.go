@@ -15,6 +15,7 @@ import (
 func (w *workspace) runRules(e *entry, loads *loadCache) {
 	e.dependsOn.list = e.dependsOn.list[:e.ofParser]
 	env := w.envOf(e)
+	env.Start = w.globalStart()
 	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
 	pass.Ignored = func(f *lint.Finding) bool {

@@ -17,6 +17,7 @@ type Env struct {
 	FS     FS
 	Target *antigravity.Target
 	Home   string // the user's home folder, or ""
+	Start  string // for rules, with --global: the folder whose workspace meets the user's own files
 }
 
 // FS reads unsaved buffers before the disk. It records each call as a dependency, so that

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
@@ -78,7 +79,7 @@ func usesSandbox(p *lint.Pass) bool {
 	return p.Kind != model.KindSidecar && policy.UsesSandbox()
 }
 
-// pluginServers maps each server that only the user's plugins have to the names that rules may know it by.
+// pluginServers maps each server that only plugins have, the user's or the workspace's, to the names that rules may know it by.
 // No source says whether the prefix is the manifest's name or the folder's.
 func pluginServers(p *lint.Pass) map[string][]string {
 	if !p.Kind.Is(settingsFiles) || p.Home == "" || p.Target.Version < antigravity.PluginPrefixSince {
@@ -90,20 +91,37 @@ func pluginServers(p *lint.Pass) map[string][]string {
 		}
 		return nil
 	}
-	names, root := map[string][]string{}, filepath.Join(p.Home, antigravity.GlobalRoot)
-	for _, folder := range p.FS.List(filepath.Join(root, "plugins")) {
-		dir := filepath.Join(root, "plugins", folder)
-		if manifest := shared.ManifestOf(p, dir); manifest != nil {
-			for _, server := range serversIn(dir) {
-				name := server.Node.Name()
-				names[name] = append(names[name], cmp.Or(manifest.Tree().Get("name").Str(), folder)+"_"+name, folder+"_"+name)
+	names, roots := map[string][]string{}, customizationFolders(p)
+	for _, root := range roots {
+		for _, folder := range p.FS.List(filepath.Join(root, "plugins")) {
+			dir := filepath.Join(root, "plugins", folder)
+			if manifest := shared.ManifestOf(p, dir); manifest != nil {
+				for _, server := range serversIn(dir) {
+					name := server.Node.Name()
+					names[name] = append(names[name], cmp.Or(manifest.Tree().Get("name").Str(), folder)+"_"+name, folder+"_"+name)
+				}
 			}
 		}
 	}
-	for _, server := range serversIn(root) {
-		delete(names, server.Node.Name())
+	for _, root := range roots {
+		for _, server := range serversIn(root) {
+			delete(names, server.Node.Name())
+		}
 	}
 	return names
+}
+
+func customizationFolders(p *lint.Pass) []string {
+	roots := []string{filepath.Join(p.Home, antigravity.GlobalRoot)}
+	if p.Start == "" {
+		return roots
+	}
+	for _, dir := range loader.Folders(p.FS, p.Start) {
+		for _, name := range antigravity.RootNames {
+			roots = append(roots, filepath.Join(dir, name))
+		}
+	}
+	return roots
 }
 
 func checkPluginPrefix(p *lint.Pass, rule *permission.Rule, prefixed map[string][]string, written map[[2]string]bool) {
