@@ -102,7 +102,8 @@ func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) (session.Ses
 	files := slices.DeleteFunc(results, func(r *session.Result) bool {
 		isHere := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
 		isWaiting := r.File.Scope == model.NotInstalled && isHere
-		return r.File.Kind != model.KindHooks || !(r.Loaded.Active() || isWaiting || r.Loaded.Stopped() && isHere)
+		counts := r.Loaded.Active() || isWaiting || r.Loaded.Stopped() && isHere
+		return r.File.Kind != model.KindHooks || !counts
 	})
 	if slices.ContainsFunc(files, func(r *session.Result) bool { return r.File.Scope == model.Workspace }) {
 		files = slices.DeleteFunc(files, func(r *session.Result) bool { return r.File.Scope == model.NotInstalled })

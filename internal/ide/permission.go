@@ -2,6 +2,7 @@ package ide
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/engine/permission"
@@ -10,6 +11,9 @@ import (
 // permissionMarkup says in English what a permission rule matches, and what it does not.
 func permissionMarkup(node *tree.Node, ctx Context) Markup {
 	list := node.Parent.Name()
+	if strings.Contains(node.Text, "${") && !isInSettings(node) {
+		return nil // a case and a sidecar have variables of their own
+	}
 	if !slices.Contains(permission.Lists, list) {
 		list = permission.Allow // a sidecar's grants
 	}
@@ -19,4 +23,9 @@ func permissionMarkup(node *tree.Node, ctx Context) Markup {
 		m.item(limit)
 	}
 	return m
+}
+
+func isInSettings(rule *tree.Node) bool {
+	lists := rule.Parent.Parent
+	return slices.Contains(permission.Lists, rule.Parent.Name()) && lists.Parent.Name() != "settings"
 }

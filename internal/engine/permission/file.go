@@ -67,14 +67,16 @@ func (p *Policy) areaOf(file string) area {
 			return slices.Contains(antigravity.SensitiveNames, name) || strings.HasPrefix(name, ".env.")
 		})
 	}
-	switch temp := p.slashed(p.Temp); {
+	temp := p.slashed(p.Temp)
+	inScratchHome := within(home, temp) && within(file, home)
+	switch {
 	case own(antigravity.GlobalRoot) || own(antigravity.CLISettings):
 		return guarded
 	case within(file, workspace) && !sensitive(workspace):
 		return inWorkspace
 	case own(".gemini") || sensitive(""):
 		return guarded
-	case within(file, temp) && !(within(home, temp) && within(file, home)) && p.Version >= antigravity.TempGrantedSince:
+	case within(file, temp) && !inScratchHome && p.Version >= antigravity.TempGrantedSince:
 		return inTemp
 	}
 	return outside

@@ -19,6 +19,8 @@ type line struct {
 	onlySubstitutes bool
 	// doubt is set for a line of which no source says whether prefixes apply.
 	doubt string
+	// rough says that the line was not parsed, so that its parts after the first may be no commands.
+	rough bool
 }
 
 // part is one simple command of a line.
@@ -48,6 +50,7 @@ func parseLine(raw string, system System) *line {
 			return l
 		}
 	}
+	l.rough = true
 	for rough := range strings.FieldsFuncSeq(l.raw, func(r rune) bool { return strings.ContainsRune(";|&\n", r) }) {
 		if words := strings.Fields(rough); len(words) > 0 {
 			l.parts = append(l.parts, &part{text: strings.TrimSpace(rough), written: words, words: words})
@@ -61,9 +64,10 @@ func withinLimits(raw string) bool {
 	const longest, deepest = 64 << 10, 48
 	depth := 0
 	for _, c := range []byte(raw) {
-		if c == ')' || c == '}' {
+		switch c {
+		case ')', '}':
 			depth = max(depth-1, 0)
-		} else if c == '(' || c == '{' {
+		case '(', '{':
 			if depth++; depth > deepest {
 				return false
 			}

@@ -30,12 +30,17 @@ var SettingsFiles = []struct {
 
 // Read adds one of SettingsFiles.
 func (p *Policy) Read(file *model.File) {
-	switch {
-	case file.ReadError != nil || file.Doc.Broken() || !file.Tree().Is(tree.Object):
-		p.Assumes = append(p.Assumes, "Antigravity goes on without "+text.Printable(file.Path)+", which it cannot read")
-	case file.Kind == model.KindCLISettings:
+	since := file.Kind.Info().Format.BOM.Since
+	if file.ReadError != nil || file.Doc.Broken() || !file.Tree().Is(tree.Object) || file.BOM != "" && p.Version < since {
+		p.Assumes = append(p.Assumes, "Antigravity goes on without "+text.Printable(file.Path)+", which it cannot read; aglint --global says why")
+		return
+	}
+	if len(file.Doc.Errors) > 0 {
+		p.Assumes = append(p.Assumes, "Antigravity reads "+text.Printable(file.Path)+", though it is not strict JSON")
+	}
+	if file.Kind == model.KindCLISettings {
 		p.ReadSettings(Place{file, file.Tree()})
-	default:
+	} else {
 		p.Rules = append(p.Rules, RulesOf(file, p.System)...)
 	}
 }

@@ -29,6 +29,9 @@ func (p *Policy) Prompts(lines []Asked) []Prompt {
 	groups := map[string]*promptGroup{}
 	for i, asked := range lines {
 		req := p.requestOf(Call{"run_command", map[string]any{"CommandLine": asked.Line}})
+		if req.line.rough {
+			req.resources = req.resources[:1]
+		}
 		for _, res := range req.resources {
 			isCause, whyNoRule := p.causes(asked.By, req, res)
 			if len(res.part.words) == 0 || !isCause {
@@ -136,15 +139,16 @@ func isTooWide(words []string) bool {
 // danger says why no rule should be suggested for a command, or returns "".
 func danger(words []string) string {
 	name := programName(words[0])
+	verb, _, _ := strings.Cut(name, "-") // of a PowerShell command
 	isToolbox := slices.Contains(toolboxes, name)
 	has := func(list []string) bool {
 		return slices.ContainsFunc(words[1:], func(word string) bool { return slices.Contains(list, word) })
 	}
 	switch {
-	case name == "" || slices.Contains(runners, name) || strings.HasPrefix(name, "invoke-"), isToolbox && has([]string{"exec", "dlx", "x", "eval", "config"}),
+	case name == "" || slices.Contains(runners, name) || verb == "invoke" || verb == "start", isToolbox && has([]string{"exec", "dlx", "x", "eval", "config"}),
 		isToolbox && has([]string{"run"}) && !slices.Contains([]string{"npm", "pnpm", "yarn"}, name):
 		return "it can run any code"
-	case slices.Contains(destroyers, name) || strings.HasPrefix(name, "mkfs") || strings.HasPrefix(name, "remove-") || strings.HasPrefix(name, "stop-"),
+	case slices.Contains(destroyers, name) || strings.HasPrefix(name, "mkfs") || slices.Contains(cmdletVerbs, verb),
 		isToolbox && has(destructiveVerbs), has(destructiveFlags):
 		return "it can destroy or publish work"
 	}
@@ -156,10 +160,10 @@ var (
 	runners = strings.Fields(`sh bash zsh dash ksh csh tcsh ash fish nu busybox cmd powershell pwsh wsl eval exec source command builtin
 		python pythonw py pypy ipython node nodejs deno bun tsx ts-node ruby irb perl php lua luajit java jshell groovy scala kotlin rscript r julia
 		osascript tclsh expect awk gawk sed npx bunx pnpx uvx pipx sudo doas su env xargs parallel watch nohup timeout nice time find ssh
-		psql mysql sqlite mongosh redis-cli iex start start-process curl wget`)
+		psql mysql sqlite mongosh redis-cli iex curl wget`)
 	destroyers = strings.Fields(`rm rmdir unlink shred truncate dd mv cp ln tee rsync scp chmod chown chgrp kill pkill killall taskkill shutdown reboot
-		halt fdisk parted wipefs mount umount crontab systemctl launchctl dropdb del erase rd ri move copy format reg
-		move-item copy-item set-content clear-content out-file`)
+		halt fdisk parted wipefs mount umount crontab systemctl launchctl dropdb del erase rd ri move copy format reg`)
+	cmdletVerbs      = strings.Fields(`remove stop restart move copy rename set add new clear out`)
 	destructiveVerbs = strings.Fields(`push reset clean checkout restore rebase branch stash tag rm rmi remove delete destroy drop prune purge kill
 		down uninstall publish unpublish deploy release apply merge`)
 	destructiveFlags = strings.Fields(`--force --hard --delete -delete -rf -fr`)

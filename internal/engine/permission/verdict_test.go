@@ -150,6 +150,16 @@ func TestInvalidSettingsFallBackAndSaySo(t *testing.T) {
 	}
 }
 
+func TestSettingsWithATrailingCommaCountAndSaySo(t *testing.T) {
+	file := &model.File{Text: `{"agentMode": "",}`, Doc: tree.ParseJSON(`{"agentMode": "",}`)}
+	file.Kind = model.KindCLISettings
+	p := &Policy{System: newest}
+	p.Read(file)
+	if v := p.Decide(callOf("$ make"), nil); v.Outcome != Asks || len(v.Assumes) != 1 || !strings.Contains(v.Assumes[0], "not strict JSON") {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 	for lines, want := range map[string]string{
 		"go test ./a\ngo test -v ./b":     "command(go test)",
@@ -158,6 +168,8 @@ func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 		"timeout 9 pytest a\npytest b":    "command(pytest)",
 		"bash a.sh":                       "",
 		"/usr/bin/python3.12 a.py":        "",
+		"Rename-Item a b":                 "",
+		"echo 'a; b":                      "",
 		"rm a.txt":                        "",
 		"git push":                        "",
 		"git -C a status\ngit -C b log":   "",

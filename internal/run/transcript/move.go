@@ -29,14 +29,15 @@ var artifactFolder = regexp.MustCompile(`^.*/\.gemini/antigravity[^/]*/brain/[^/
 
 // Path moves a recorded path. One in Antigravity's own folders gets ${artifacts} or ${home}, and any other stays as it is.
 func (m *Mover) Path(recorded string) string {
-	switch p := cleanPath(recorded); {
+	p := cleanPath(recorded)
+	switch _, own, isOwn := strings.Cut(p, "/.gemini/"); {
 	case recorded == "":
 	case m.root.dir != "" && isWithin(resolve(m.root.dir, p), m.root.dir):
 		return m.workspace + resolve(m.root.dir, p)[len(strings.TrimSuffix(m.root.dir, "/")):]
 	case artifactFolder.MatchString(p):
 		return artifactFolder.ReplaceAllLiteralString(p, "${artifacts}")
-	case strings.Contains(p, "/.gemini/"):
-		return "${home}" + p[strings.Index(p, "/.gemini/"):]
+	case isOwn:
+		return "${home}/.gemini/" + own
 	}
 	return recorded
 }

@@ -3,6 +3,7 @@ package verdict
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/engine/permission"
@@ -123,13 +124,13 @@ func (r *Replay) add(run *transcript.Run, recorded *transcript.Call, shown strin
 func (t *Trial) warnings(run *transcript.Run, root transcript.Root) []string {
 	warnings := []string{}
 	var older []string
-	hasPaths := false
+	hasPaths, onWindows := false, false
 	for call := range run.Calls() {
 		if tool := antigravity.ToolNamed(call.Tool); tool != nil && tool.Family != 0 && tool.Replaced != 0 && tool.Replaced <= t.Policy.Version && !slices.Contains(older, tool.Name) {
 			older = append(older, tool.Name)
 		}
-		if _, ok := call.Path(); ok {
-			hasPaths = true
+		if file, ok := call.Path(); ok {
+			hasPaths, onWindows = true, onWindows || strings.IndexByte(file.Value, ':') == 1
 		}
 	}
 	switch {
@@ -138,6 +139,9 @@ func (t *Trial) warnings(run *transcript.Run, root transcript.Root) []string {
 		warnings = append(warnings, "the log does not show its workspace, so its paths are left as they are; name it with --root")
 	default:
 		warnings = append(warnings, "the log does not show its workspace, so "+text.Quote(root.String())+" is a guess; name it with --root")
+	}
+	if onWindows && !t.Policy.Windows {
+		warnings = append(warnings, "the run was recorded on Windows, but its commands are judged as on Linux and macOS")
 	}
 	if len(older) > 0 && len(t.Handlers) > 0 {
 		warnings = append(warnings, "the run uses the older tools "+text.List(older, "and")+", which hooks get under those names")
