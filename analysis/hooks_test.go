@@ -86,6 +86,9 @@ func TestWhatDiscardsAHooksFile(t *testing.T) {
 	}
 }
 
+// leftToTheAuthor has no fix, since removing a key such as "async" would not do what it asked for.
+const leftToTheAuthor = "hook-key-ignored"
+
 func TestHookMigrations(t *testing.T) {
 	for _, c := range linttest.Cases(t, "../testdata/migrations/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
@@ -95,7 +98,9 @@ func TestHookMigrations(t *testing.T) {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 			for _, f := range e.check(fixed).Findings {
-				t.Errorf("left after fixing: %s", f.Message)
+				if f.Rule != leftToTheAuthor {
+					t.Errorf("left after fixing: %s", f.Message)
+				}
 			}
 		})
 	}
@@ -193,7 +198,9 @@ func TestHookFixesConvergeAndLoseNoHandler(t *testing.T) {
 		}
 		after := e.check(fixed)
 		for _, f := range after.Findings {
-			t.Fatalf("%s: %s\nafter fixing\n%s\ninto\n%s", f.Rule, f.Message, src, fixed)
+			if f.Rule != leftToTheAuthor {
+				t.Fatalf("%s: %s\nafter fixing\n%s\ninto\n%s", f.Rule, f.Message, src, fixed)
+			}
 		}
 		loaded := map[string]bool{}
 		for _, h := range after.File.Hooks().Handlers {

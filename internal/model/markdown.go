@@ -12,10 +12,11 @@ type Skill struct {
 	Displaced []Displaced
 }
 
-// Displaced is a file: URL for one of the skill's own files, in a folder where the skill no longer is.
+// Displaced is a path to one of the skill's own files through a folder where the skill is not.
 type Displaced struct {
-	Span text.Span
-	Own  string // the path from the skill's folder
+	Span   text.Span
+	Own    string // the path from the skill's folder
+	InCode bool   // it goes through another tool's folder or variable; otherwise it is a link to a file: URL
 }
 
 // Skill returns the file's skill, or nil for another kind.

@@ -30,6 +30,7 @@ type ProgramScript struct {
 	Executed bool // itself, not through an interpreter
 	OnPath   bool // named without a slash, so looked up on PATH
 	Guessed  bool // no source says which folder it is resolved from
+	Relative bool // its path starts at the working folder
 }
 
 // Placeholder is a ${name} in a string.

@@ -30,6 +30,16 @@ var AgentTools = []string{
 	"list_dir", "read_url_content",
 }
 
+// DroppedAgentTools may be listed, and the App is said to have them, but the CLI leaves them out without a word.
+// Evidence: measured on CLI 1.5.14 and 1.5.17.
+var DroppedAgentTools = []string{"grep_search", "find_by_name", "read_url_content"}
+
+// Versions that matter to a custom agent.
+const (
+	AgentToolsDroppedSince Version = 1_005_014
+	AgentHookPathsSince    Version = 1_003_001 // relative paths under "hooks" were ignored before; CLI changelog 1.3.1
+)
+
 // RefusedAgentTools are names from Antigravity's past that an agent cannot list. Evidence: measured on CLI 1.4.0.
 var RefusedAgentTools = []tree.Mistake{
 	{Written: "codebase_search", Suggestion: "grep_search"},

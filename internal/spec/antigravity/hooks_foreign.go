@@ -100,24 +100,39 @@ func IsForeignSetting(key string) bool {
 	return false
 }
 
-// InertKey returns the level of a key that Antigravity drops and that can be removed without replacing it,
-// and what its author should know. The level is 0 for any other key.
-func InertKey(key string) (level tree.Level, help string) {
-	switch strings.ToLower(key) {
-	case "name", "id", "description", "comment", "_comment", "$comment", "//", "note", "statusmessage", "version":
-		return tree.Note, "it does no harm as a label"
-	case "sequential":
-		return tree.Note, "handlers always run one after another"
-	case "async", "asyncrewake", "background":
-		return tree.Warning, "every hook blocks the agent until it ends"
-	case "once":
-		return tree.Warning, "the handler runs every time"
-	case "failclosed", "blocking":
-		return tree.Warning, "a failing hook blocks the tool on PreToolUse, and is only logged elsewhere"
-	case "loop_limit":
-		return tree.Warning, "guard against loops with the payload's executionNum"
+// HomeOfSetting says where Antigravity keeps what another product's setting forbids or starts, or returns "".
+func HomeOfSetting(key string) string {
+	switch key {
+	case "permissions":
+		return `put its rules under "permissions" in ~/` + CLISettings + ", written as in command(git push)"
+	case "sandbox", "security", "tools":
+		return `put what it forbids under "permissions" in ~/` + CLISettings + ", or in a PreToolUse hook"
+	case "mcpServers":
+		return "put the servers in mcp_config.json, beside this file"
 	}
-	return 0, ""
+	return ""
+}
+
+// InertKey says what happens in spite of a key that Antigravity drops. moot is the value, if any, that asks for just that.
+// The level is 0 for any other key.
+func InertKey(key string) (level tree.Level, happens, moot string) {
+	switch strings.ToLower(key) {
+	case "name", "id", "description", "comment", "_comment", "$comment", "//", "note", "version":
+		return tree.Unreported, "", "" // a label does its job unread
+	case "statusmessage":
+		return tree.Note, "no message is shown", ""
+	case "sequential":
+		return tree.Note, "handlers run one after another", "true"
+	case "async", "asyncrewake", "background":
+		return tree.Warning, "the hook blocks the agent until it ends", "false"
+	case "once":
+		return tree.Warning, "the handler runs every time", "false"
+	case "failclosed", "blocking":
+		return tree.Warning, "a failure blocks the tool on PreToolUse, and nothing elsewhere", ""
+	case "loop_limit":
+		return tree.Warning, "the script has to count its turns with executionNum", "null"
+	}
+	return 0, "", ""
 }
 
 // Folder is what a variable of another product stands for.

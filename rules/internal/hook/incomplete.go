@@ -40,13 +40,14 @@ func checkMCPForms(p *lint.Pass) {
 
 func checkOldAndNewTools(p *lint.Pass) {
 	var covering map[*tree.Node][]string
+	var scripts *scriptKeys
 	for _, m := range p.Hooks().Matchers {
 		current, older := missedFileTools(m.Tools, p.Target.Version)
 		if len(current)+len(older) == 0 {
 			continue
 		}
 		if covering == nil {
-			covering = toolsByEventList(p.Hooks())
+			covering, scripts = toolsByEventList(p.Hooks()), newScriptKeys(p)
 		}
 		// Another group of the same list may handle the other set, whose arguments differ.
 		isCovered := func(tool string) bool { return slices.Contains(covering[eventListOf(m)], tool) }
@@ -64,7 +65,9 @@ func checkOldAndNewTools(p *lint.Pass) {
 		default:
 			f.Message = fmt.Sprintf("the matcher misses %s, which older versions and custom agents use", text.QuoteList(older, "and"))
 		}
-		if end := m.Alternatives[len(m.Alternatives)-1].Span.End; !strings.Contains(m.Node.Text, `\Q`) {
+		if unread := scripts.unread(m, missed); unread != "" { // a wider matcher would end the warning, and guard nothing more
+			f.Help = "first make the script look at " + text.Quote(unread) + " too, and then add " + text.QuoteList(missed, "and") + " here"
+		} else if end := m.Alternatives[len(m.Alternatives)-1].Span.End; !strings.Contains(m.Node.Text, `\Q`) {
 			if strings.HasPrefix(m.Node.Text[end:], "$") {
 				end++
 			}

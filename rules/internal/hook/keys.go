@@ -13,22 +13,52 @@ import (
 )
 
 var hookKeyIgnored = hookRule("hook-key-ignored", "key has a meaning elsewhere, but none here", lint.Warning, func(p *lint.Pass) {
+	harmless := map[string][]*tree.Node{}
 	for _, member := range p.Hooks().Inert {
-		level, help := antigravity.InertKey(member.Name())
-		if strings.EqualFold(member.Name(), "matcher") {
-			level, help = tree.Warning, "only a group under PreToolUse or PostToolUse has a matcher, and it tests the tool's name"
-			if antigravity.MatchesEveryTool(member.Text) {
-				level = tree.Note
+		// A warning has no fix: to remove the key would end it, and leave the hook as wrong as before.
+		if f := ignoredKey(p, member); f.Severity == lint.Note {
+			harmless[member.Name()] = append(harmless[member.Name()], member)
+		} else if f.Severity == lint.Warning {
+			reportInHook(p, p.Hooks().HookOf(member), f)
+		}
+	}
+	for name, members := range harmless {
+		f := ignoredKey(p, members[0])
+		if f.Help = "remove it, unless another tool reads this file"; !p.Doc.Broken() {
+			f.Fixes = lint.UnsafeFix("Remove every " + text.Quote(name))
+			for _, member := range members {
+				f.Fixes[0].Edits = append(f.Fixes[0].Edits, p.Doc.Remove(member))
 			}
 		}
-		name := text.Quote(member.Name())
-		f := lint.Finding{Severity: lint.SeverityOf(level), Span: member.Key.Inner(), Message: "Antigravity ignores " + name + " here", Help: help}
-		if !p.Doc.Broken() {
-			f.Fixes = lint.UnsafeFix("Remove "+name, p.Doc.Remove(member))
-		}
-		reportInHook(p, p.Hooks().HookOf(member), f)
+		p.Report(f)
 	}
 })
+
+// ignoredKey describes a key that Antigravity drops. The finding is Off if that changes nothing.
+func ignoredKey(p *lint.Pass, member *tree.Node) lint.Finding {
+	name, help := member.Name(), "make the script do what the key asked for, and then remove it"
+	level, happens, moot := antigravity.InertKey(name)
+	switch {
+	case strings.EqualFold(name, "matcher") && !antigravity.MatchesEveryTool(member.Text):
+		level, happens, help = tree.Warning, "it limits nothing", "only a group under PreToolUse or PostToolUse has a matcher, and it tests the tool's name"
+	case strings.EqualFold(name, "failClosed") || strings.EqualFold(name, "blocking"):
+		moot = strconv.FormatBool(eventAround(member) == antigravity.PreToolUse)
+	}
+	if happens == "" || member.Span.In(p.Text) == moot {
+		level = tree.Unreported
+	}
+	return lint.Finding{Severity: lint.SeverityOf(level), Span: member.Key.Inner(), Message: text.Quote(name) + " is ignored here, so " + happens, Help: help}
+}
+
+// eventAround returns the event whose list holds a node, or nil.
+func eventAround(node *tree.Node) *antigravity.Event {
+	for ; node != nil; node = node.Parent {
+		if node.Key != nil && antigravity.EventNamed(node.Name()) != nil {
+			return antigravity.EventNamed(node.Name())
+		}
+	}
+	return nil
+}
 
 var hookValueShorthand = hookRule("hook-value-shorthand", "value is in a short form that Antigravity does not read", lint.Error, func(p *lint.Pass) {
 	for _, short := range p.Hooks().Short {

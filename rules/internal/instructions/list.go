@@ -9,5 +9,5 @@ var Rules = []*lint.Rule{
 	ruleOverBudget,
 	workflowDeprecated, workflowStepsMissing, workflowTooLong, workflowShadowed,
 	agentListString, agentToolUnknown, agentNameReserved, agentDuplicate, agentPathMissing,
-	agentInheritConflict,
+	agentInheritConflict, agentToolDropped, fieldTooNew,
 }

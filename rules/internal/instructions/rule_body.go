@@ -23,6 +23,7 @@ var ruleIncludeBroken = &lint.Rule{
 }
 
 func checkIncludes(p *lint.Pass) {
+	room := antigravity.MaxRuleSize - p.Rule().Size
 	for i, include := range p.Rule().Includes {
 		f := lint.Finding{Span: include.Span}
 		switch quoted := text.Quote(include.Written); {
@@ -36,7 +37,7 @@ func checkIncludes(p *lint.Pass) {
 		case include.IsDir():
 			f.Message, f.Help = quoted+" is a folder, and only a file can be included", "include each of its files"
 		case include.Bare && include.Exists() && !isLoadedAnyway(p, include.Path):
-			f = bareInclude(p, include)
+			f = bareInclude(p, include, &room)
 		default:
 			continue
 		}
@@ -57,19 +58,29 @@ func suggestInclude(p *lint.Pass, ref *model.Reference) string {
 	return shared.SuggestBelow(p.FS, ref.Base, ref.Written)
 }
 
-func bareInclude(p *lint.Pass, include model.Include) lint.Finding {
+// bareInclude takes the size of the file from room, which is what the rule has left for all that fixes would inline.
+func bareInclude(p *lint.Pass, include model.Include, room *int) lint.Finding {
 	target := include.Written
 	if include.Base == p.Workspace && p.Workspace != p.Dir() {
 		target = shared.PathFromFile(p, include.Path)
 	}
 	inlined := fmt.Sprintf("[%s](%s)", filepath.Base(include.Path), strings.ReplaceAll(target, " ", "%20"))
-	return lint.Finding{
+	f := lint.Finding{
 		Severity: lint.Note,
 		Span:     include.Span,
 		Message:  text.Quote("@"+include.Written) + " points at the file without including its text",
 		Help:     "to inline it, write " + text.Quote("@"+inlined),
 		Fixes:    lint.UnsafeFix("Inline the file", text.Edit{Span: include.Span, New: inlined}),
 	}
+	if *room >= 0 {
+		content, _ := p.FS.Read(include.Path) // what cannot be read adds nothing
+		*room -= len(content) + len(inlined)
+	}
+	if *room < 0 {
+		f.Fixes = nil
+		f.Help = "to inline it would pass the limit of " + text.Number(antigravity.MaxRuleSize) + " bytes; split it into rules, or tell the agent to read it"
+	}
+	return f
 }
 
 var ruleTruncated = &lint.Rule{

@@ -2,7 +2,6 @@ package instructions
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,32 +30,41 @@ func checkTrigger(p *lint.Pass) {
 		p.Frontmatter.State == model.UnclosedFrontmatter {
 		return
 	}
-	suggestion := intendedTrigger(p)
+	p.Report(missingTrigger(p, trigger))
+}
+
+// missingTrigger describes a rule whose trigger is nil or null.
+func missingTrigger(p *lint.Pass, trigger *tree.Node) lint.Finding {
+	suggestion, source := intendedTrigger(p)
+	line, triggers := text.Quote("trigger: "+suggestion), "the triggers are "+text.List(triggerSchema().EnumValues(), "and")
 	f := lint.Finding{
 		Span:    p.Frontmatter.Opening,
 		Message: `the rule has no "trigger", so Antigravity discards it`,
-		Help:    fmt.Sprintf("add %q; the triggers are %s", "trigger: "+suggestion, text.List(antigravity.RuleFormat.Schema.Field("trigger").Schema.EnumValues(), "and")),
-		Fixes:   shared.AddKeys(p, "Add "+text.Quote("trigger: "+suggestion), "trigger", suggestion),
+		Help:    "add " + line + "; " + triggers,
+		Fixes:   shared.AddKeys(p, "Add "+line, "trigger", suggestion),
 	}
-	switch always, paths := root.Get("alwaysApply"), foreignGlobs(p); {
+	switch paths := foreignGlobs(p); {
+	case suggestion == "": // a guess could turn on a rule that is meant to be off
+		f.Span, f.Help, f.Fixes = source.Key.Inner(), text.Quote(source.Name())+" does not take its place; "+triggers, nil
 	case trigger != nil:
 		f.Span, f.Fixes[0].Edits = trigger.Key.Inner(), []text.Edit{trigger.Set(suggestion)}
-	case always != nil:
-		f.Span, f.Message = always.Key.Inner(), `the rule has Cursor's "alwaysApply" but no "trigger", so Antigravity discards it`
-		f.Help = "write " + text.Quote("trigger: "+suggestion) + " instead"
-	case paths != nil:
-		f.Span = paths.Key.Inner()
-		f.Help = fmt.Sprintf(`%s belongs to another product: write "trigger: glob", and its patterns as one string under "globs"`, text.Quote(paths.Name()))
+	case paths != nil && suggestion == antigravity.OnGlob:
+		f.Span = cmp.Or(source, paths).Key.Inner()
+		f.Help = text.Quote(paths.Name()) + ` is another tool's: write "trigger: glob", and its patterns as one string under "globs"`
+		f.Fixes = shared.AddKeys(p, `Add "trigger: glob" and "globs"`, "trigger", suggestion, "globs", joinedGlobs(paths))
+	case source != nil:
+		f.Span, f.Message = source.Key.Inner(), "the rule has "+text.Quote(source.Name())+` but no "trigger", so Antigravity discards it`
+		f.Help = "write " + line + " instead"
+		if text.Fold(source.Name()) == "alwaysapply" {
+			f.Help = "that key is Cursor's; " + f.Help
+		}
 	case p.Frontmatter.State == model.NoFrontmatter:
 		f.Message = `the rule has no frontmatter with a "trigger", so Antigravity discards it`
 		if name := filepath.Base(p.Path); strings.EqualFold(name, "AGENTS.md") || strings.EqualFold(name, "GEMINI.md") {
 			f.Help += "; only " + strings.ToUpper(strings.TrimSuffix(name, ".md")) + ".md, in capitals, needs none"
 		}
 	}
-	if paths := foreignGlobs(p); paths != nil && trigger == nil && suggestion == antigravity.OnGlob {
-		f.Fixes = shared.AddKeys(p, `Add "trigger: glob" and "globs"`, "trigger", suggestion, "globs", joinedGlobs(paths))
-	}
-	p.Report(f)
+	return f
 }
 
 // onlyLacksQuotes reports whether every key was read in spite of the syntax errors.
@@ -64,26 +72,12 @@ func onlyLacksQuotes(p *lint.Pass) bool {
 	return !slices.ContainsFunc(p.Doc.Errors, func(e tree.SyntaxError) bool { return e.Repair == nil || e.Repair.Edits[0].Span.Len() == 0 })
 }
 
-// foreignGlobs returns the patterns of a rule written for Claude Code or Copilot.
+// foreignGlobs returns the patterns of a rule written for Claude Code, Copilot or Kiro.
 func foreignGlobs(p *lint.Pass) *tree.Node {
-	if paths := cmp.Or(p.Tree().Get("paths"), p.Tree().Get("applyTo")); p.Rule().Globs == nil && joinedGlobs(paths) != "" {
+	if paths := cmp.Or(p.Tree().Get("paths"), p.Tree().Get("applyTo"), p.Tree().Get("fileMatchPattern")); p.Rule().Globs == nil && joinedGlobs(paths) != "" {
 		return paths
 	}
 	return nil
-}
-
-// intendedTrigger reads the other keys as the product that they come from would.
-func intendedTrigger(p *lint.Pass) string {
-	switch always := p.Tree().Get("alwaysApply"); {
-	case always.True():
-	case joinedGlobs(p.Rule().Globs) != "" || foreignGlobs(p) != nil:
-		return antigravity.OnGlob
-	case always != nil && p.Tree().Get("description").Str() != "":
-		return antigravity.ModelDecision
-	case always != nil:
-		return antigravity.Manual
-	}
-	return antigravity.AlwaysOn
 }
 
 // joinedGlobs writes a string or a list of patterns as one string.

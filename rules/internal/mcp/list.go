@@ -6,5 +6,5 @@ import "github.com/aglint/aglint/internal/lint"
 // Rules lists the family.
 var Rules = []*lint.Rule{
 	mcpWrapperMissing, mcpTransportInvalid, mcpFieldIgnored, mcpVariableUnexpanded, mcpSecretExposed,
-	mcpScriptMissing, mcpScriptNotExecutable, mcpServerShadowed,
+	mcpScriptMissing, mcpScriptNotExecutable, mcpServerShadowed, mcpCwdMissing,
 }

@@ -172,6 +172,21 @@ func checkCredentials(p *lint.Pass, s *model.Server) {
 	}
 }
 
+var mcpCwdMissing = serverRule("mcp-cwd-missing", "MCP server has a relative script and no working folder", lint.Note, func(p *lint.Pass, s *model.Server) {
+	if s.Disabled || mayBeInPlugin(p) || shared.IsSet(s.Node.Get("cwd")) {
+		return
+	}
+	for _, script := range s.Scripts {
+		if script.Relative && !script.OnPath && script.Presence != model.Missing {
+			p.Report(lint.Finding{
+				Span: script.Span, Message: `the server has no "cwd", so ` + text.Quote(script.Written) + " is found only if Antigravity starts in the right folder",
+				Help: `the App starts servers outside the workspace; give an absolute "cwd", or move the server into a plugin, where paths start at the plugin's folder`,
+			})
+			return
+		}
+	}
+})
+
 var mcpScriptMissing = &lint.Rule{
 	Name: "mcp-script-missing", Summary: "MCP server runs a file that does not exist",
 	Severity: lint.Error, Kinds: model.KindMCP, Run: shared.CheckProgramFiles,

@@ -18,11 +18,11 @@ var mcpVariableUnexpanded = serverRule("mcp-variable-unexpanded", "variable reac
 // serverVariables checks the placeholders of one server.
 type serverVariables struct {
 	*lint.Pass
-	declared  map[string]bool
-	names     []string        // a few that are expanded, to compare typos with
-	own       map[string]bool // the keys of its env, which a proxy such as mcp-remote expands in its arguments
-	usesShell bool
-	reported  map[string]bool
+	declared    map[string]bool
+	names       []string        // a few that are expanded, to compare typos with
+	own         map[string]bool // the keys of its env, which a proxy may expand in its arguments
+	expandsArgs bool            // it starts a shell or mcp-remote
+	reported    map[string]bool
 }
 
 func checkServerVariables(p *lint.Pass, s *model.Server) {
@@ -40,8 +40,8 @@ func checkServerVariables(p *lint.Pass, s *model.Server) {
 			p.Report(lint.Finding{Span: entry.Key.Inner(), Message: text.Quote(entry.Name()) + ` is reserved, and must not be a key of "env"`, Help: "pass it under another name"})
 		}
 	}
-	v.usesShell = slices.ContainsFunc(s.Words, func(word *tree.Node) bool {
-		return slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
+	v.expandsArgs = slices.ContainsFunc(s.Words, func(word *tree.Node) bool {
+		return strings.HasPrefix(word.Text, "mcp-remote") || slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
 	})
 	for _, member := range s.Node.Items {
 		if key := member.Name(); key == "cwd" || slices.Contains(antigravity.ExpandsDeclared, key) {
@@ -87,21 +87,45 @@ func (v *serverVariables) checkUse(use model.Placeholder, key string) (f lint.Fi
 	case isBraced && v.declared[use.Name]: // outside a plugin, the declaration is what is reported
 		f.Severity, f.Message, f.Help = lint.Error, f.Message+` in "cwd"`, `pass it in "args" or "env"`
 		return f, key == "cwd" && inPlugin
-	case key == "args" && (v.own[use.Name] || v.usesShell && !strings.HasSuffix(use.Name, "PLUGIN_ROOT")):
+	case key == "args" && (v.own[use.Name] || v.expandsArgs && !strings.HasSuffix(use.Name, "PLUGIN_ROOT")):
 		return f, false
 	}
 	f.Message += ", so the server gets this text as it is"
-	f.Help = "Antigravity does not expand environment variables here; write the value, or start the server through a script that reads it"
+	v.adviseOnEnvironment(&f, use, key)
 	if isPluginFolder(use.Name) && !inPlugin {
 		f.Help = "it exists only in a plugin"
 	}
 	if v.Plugin != "" {
-		f.Help = `declare it in the server's "variables", as {"name": "NAME"}, and write ${NAME}`
+		f.Help, f.Fixes = `declare it in the server's "variables", as {"name": "NAME"}, and write ${NAME}`, nil
+		if key == "env" && use.Node.Name() == use.Name {
+			f.Help += "; or remove the entry, since the server inherits the CLI's environment"
+		}
 		if suggestion := v.suggest(use.Name, key); suggestion != "" {
 			f.Help, f.Fixes = "write ${"+text.Printable(suggestion)+"}", lint.UnsafeFix("Change to ${"+text.Printable(suggestion)+"}", use.Rename(suggestion))
 		}
 	}
 	return f, true
+}
+
+// adviseOnEnvironment says how a value can reach the server without being written into the file, since it may be a secret.
+func (v *serverVariables) adviseOnEnvironment(f *lint.Finding, use model.Placeholder, key string) {
+	const inApp = "; the App has little of that environment, so there start it through a script that sets the variable"
+	name := strings.TrimPrefix(use.Name, "env:")
+	switch {
+	case slices.Contains([]string{"HOME", "USERPROFILE", "PWD", "userHome", "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR"}, name):
+		f.Help = "write the absolute path"
+	case key == "env" && use.Node.Name() == name && use.In.Len() == len(use.Node.Text):
+		f.Help = "remove the entry, since the server inherits the CLI's environment" + inApp
+		if !v.Doc.Broken() {
+			f.Fixes = lint.UnsafeFix("Remove the entry, and let the server inherit it", v.Doc.Remove(use.Node))
+		}
+	case key == "env":
+		f.Help = "remove the entry and export " + text.Quote(use.Node.Name()) + " yourself, since the server inherits the CLI's environment" + inApp
+	case key == "command" || key == "args" || key == "cwd":
+		f.Help = `start the server through a script or "sh" with "-c", which inherits the CLI's environment and expands it`
+	default:
+		f.Help = `keep a secret out of this file: use "oauth", a plugin's "variables", or a local proxy that inherits the CLI's environment`
+	}
 }
 
 // suggest returns the variable that a plugin has in place of another tool's, or of a typo, if it works under this key.

@@ -138,6 +138,7 @@ func checkRegistryFilters(p *lint.Pass) {
 			f := lint.Finding{Span: name.Inner(), Message: text.Quote(name.Text) + " matches nothing in " + text.Quote(s.Written), Help: "name a nested item by its path from that folder"}
 			if suggested++; suggested <= mostSuggested {
 				shared.SuggestName(&f, name, 0, len(name.Text), itemNamesIn(p, s.Path, name.Text))
+				shared.AsGuess(&f) // the item may be gone, and the near name another's
 			}
 			p.Report(f)
 		}
@@ -241,6 +242,7 @@ func checkSidecarEntries(p *lint.Pass) {
 			f := lint.Finding{Severity: lint.Note, Span: entry.Key.Inner(), Message: "there is no sidecar named " + text.Quote(entry.Name()), Help: `the id is its folder's name, or "plugin/name" in a plugin`}
 			if i < mostSuggested {
 				shared.SuggestName(&f, entry.Key, 0, len(entry.Name()), slices.DeleteFunc(slices.Clone(sidecars), func(id string) bool { return p.Settings().Sidecars[id] != nil }))
+				shared.AsGuess(&f) // it would start a program that is off
 			}
 			p.Report(f)
 		}

@@ -52,6 +52,13 @@ func SuggestName(f *lint.Finding, node *tree.Node, start, end int, names []strin
 	return suggestion != ""
 }
 
+// AsGuess marks the fixes of a finding as unsafe.
+func AsGuess(f *lint.Finding) {
+	for i := range f.Fixes {
+		f.Fixes[i].Safe = false
+	}
+}
+
 // BorrowedTool recognises another product's tool in any case, and with arguments as in Bash(git:*).
 func BorrowedTool(name string) *antigravity.ForeignTool {
 	name, _, _ = strings.Cut(name, "(")

@@ -166,7 +166,7 @@ func checkSidecarEnv(p *lint.Pass) {
 		for use := range model.Placeholders(variable) {
 			p.Report(lint.Finding{
 				Severity: lint.Note, Span: use.Span(), Message: text.Quote(use.In.In(variable.Text)) + ` is not known to be expanded in "env"`,
-				Help: `placeholders are documented only for the prompt and "workspace_uris"; write the value out`,
+				Help: `placeholders are documented only for the prompt and "workspace_uris"; let the script read the value itself, above all a secret`,
 			})
 		}
 	}

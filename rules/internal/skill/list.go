@@ -7,4 +7,5 @@ import "github.com/aglint/aglint/internal/lint"
 var Rules = []*lint.Rule{
 	skillNameMismatch, skillNameUnportable, skillDuplicate, skillDescriptionLength, skillBodyEmpty,
 	skillBodyTruncated, skillUnreachable, skillVariableUnexpanded, skillScriptMissing, skillLinkBroken,
+	skillPathForeign,
 }

@@ -26,19 +26,43 @@ var skillLinkBroken = &lint.Rule{
 	Kinds:    model.KindSkill,
 	Run: func(p *lint.Pass) {
 		reportAbsent(p, model.LinkReference)
-		for _, link := range p.Skill().Displaced {
-			p.Report(lint.Finding{
-				Span:    link.Span,
-				Message: "this path to " + text.Quote(link.Own) + " works only where the skill was first installed",
-				Help:    "write " + text.Quote(link.Own) + ", which works wherever the skill is installed",
-				Fixes:   lint.UnsafeFix("Change to "+text.Quote(link.Own), text.Edit{Span: link.Span, New: link.Own}),
-			})
-		}
+		reportDisplaced(p, false, "works only where the skill was first installed")
 	},
 }
 
+var skillPathForeign = &lint.Rule{
+	Name:     "skill-path-foreign",
+	Summary:  "skill names its own file through another tool's folder or variable",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill,
+	Run: func(p *lint.Pass) {
+		reportDisplaced(p, true, "works only in another tool, so the agent cannot find it")
+	},
+}
+
+const mostRelated = 5
+
+// reportDisplaced gives one finding, since all such paths of a skill have one cause.
+func reportDisplaced(p *lint.Pass, inCode bool, fault string) {
+	var f lint.Finding
+	for _, path := range p.Skill().Displaced {
+		switch own := text.Quote(path.Own); {
+		case path.InCode != inCode:
+			continue
+		case f.Fixes == nil:
+			f.Span, f.Message, f.Help = path.Span, "this path to "+own+" "+fault, "write "+own+", which works wherever the skill is installed"
+			f.Fixes = lint.UnsafeFix("Write the paths from the skill's folder")
+		case len(f.Related) < mostRelated:
+			f.Related = append(f.Related, lint.Related{Span: path.Span, Message: "the same goes for " + own})
+		}
+		f.Fixes[0].Edits = append(f.Fixes[0].Edits, text.Edit{Span: path.Span, New: path.Own})
+	}
+	if f.Fixes != nil {
+		p.Report(f)
+	}
+}
+
 func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
-	const mostRelated = 5
 	for i, absent := range p.Skill().Absent {
 		ref := absent.Mentions[0]
 		if ref.Role != role {

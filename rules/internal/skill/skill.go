@@ -15,95 +15,6 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var skillNameMismatch = &lint.Rule{
-	Name:     "skill-name-mismatch",
-	Summary:  "skill's name differs from its folder's",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillFolder,
-}
-
-func checkSkillFolder(p *lint.Pass) {
-	if !differsFromFolder(p) {
-		return
-	}
-	name, folder := p.Tree().Get("name"), p.Skill().Folder
-	f := lint.Finding{
-		Span:    name.Inner(),
-		Message: fmt.Sprintf("the skill is named %s, but its folder is %s", text.Quote(p.Name), text.Quote(folder)),
-		Help:    "give both the same name; Antigravity's validator warns about this, and other agents refuse it",
-	}
-	if portableNameFault(folder) == "" {
-		f.Fixes = lint.UnsafeFix("Change to "+text.Quote(folder), name.Set(folder))
-	}
-	p.Report(f)
-}
-
-// differsFromFolder spares a skill that is a whole repository, whose folder is named by whoever clones it.
-func differsFromFolder(p *lint.Pass) bool {
-	return p.Name != p.Skill().Folder && p.Name != filepath.Base(filepath.Dir(p.Real)) &&
-		(p.Scope != model.NotInstalled || p.Dir() != p.Repo && p.Dir() != p.Workspace)
-}
-
-var skillNameUnportable = &lint.Rule{
-	Name:     "skill-name-unportable",
-	Summary:  "skill's name is absent, or breaks the Agent Skills specification",
-	Severity: lint.Note,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillName,
-}
-
-func checkSkillName(p *lint.Pass) {
-	switch name := p.Tree().Get("name"); {
-	case name.Str() != "":
-		if fault := portableNameFault(name.Text); fault != "" && !differsFromFolder(p) {
-			p.Report(lint.Finding{
-				Span:    name.Inner(),
-				Message: fmt.Sprintf("the name %s %s, so other agents refuse it", text.Quote(name.Text), fault),
-				Help:    "the Agent Skills specification asks for lower-case words joined by single hyphens; rename the folder too",
-			})
-		}
-	case name == nil && p.Frontmatter.State == model.HasFrontmatter && len(p.Doc.Errors)+len(p.SchemaErrors) == 0:
-		p.Report(lint.Finding{
-			Span:    p.Frontmatter.Opening,
-			Message: `the skill has no "name", which other agents require`,
-			Help:    "Antigravity uses the folder's name; add " + text.Quote("name: "+p.Skill().Folder),
-			Fixes:   nameAfterFolder(p),
-		})
-	}
-}
-
-func nameAfterFolder(p *lint.Pass) []lint.Fix {
-	if folder := p.Skill().Folder; portableNameFault(folder) == "" {
-		return shared.AddKeys(p, "Add the folder's name", "name", folder)
-	}
-	return nil
-}
-
-func portableNameFault(name string) string {
-	switch {
-	case strings.ContainsFunc(name, unicode.IsUpper):
-		return "has capital letters"
-	case strings.ContainsFunc(name, func(r rune) bool {
-		return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-	}):
-		return "has spaces or punctuation"
-	case strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") || strings.Contains(name, "--"):
-		return "has a leading, trailing or doubled hyphen"
-	case utf8.RuneCountInString(name) > antigravity.MaxSkillName:
-		return fmt.Sprintf("is longer than %d characters", antigravity.MaxSkillName)
-	}
-	return ""
-}
-
-var skillDuplicate = &lint.Rule{
-	Name:     "skill-duplicate",
-	Summary:  "two skills have one name",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "so only one is loaded") },
-}
-
 var skillDescriptionLength = &lint.Rule{
 	Name:     "skill-description-length",
 	Summary:  "skill's description is too short to choose it by, or over the limit",
@@ -116,20 +27,36 @@ func checkDescriptionLength(p *lint.Pass) {
 	const longestUseless = 10
 	node := p.Tree().Get("description")
 	description := strings.TrimSpace(node.Str())
+	isChosenByAgent := !p.Tree().Get("disable-model-invocation").True()
 	switch length := utf8.RuneCountInString(description); {
 	case length > antigravity.MaxSkillDescription:
+		severity := lint.Note
+		if isChosenByAgent {
+			severity = lint.Warning
+		}
 		p.Report(lint.Finding{
-			Span:    node.Key.Inner(),
-			Message: fmt.Sprintf("the description has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxSkillDescription)),
-			Help:    "keep what the skill does and when to use it, and move the rest into the body",
+			Severity: severity,
+			Span:     node.Key.Inner(),
+			Message:  fmt.Sprintf("the description has %s characters, over the documented limit of %s", text.Number(length), text.Number(antigravity.MaxSkillDescription)),
+			Help:     "keep what the skill does and when to use it, and move the rest into the body",
 		})
-	case length > 0 && length <= longestUseless && shared.LostToComment(p, node).Len() == 0:
+	case isChosenByAgent && length > 0 && lettersIn(description) <= longestUseless && shared.LostToComment(p, node).Len() == 0:
 		p.Report(lint.Finding{
 			Span:    node.Inner(),
 			Message: fmt.Sprintf("the description %s is too short for the agent to tell when to use the skill", text.Quote(description)),
 			Help:    "say what the skill does, and when to use it",
 		})
 	}
+}
+
+// lettersIn counts a Chinese, Japanese or Korean character as the three or so letters that say as much.
+func lettersIn(s string) (n int) {
+	for _, r := range s {
+		if n++; unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+			n += 2
+		}
+	}
+	return n
 }
 
 var skillBodyEmpty = &lint.Rule{
@@ -215,7 +142,8 @@ func checkSkillVariables(p *lint.Pass) {
 		{"${CLAUDE_SKILL_DIR}", "write paths from the skill's folder, such as scripts/run.sh"},
 		{"${CLAUDE_PLUGIN_ROOT}", "write paths from the skill's folder, such as ../../scripts/run.sh"},
 	} {
-		if i := strings.Index(body, variable.name); i >= 0 {
+		i := strings.Index(body, variable.name)
+		if i >= 0 && !slices.ContainsFunc(p.Skill().Displaced, func(path model.Displaced) bool { return path.Span.Start == p.Body.Start+i }) {
 			p.Report(lint.Finding{
 				Span:    text.Span{Start: i, End: i + len(variable.name)}.Shift(p.Body.Start),
 				Message: variable.name + " is Claude Code's, so Antigravity probably does not fill it in",

@@ -63,6 +63,6 @@ func (p *parser) isExplained(node *tree.Node) bool {
 
 func isInert(problem tree.SchemaError) bool {
 	key := problem.Node.Name()
-	level, _ := antigravity.InertKey(key)
+	level, _, _ := antigravity.InertKey(key)
 	return problem.Suggestion == "" && (level != 0 || problem.Schema == antigravity.HandlerSchema && strings.EqualFold(key, "matcher"))
 }

@@ -45,8 +45,10 @@ func parseBody(f *model.File, env *model.Env, rule *model.Rule) {
 		default:
 			addLink(f, env, item)
 		}
-		if include.Reference != nil {
-			resolveInclude(f, env, include)
+		if include.Reference == nil {
+			continue
+		}
+		if resolveInclude(f, env, include); include.Presence != model.Missing || !markdown.IsPlaceholder(include.Written) {
 			rule.Includes, f.References = append(rule.Includes, include), append(f.References, include.Reference)
 		}
 	}

@@ -38,9 +38,15 @@ func Resolve(p *model.Program, f *model.File, env *model.Env, folders Folders) {
 		if !s.Guarded && !s.Fallback && s.Choice == 0 {
 			p.Scripts = append(p.Scripts, &model.ProgramScript{
 				Reference: ref, Executed: s.Interpreter == "" && !s.Chmod, OnPath: s.OnPath, Guessed: folders.Guessed && s.Root == "",
+				Relative: !s.Unknown && s.Root+s.DirRoot == "" && !isAbsolute(s.Path) && !isAbsolute(s.Dir),
 			})
 		}
 	}
+}
+
+// isAbsolute knows the paths of every system.
+func isAbsolute(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.Index(path, ":") == 1
 }
 
 func locate(s *model.Script, p *model.Program, env *model.Env, folders Folders) *model.Reference {

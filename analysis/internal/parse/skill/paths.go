@@ -87,23 +87,3 @@ func looksLikePath(written string) bool {
 func isSitePage(written string) bool {
 	return slices.Contains([]string{"issues", "pull", "pulls", "wiki", "releases", "actions", "discussions"}, topFolder(strings.TrimLeft(written, "./")+"/"))
 }
-
-// isPlaceholder recognises a name that stands for any file.
-func isPlaceholder(written string) bool {
-	if strings.Contains(written, "path/to") || strings.Contains(written, "YYYY") || strings.Contains(written, "NNN") || path.Ext(written) == ".ext" {
-		return true
-	}
-	for part := range strings.SplitSeq(strings.ToLower(written), "/") {
-		stem := strings.TrimRight(strings.TrimSuffix(part, path.Ext(part)), "0123456789")
-		words := strings.FieldsFunc(stem, func(r rune) bool { return r == '-' || r == '_' })
-		switch strings.Join(words, "") {
-		case "foo", "bar", "baz", "x", "xx", "xxx", "xyz", "example", "file", "filename", "name", "path", "script", "scriptname", "skillname",
-			"myscript", "yourscript", "something", "topic", "url", "link":
-			return true
-		}
-		if len(words) > 1 && slices.Contains([]string{"my", "your", "some", "foo", "xxx"}, words[0]) {
-			return true
-		}
-	}
-	return false
-}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
@@ -30,6 +31,7 @@ type resolver struct {
 	file  *model.File
 	files model.FS
 	dir   string
+	home  string
 	skill *model.Skill
 
 	known    map[string]*model.Reference // by Written, once there are too many to search, or one is missing
@@ -122,7 +124,7 @@ func (r *resolver) lookUp(ref *model.Reference, base string) {
 
 // isMeant decides whether a missing path was meant to be there, and if so records its absence.
 func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
-	if r.inSample || !r.isCheckable(ref, m.form) || isPlaceholder(ref.Written) {
+	if r.inSample || !r.isCheckable(ref, m.form) || markdown.IsPlaceholder(ref.Written) {
 		return false
 	}
 	if m.form == linked && !concernsSkill(ref.Written) && isInTemplate(r.file.Text, m.around) {

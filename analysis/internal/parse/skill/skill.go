@@ -14,7 +14,7 @@ import (
 // Parse fills in the model of a skill.
 func Parse(f *model.File, env *model.Env) {
 	dir, _ := strings.CutSuffix(f.Path, string(filepath.Separator)+filepath.Base(f.Path))
-	r := resolver{file: f, files: env.FS, dir: dir, skill: &model.Skill{Folder: filepath.Base(dir)}}
+	r := resolver{file: f, files: env.FS, dir: dir, home: env.Home, skill: &model.Skill{Folder: filepath.Base(dir)}}
 	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
 
 	items := markdown.Items(f)
@@ -24,8 +24,10 @@ func Parse(f *model.File, env *model.Env) {
 			r.link(item)
 		case markdown.CodeSpan:
 			r.codeSpan(item)
+			r.foreignPaths(item.Span)
 		case markdown.CodeBlock:
 			r.codeBlock(item)
+			r.foreignPaths(item.Span)
 		}
 	}
 	r.excuseElsewhere(items)
@@ -38,20 +40,6 @@ func (r *resolver) link(item markdown.Item) {
 	} else if strings.HasPrefix(item.Span.In(r.file.Text), "file:///") {
 		r.fileURL(item)
 	}
-}
-
-// fileURL checks a link that names one of the skill's own files by where it was on the author's machine, as the agent writes them.
-func (r *resolver) fileURL(item markdown.Item) {
-	url, _, _ := strings.Cut(item.Span.In(r.file.Text), "#")
-	_, own, _ := strings.Cut(url, "/skills/"+r.skill.Folder+"/")
-	if !filepath.IsLocal(own) || r.inSample || !isLiteral(strings.Replace(strings.TrimPrefix(url, "file:"), ":", "", 1)) {
-		return
-	}
-	target := filepath.Join(r.dir, filepath.FromSlash(own))
-	if strings.HasSuffix(url, filepath.ToSlash(target)) || !r.files.Stat(target).Exists() {
-		return
-	}
-	r.skill.Displaced = append(r.skill.Displaced, model.Displaced{Span: text.Span{Start: item.Span.Start, End: item.Span.Start + len(url)}, Own: own})
 }
 
 func (r *resolver) codeSpan(item markdown.Item) {
