@@ -17,6 +17,7 @@ type Hooks struct {
 	Discarded bool       // a mistake makes the target version load nothing from the file
 
 	Misnested []*Handler // under a real event but nested wrongly, so that they never run
+	Calls     []Call     // the programs that the enabled hooks need
 	Matchers  []*Matcher
 	Events    []*EventList
 	Layout    []LayoutFault

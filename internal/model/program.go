@@ -13,6 +13,7 @@ type Program struct {
 	Words   []*tree.Node // the executable and its arguments
 	IsLine  bool         // the first word is a whole command line; Scripts is empty then
 	Scripts []*ProgramScript
+	Calls   []Call
 }
 
 // Argv returns the text of Words. It is empty when the file names no program.

@@ -20,6 +20,20 @@ type Output struct {
 	Span text.Span // the commands that print it
 }
 
+// Call is a program that a command or a script runs, with nothing to fall back on if it is not there.
+type Call struct {
+	Name   string // without its folder
+	Args   []string
+	Arg    int       // in an argument list, the one that Span indexes
+	Span   text.Span // of the name
+	IsBare bool      // Span holds just Name, so it is looked up on PATH
+	IsBash bool      // sh or bash runs it
+
+	// A call in a script has the Span of the script's path, in the file that runs the script.
+	Script *File
+	At     text.Span // in Script
+}
+
 // Variable is one expansion.
 type Variable struct {
 	Name  string

@@ -71,7 +71,7 @@ func Parse(f *model.File, _ *model.Env) {
 		}
 	}
 	if platforms := strs(root.Get("platforms")); len(platforms) > 0 {
-		s.Target.Platforms = platforms
+		s.Target.Platforms, s.Target.PlatformsChosen = platforms, true
 	}
 	s.Target.KnownEvents, s.Target.KnownTools = strs(root.Get("known").Get("events")), strs(root.Get("known").Get("tools"))
 	if severity := lint.SeverityNamed(root.Get("fail-on").Str()); severity > lint.Off {

@@ -51,10 +51,11 @@ const (
 
 // Target is the Antigravity that a file is checked for.
 type Target struct {
-	Version     Version
-	Platforms   []string
-	KnownEvents []string // names newer than this table, which the user vouches for
-	KnownTools  []string
+	Version         Version
+	Platforms       []string
+	PlatformsChosen bool     // by the user, rather than the default
+	KnownEvents     []string // names newer than this table, which the user vouches for
+	KnownTools      []string
 }
 
 // DefaultTarget is the newest version, on Linux, macOS and the system in use.

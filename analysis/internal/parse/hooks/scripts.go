@@ -18,6 +18,8 @@ const (
 	shellBudget = 3 << 20
 	commandCost = 32
 	pathCost    = 96
+
+	mostScriptsRead = 200
 )
 
 func (p *parser) parseShell(src string) *model.Shell {
@@ -44,6 +46,25 @@ func (p *parser) command(h *model.Handler) {
 			if bashism := p.bashismIn(ref.Path); bashism != "" {
 				h.NeedsBash = append(h.NeedsBash, model.Message{Span: ref.Span, Text: bashism})
 			}
+		}
+	}
+	p.calls(h)
+}
+
+// calls records the programs that a handler needs. A script counts once, however many handlers run it.
+func (p *parser) calls(h *model.Handler) {
+	if h.Shell.TooLarge || !h.Hook.Enabled {
+		return
+	}
+	for _, call := range shell.Calls(h.Command.Text) {
+		isBashism := slices.ContainsFunc(h.Shell.Bashisms, func(m model.Message) bool { return m.Span.Start == call.Span.Start })
+		call.Span, call.IsBash = h.Command.Sub(call.Span.Start, call.Span.End), call.IsBash && !isBashism // that has a rule of its own
+		p.hooks.Calls = append(p.hooks.Calls, call)
+	}
+	for i, ref := range h.Scripts {
+		if !p.called[ref.Path] && len(p.called) < mostScriptsRead {
+			p.called[ref.Path] = true
+			p.hooks.Calls = append(p.hooks.Calls, shell.CallsOfScript(h.Shell.Scripts[i], ref, p.FS)...)
 		}
 	}
 }

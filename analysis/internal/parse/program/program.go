@@ -29,12 +29,17 @@ func Resolve(p *model.Program, f *model.File, env *model.Env, folders Folders) {
 	if p.IsLine = isLine(p.Words[0].Text, env.FS, folders.Start); p.IsLine {
 		return
 	}
-	for _, s := range shell.Argv(p.Argv()[:min(len(p.Words), mostWords)]).Scripts {
+	argv := p.Argv()[:min(len(p.Words), mostWords)]
+	for _, call := range shell.CallsOfArgv(argv) {
+		call.Span = p.Words[call.Arg].Sub(call.Span.Start, call.Span.End)
+		p.Calls = append(p.Calls, call)
+	}
+	for _, s := range shell.Argv(argv).Scripts {
 		ref := locate(s, p, env, folders)
 		if s.OnPath && !ref.Exists() {
 			continue
 		}
-		f.References = append(f.References, ref)
+		f.References, p.Calls = append(f.References, ref), append(p.Calls, shell.CallsOfScript(s, ref, env.FS)...)
 		if !s.Guarded && !s.Fallback && s.Choice == 0 {
 			p.Scripts = append(p.Scripts, &model.ProgramScript{
 				Reference: ref, Executed: s.Interpreter == "" && !s.Chmod, OnPath: s.OnPath, Guessed: folders.Guessed && s.Root == "",

@@ -1,0 +1,158 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// Calls returns the programs that shell text needs: those that it neither tests for nor has an alternative to.
+// It returns none for text that asks which system it is on.
+func Calls(src string) []model.Call { return callsIn(src, 0) }
+
+// CallsOfArgv is Calls for a program and its arguments.
+func CallsOfArgv(args []string) []model.Call {
+	c := callFinder{walker: walker{state: newState(), escape: asIs}}
+	words := make([]word, len(args))
+	for i, arg := range args {
+		words[i] = argument(i, arg)
+	}
+	c.command(words)
+	return c.calls
+}
+
+// CallsOfScript is Calls for a script that a command runs. It returns none if that is no shell script.
+func CallsOfScript(s *model.Script, ref *model.Reference, files model.FS) []model.Call {
+	if !ref.Exists() || s.Fallback || s.Interpreter != "" && !isShell(s.Interpreter) && s.Interpreter != "." && s.Interpreter != "source" {
+		return nil
+	}
+	src, _ := files.Read(ref.Path) // what cannot be read shows nothing
+	_, src = text.CutBOM(src)
+	shell := s.Interpreter
+	if line, _, _ := strings.Cut(src, "\n"); shell == "" && strings.HasPrefix(line, "#!") {
+		words := strings.Fields(line)
+		if i := slices.IndexFunc(words, func(word string) bool { return isShell(path.Base(word)) }); i >= 0 {
+			shell = path.Base(words[i])
+		}
+	}
+	if shell == "" {
+		return nil
+	}
+	calls, script := Calls(src), &model.File{FileInfo: model.FileInfo{Path: ref.Path}, Text: src}
+	for i := range calls {
+		calls[i].Script, calls[i].At, calls[i].Span, calls[i].IsBash = script, calls[i].Span, ref.Span, calls[i].IsBash && shell != "zsh" && shell != "ksh"
+	}
+	return calls
+}
+
+type callFinder struct {
+	walker
+	calls    []model.Call
+	optional []text.Span     // the parts that have an alternative
+	tested   map[string]bool // the programs that it looks for, tries or defines
+}
+
+func callsIn(src string, depth int) []model.Call {
+	asksSystem := func(word string) bool { return strings.Contains(src, word) }
+	if depth > deepestShell || !withinLimits(src) || slices.ContainsFunc([]string{"uname", "OSTYPE", "BASH_VERS", "Darwin", "WSL_", "MSYSTEM", "/proc/version"}, asksSystem) {
+		return nil
+	}
+	file, err := parse(src)
+	if err != nil {
+		return nil
+	}
+	c := callFinder{walker: walker{state: newState(), src: src, escape: asIs, depth: depth}, tested: map[string]bool{}}
+	syntax.Walk(file, c.visit)
+	return slices.DeleteFunc(c.calls, func(call model.Call) bool {
+		return c.tested[call.Name] || c.tested["g"+call.Name] || slices.ContainsFunc(c.optional, func(span text.Span) bool { return span.Covers(call.Span) })
+	})
+}
+
+func (c *callFinder) visit(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.BinaryCmd:
+		if n.Op == syntax.OrStmt && !isExit(n.Y) {
+			c.optional = append(c.optional, c.span(n))
+		}
+	case *syntax.IfClause:
+		if n.Else != nil && len(n.Cond) == 1 { // as in: if stat -c %s . >/dev/null; then …; else …; fi
+			if call, ok := n.Cond[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && len(n.Cond[0].Redirs) > 0 {
+				c.tested[call.Args[0].Lit()] = true
+			}
+		}
+	case *syntax.FuncDecl:
+		if n.Name != nil {
+			c.tested[n.Name.Value] = true
+		}
+	case *syntax.DeclClause:
+		if len(n.Args) > 0 {
+			c.add(n.Variant.Value, c.span(n.Variant), c.span(n.Args[0]).In(c.src))
+		}
+	case *syntax.ParamExp:
+		if n.Exp != nil && strings.ContainsAny(n.Exp.Op.String(), "^,") {
+			c.add(antigravity.CaseConversion, c.span(n))
+		}
+	case *syntax.CallExpr:
+		words := make([]word, len(n.Args))
+		for i, arg := range n.Args {
+			words[i] = c.word(arg)
+		}
+		c.command(words)
+	}
+	return true
+}
+
+func (c *callFinder) add(name string, span text.Span, args ...string) *model.Call {
+	c.calls = append(c.calls, model.Call{Name: name, Args: args, Span: span, IsBare: true, IsBash: true})
+	return &c.calls[len(c.calls)-1]
+}
+
+// command adds a program, and those that it launches.
+func (c *callFinder) command(words []word) {
+	for len(words) > 0 && (words[0].isLiteral() || hasScriptExtension(words[0].text)) {
+		first, args := &words[0], make([]string, len(words)-1)
+		for i := range args {
+			args[i] = words[i+1].text
+		}
+		name := first.raw[strings.LastIndexAny(first.raw, `/\`)+1:]
+		name = strings.Trim(name, `"'`)
+		if c.tested != nil && len(args) > 0 && (has("which type hash where", name) || name == "command" && has("-v -V", args[0]) || isTestFunction(name)) {
+			for _, arg := range args {
+				c.tested[arg] = true
+			}
+		}
+		call := c.add(name, first.span, args...)
+		call.Arg, call.IsBare = first.arg, first.raw == name
+		launcher, isLauncher := launcherNamed(name)
+		if !isLauncher || has("npx bunx uv poetry pipenv pdm rye conda mamba micromamba bundle", name) { // those bring programs of their own
+			c.inline(name, words[1:])
+			return
+		}
+		words = c.launched(launcher, words[1:])
+	}
+}
+
+// isTestFunction recognises what scripts call their wrapper of "command -v".
+func isTestFunction(name string) bool {
+	return has("has have need require", strings.TrimPrefix(name, "_")) || strings.Contains(name, "exists") || strings.HasPrefix(name, "has_")
+}
+
+// inline adds the calls of the code that a shell is given with -c.
+func (c *callFinder) inline(shell string, args []word) {
+	i := slices.IndexFunc(args, func(arg word) bool { return has("-c -lc -ec", arg.text) })
+	if !isShell(shell) || i < 0 || i+1 == len(args) {
+		return
+	}
+	code := &args[i+1]
+	for _, call := range callsIn(code.text, c.depth+1) {
+		call.Span = text.Span{Start: code.sourceOffset(call.Span.Start), End: code.sourceOffset(call.Span.End)}
+		call.Arg, call.IsBash = code.arg, call.IsBash && shell != "zsh"
+		c.calls = append(c.calls, call)
+	}
+}
