@@ -89,7 +89,7 @@ func TestCreateScript(t *testing.T) {
 	inBothEditors(t, map[string]string{hooksFile: strings.Replace(goodHooks, "sh gate.sh", "./new/gate.sh", 1)}, func(t *testing.T, e *editor) {
 		create := e.action(hooksFile, "Create .agents/new/gate.sh")
 		e.accept(create)
-		if e.want(hooksFile); !strings.Contains(e.text(".agents/new/gate.sh"), `{"decision": "ask"}`) {
+		if e.want(hooksFile); !strings.Contains(e.text(".agents/new/gate.sh"), "toolCall.args.CommandLine") {
 			t.Errorf("the script is %q", e.text(".agents/new/gate.sh"))
 		}
 		if opened := e.hasGot("window/showDocument", "gate.sh"); opened != (e.capabilities != "") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -58,7 +59,7 @@ func (s *server) completionItem(v view, item ide.Item, rank int) protocol.Comple
 	}
 	if !s.client.snippets { // an editor indents a snippet and gives it the file's line endings, but takes plain text as it is
 		converted.InsertTextFormat = protocol.InsertTextFormatPlainText
-		edit.NewText = ide.PlainSnippet(item.Snippet)
+		edit.NewText = scaffold.PlainSnippet(item.Snippet)
 		if strings.Contains(edit.NewText, "\n") {
 			edit.NewText = layOut(edit.NewText, v.src, item.Span.Start)
 		}

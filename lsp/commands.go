@@ -14,6 +14,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/rules"
 )
@@ -167,7 +168,7 @@ func changeDisk(root string, f *model.File, remedy lint.Action) error {
 	case lint.Move:
 		return disk.Move(root, remedy.Path, remedy.To)
 	}
-	return disk.Apply(root, disk.Change{Path: remedy.Path, New: ide.Script(f, remedy.Path), Executable: true})
+	return disk.Apply(root, disk.Change{Path: remedy.Path, New: scaffold.Script(f, remedy.Path), Executable: true})
 }
 
 func (s *server) suppress(params *protocol.ExecuteCommandParams) error {

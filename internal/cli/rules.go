@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -48,31 +47,7 @@ func (a *app) listRules() error {
 	return err
 }
 
-func (a *app) explainCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "explain RULE",
-		Short: "Show a rule's page: what happens, a wrong and a right example, and the evidence",
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			var completions []cobra.Completion
-			for _, r := range rules.List() {
-				completions = append(completions, cobra.CompletionWithDesc(r.Name, r.Summary))
-			}
-			return completions, cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("explain takes the name of one rule; aglint rules lists them")
-			}
-			return a.explain(args[0])
-		},
-	}
-}
-
-func (a *app) explain(name string) error {
-	page, ok := rules.Explain(name)
-	if !ok {
-		return unknownRule(name)
-	}
+func (a *app) printRulePage(page string) error {
 	var out strings.Builder
 	p, blocks := a.palette(), commonmark.BlocksOf(page, text.Span{End: len(page)})
 	for at := 0; at < len(page); at = text.NextLine(page, at) {
@@ -87,15 +62,4 @@ func (a *app) explain(name string) error {
 	}
 	_, err := io.WriteString(a.stdout, out.String())
 	return err
-}
-
-func unknownRule(name string) error {
-	var names []string
-	for _, r := range rules.List() {
-		names = append(names, r.Name)
-	}
-	if nearest, _ := text.Nearest(name, names); nearest != "" {
-		return fmt.Errorf("there is no rule named %s; did you mean %q?", text.Quote(name), nearest)
-	}
-	return fmt.Errorf("there is no rule named %s; aglint rules lists them", text.Quote(name))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -126,7 +127,7 @@ func TestCompletion(t *testing.T) {
 		}
 		if i := find(c.pick); i < 0 {
 			t.Errorf("%q does not offer %s among %d items", c.typed, c.pick, len(items))
-		} else if got := text.Apply(r.File.Text, append(items[i].Also, text.Edit{Span: items[i].Span, New: ide.PlainSnippet(items[i].Snippet)})); got != c.want {
+		} else if got := text.Apply(r.File.Text, append(items[i].Also, text.Edit{Span: items[i].Span, New: scaffold.PlainSnippet(items[i].Snippet)})); got != c.want {
 			t.Errorf("%q with %s\n got: %q\nwant: %q", c.typed, c.pick, got, c.want)
 		}
 	}
@@ -153,7 +154,7 @@ func TestSkeletonsAreSound(t *testing.T) {
 			t.Errorf("an empty %s gets %d items, want its skeleton", name, len(items))
 			continue
 		}
-		r, _, _ = d.typeIn(name, ide.PlainSnippet(items[0].Snippet))
+		r, _, _ = d.typeIn(name, scaffold.PlainSnippet(items[0].Snippet))
 		for _, f := range r.Findings {
 			if f.Severity == lint.Error && !strings.HasSuffix(f.Rule, "-missing") || f.Rule == "skill-name-mismatch" { // what it names is still to be made
 				t.Errorf("the skeleton of %s gives %s: %s", name, f.Rule, f.Message)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -44,7 +45,7 @@ func (c completer) values() []Item {
 	case c.isJSON() && schema.Kinds&(tree.Object|tree.Array) != 0:
 		var s stops
 		snippet := s.jsonValue(schema, nil, "")
-		label := strings.Join(strings.Fields(PlainSnippet(snippet)), " ")
+		label := strings.Join(strings.Fields(scaffold.PlainSnippet(snippet)), " ")
 		return []Item{{Label: label, Kind: SnippetItem, Span: c.word, Snippet: snippet + c.comma(c.word.End)}}
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -54,7 +54,7 @@ func validates(t *testing.T, d described, value any) bool {
 
 func TestEachSchemaAcceptsItsSkeletonAndRefusesAList(t *testing.T) {
 	for _, d := range formats() {
-		src := ide.PlainSnippet(d.format.Skeleton)
+		src := scaffold.PlainSnippet(d.format.Skeleton)
 		block := text.Span{End: len(src)}
 		if d.format.Syntax == antigravity.Frontmatter {
 			block.Start = text.NextLine(src, 0)

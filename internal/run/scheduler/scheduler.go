@@ -127,6 +127,16 @@ func (v *Scheduler) Summary(file *model.File, h *model.Handler) string {
 	return ""
 }
 
+// Probes returns what a handler was last sent, with its answers.
+func (v *Scheduler) Probes(file *model.File, h *model.Handler) []*model.Probe {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if s := v.find(file, h.Command.Span); s != nil && s.probing != nil {
+		return s.probing.Probes
+	}
+	return nil
+}
+
 // CaseSummary says how a hook case last ended: "passed", "failed", "blocked", "1 of 3 failed", or "".
 func (v *Scheduler) CaseSummary(file *model.File, c *model.Case) string {
 	v.mu.Lock()

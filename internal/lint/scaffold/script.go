@@ -1,4 +1,4 @@
-package ide
+package scaffold
 
 import (
 	"path/filepath"
@@ -16,20 +16,21 @@ type language struct {
 	opening      string
 	comment      string
 	read, answer string
+	template     string // the ending of its files in templates, if it has any
 }
 
 // languages ends with the default.
 var languages = []language{
 	{
 		extensions: []string{".py"}, interpreters: []string{"python", "python3", "py", "uv"},
-		opening: "#!/usr/bin/env python3\n", comment: "#",
+		opening: "#!/usr/bin/env python3\n", comment: "#", template: ".py",
 		read:   "import json\nimport sys\n\npayload: dict = json.load(sys.stdin)\n",
 		answer: "print(json.dumps(REPLY))\n",
 	},
 	{
 		// This is both a module and a CommonJS script, whichever package.json makes it, and TypeScript too.
 		extensions: []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}, interpreters: []string{"node", "bun", "deno"},
-		opening: "#!/usr/bin/env node\n", comment: "//",
+		opening: "#!/usr/bin/env node\n", comment: "//", template: ".mjs",
 		read: "let input = \"\";\nprocess.stdin.setEncoding(\"utf8\");\nprocess.stdin.on(\"data\", (chunk) => (input += chunk));\n" +
 			"process.stdin.on(\"end\", () => main(JSON.parse(input)));\n",
 		answer: "function main(payload = {}) {\n  console.log(JSON.stringify(REPLY));\n}\n",
@@ -59,13 +60,14 @@ var languages = []language{
 		answer: "echo REPLY\n",
 	},
 	{
-		opening: "#!/bin/sh\n", comment: "#",
+		opening: "#!/bin/sh\n", comment: "#", template: ".sh",
 		read:   "payload=$(cat)\n",
 		answer: "echo 'REPLY'\n",
 	},
 }
 
-// Script returns a first version of a script that f names. That of a hook keeps its event's contract, and changes nothing.
+// Script returns a first version of a script that f names. For a PreToolUse hook on commands alone, that is
+// the guard that `aglint new` writes. Any other hook's gives a valid reply that changes nothing.
 func Script(f *model.File, path string) string {
 	handlers := handlersOf(f, path)
 	l := languageOf(path, handlers)
@@ -79,9 +81,16 @@ func Script(f *model.File, path string) string {
 		return l.opening + note("An Antigravity hook for several events. Each arrives as JSON on standard input.",
 			"Printing nothing is the only reply that all events accept; log to standard error.") + l.read + silent
 	}
+	if l.template != "" && !slices.ContainsFunc(handlers, seesMoreThanCommands) {
+		return template(Guard + l.template)
+	}
 	reply := event.Contract(antigravity.Newest).Example
 	return l.opening + note("An Antigravity "+event.Name+" hook. The event arrives as JSON on standard input.") + l.read + "\n" +
 		note(adviceFor(event), "Print the reply and nothing else; log to standard error.") + strings.Replace(l.answer, "REPLY", reply, 1)
+}
+
+func seesMoreThanCommands(h *model.Handler) bool {
+	return h.Event != antigravity.PreToolUse || h.Matcher == nil || !slices.Equal(h.Matcher.Tools, []string{commandTool})
 }
 
 func handlersOf(f *model.File, script string) []*model.Handler {
