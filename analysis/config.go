@@ -46,6 +46,7 @@ func (w *workspace) settingsIn(path string) *config.Config {
 		parsed.settings = config.Of(parsed.file)
 	}
 	parsed.settings.Target.Version = cmp.Or(w.options.TargetVersion, parsed.settings.Target.Version)
+	parsed.settings.Baseline = cmp.Or(w.options.Baseline, parsed.settings.Baseline)
 	c.byPath[path] = parsed
 	return parsed.settings
 }

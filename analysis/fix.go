@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -15,7 +17,7 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		return "", 0
 	}
 	for range mostRounds {
-		fix, n := lint.Merge(e.file.Text, e.result.Findings, unsafe)
+		fix, n := lint.Merge(e.file.Text, slices.Concat(e.result.Findings, e.result.Known), unsafe)
 		if n == 0 {
 			break
 		}

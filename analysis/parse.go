@@ -8,7 +8,7 @@ import (
 )
 
 func (w *workspace) env(settings *config.Config, files model.FS) *model.Env {
-	return &model.Env{FS: files, Target: settings.Target, Home: w.options.Home}
+	return &model.Env{FS: files, Target: settings.Target, Home: w.options.Home, HasBaseline: w.options.Baseline != nil}
 }
 
 // envOf returns the environment of one entry, which records its dependencies.

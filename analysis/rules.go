@@ -45,8 +45,12 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 		}
 	}
 
+	if only := w.options.Only; only != nil {
+		pass.Findings = slices.DeleteFunc(pass.Findings, func(f lint.Finding) bool { return !slices.Contains(only, f.Rule) })
+	}
 	lint.Sort(pass.Findings)
-	e.result = &session.Result{File: e.file, Config: e.Config, Target: env.Target, Loaded: e.loaded, Findings: pass.Findings, Crashes: pass.Crashes}
+	e.result = &session.Result{File: e.file, Config: e.Config, Target: env.Target, Loaded: e.loaded, Crashes: pass.Crashes}
+	e.result.Findings, e.result.Known = e.Config.Baseline.Split(e.file, pass.Findings)
 	if e.crash != nil {
 		e.result.Crashes = append(e.result.Crashes, e.crash)
 	}

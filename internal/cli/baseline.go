@@ -3,66 +3,126 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/rules"
 )
 
-// baselineFile is the baseline of a run. nil hides nothing.
-type baselineFile struct{ *config.Baseline }
-
-func (a *app) readBaseline(name string) (*baselineFile, error) {
-	const largest = 64 << 20
-	if name == "" {
-		return nil, nil
-	}
-	content, err := disk.Read(a.abs(name), largest)
-	if disk.IsAbsent(err) {
-		return nil, fmt.Errorf("%s: no such baseline; make it with --write-baseline", name)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %s", name, disk.Cause(err))
-	}
-	baseline, err := config.ParseBaseline(filepath.Dir(a.abs(name)), content)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w", name, err)
-	}
-	return &baselineFile{baseline}, nil
+// scope is what a run looked at. It can say nothing of a baseline's other records.
+type scope struct {
+	paths    []string // absolute
+	only     []string // rules; nil for all
+	ranHooks bool
 }
 
-func (a *app) writeBaseline(name string, results []*session.Result) (*baselineFile, error) {
-	path := a.abs(name)
-	baseline, count := config.NewBaseline(filepath.Dir(path)), 0
-	for _, r := range results {
-		baseline.Add(r.File, r.Findings)
-		count += len(r.Findings)
+func (a *app) scopeOf(args []string) scope {
+	if len(args) == 0 {
+		return scope{paths: []string{a.dir}}
 	}
-	old, err := disk.ReadOld(path)
-	if err != nil {
+	var s scope
+	for _, arg := range args {
+		s.paths = append(s.paths, a.abs(arg))
+	}
+	return s
+}
+
+// covers returns the test of whether the run that gave results could have found what a record stands for.
+func (s scope) covers(results []*session.Result) func(path, rule string) bool {
+	checked, skipped := map[string]bool{}, map[string]bool{}
+	for _, r := range results {
+		checked[r.File.Path] = true
+	}
+	for _, rule := range rules.All() {
+		skipped[rule.Name] = rule.Stage == lint.OnRunResults && !s.ranHooks
+	}
+	return func(path, rule string) bool {
+		return !skipped[rule] && (s.only == nil || slices.Contains(s.only, rule)) &&
+			(checked[path] || slices.ContainsFunc(s.paths, func(dir string) bool { return disk.Contains(dir, path) }))
+	}
+}
+
+// stale counts the records that no longer match, in given (which may be nil) and in the baselines of the results.
+func (s scope) stale(results []*session.Result, given *config.Baseline) (n int) {
+	baselines := map[string]*config.Baseline{} // several settings files may share one
+	if given != nil {
+		baselines[given.Path] = given
+	}
+	for _, r := range results {
+		if b := r.Config.Baseline; b != nil {
+			baselines[b.Path] = b
+		}
+	}
+	if len(baselines) == 0 {
+		return 0
+	}
+	covers := s.covers(results)
+	for _, baseline := range baselines {
+		_, count := baseline.Select(covers)
+		n += count
+	}
+	for _, r := range results {
+		for _, f := range r.Known {
+			if covers(r.File.Path, f.Rule) {
+				n--
+			}
+		}
+	}
+	return n
+}
+
+// baselineUpdate is a run of --write-baseline.
+type baselineUpdate struct {
+	name   string
+	change disk.Change
+	before *config.Baseline
+}
+
+// beginBaseline refuses a file that is no baseline, before the run has changed anything.
+func (a *app) beginBaseline(name string) (u *baselineUpdate, err error) {
+	path := a.abs(name)
+	u = &baselineUpdate{name, disk.Change{Path: path}, config.NewBaseline(filepath.Dir(path))}
+	if u.change.Old, err = disk.ReadOld(path); err != nil {
 		return nil, fmt.Errorf("%s: %s", name, disk.Cause(err))
-	} else if old != nil && strings.TrimSpace(*old) != "" {
-		if _, err := config.ParseBaseline(filepath.Dir(path), *old); err != nil {
+	}
+	if old := u.change.Old; old != nil && strings.TrimSpace(text.Unix(*old)) != "" {
+		if u.before, err = config.ParseBaseline(filepath.Dir(path), *old); err != nil {
 			return nil, fmt.Errorf("%s is left as it was, since --write-baseline replaces only a baseline\n%[1]s:%w", name, err)
 		}
 	}
-	if err := disk.Apply(filepath.Dir(path), disk.Change{Path: path, Old: old, New: baseline.String()}); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %s", name, disk.Cause(err))
-	}
-	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", text.Count(count, "finding"), text.Printable(name))
-	return &baselineFile{baseline}, nil
+	return u, nil
 }
 
-// filter returns the results without the recorded findings, and how many those were.
-func (b *baselineFile) filter(results []*session.Result) (rest []*session.Result, hidden int) {
-	if b == nil {
-		return results, 0
-	}
+// writeBaseline records the findings, and returns the results with all of them known.
+func (a *app) writeBaseline(u *baselineUpdate, s scope, results []*session.Result) (recorded []*session.Result, err error) {
+	covers := s.covers(results)
+	baseline, kept := u.before.Select(func(path, rule string) bool { return !covers(path, rule) })
+	_, dropped := u.before.Select(covers)
+	count := 0
 	for _, r := range results {
-		filtered := *r
-		filtered.Findings = b.NewAmong(r.File, r.Findings)
-		rest, hidden = append(rest, &filtered), hidden+len(r.Findings)-len(filtered.Findings)
+		_, known := u.before.Split(r.File, r.Findings)
+		baseline.Add(r.File, r.Findings)
+		count, dropped = count+len(r.Findings), dropped-len(known)
+		hidden := *r
+		hidden.Findings, hidden.Known = nil, r.Findings
+		recorded = append(recorded, &hidden)
 	}
-	return rest, hidden
+	u.change.New = baseline.String()
+	if err := disk.Apply(filepath.Dir(u.change.Path), u.change); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %s", u.name, disk.Cause(err))
+	}
+	line := fmt.Sprintf("Recorded %s in %s.", text.Count(count, "finding"), text.Printable(u.name))
+	if kept > 0 {
+		line += " Kept " + text.Count(kept, "record") + " of files or rules that this run did not check."
+	}
+	if dropped > 0 {
+		line += " Dropped " + text.Count(dropped, "record") + " that no longer matched."
+	}
+	fmt.Fprintln(a.stderr, line)
+	return recorded, nil
 }

@@ -6,19 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/base/disk"
-	"github.com/aglint/aglint/internal/base/output"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/rules"
 )
 
 type checkFlags struct {
@@ -28,6 +27,7 @@ type checkFlags struct {
 	stdinFilename           string
 	baseline, writeBaseline string
 	runHooks, noSandbox     bool
+	statistics              bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -50,8 +50,11 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, include the fixes that need review")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a diff and change nothing")
 	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the file at `PATH`")
-	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
+	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`, instead of the settings' baseline")
 	flags.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	flags.StringSliceVar(&f.only, "rule", nil, "report and fix only the rule `NAME`; may be repeated")
+	flags.BoolVar(&f.statistics, "statistics", false, "count the findings of each rule instead of listing them")
+	_ = cmd.RegisterFlagCompletionFunc("rule", cobra.FixedCompletions(ruleNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	flags.BoolVar(&f.runHooks, "run-hooks", false, "also run each hook and hook case in the sandbox")
 	noSandboxFlag(cmd, &f.noSandbox)
 	return cmd
@@ -74,7 +77,35 @@ func (f *checkFlags) validate(args []string) error {
 	case f.stdinFilename != "" && (len(args) > 0 && !slices.Equal(args, []string{"-"}) || f.global):
 		return errors.New("--stdin-filename checks standard input alone; give no other path")
 	}
+	return f.validateRules()
+}
+
+// validateRules refuses a --rule that could find nothing, which would look like a clean run.
+func (f *checkFlags) validateRules() error {
+	if f.only != nil && len(f.only) == 0 {
+		return errors.New("--rule needs a rule's name; aglint rules lists them")
+	}
+	for _, name := range f.only {
+		i := slices.Index(ruleNames(), name)
+		if i < 0 {
+			help := "aglint rules lists them"
+			if nearest, _ := text.Nearest(name, ruleNames()); nearest != "" {
+				help = "did you mean " + text.Quote(nearest) + "?"
+			}
+			return fmt.Errorf("--rule: there is no rule named %s; %s", text.Quote(name), help)
+		}
+		if rules.All()[i].Stage == lint.OnRunResults && !f.runHooks {
+			return fmt.Errorf("--rule %s needs --run-hooks", name)
+		}
+	}
 	return nil
+}
+
+func ruleNames() (names []string) {
+	for _, rule := range rules.All() {
+		names = append(names, rule.Name)
+	}
+	return names
 }
 
 func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
@@ -85,12 +116,12 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(session.MemoryGoal)
 	f.incremental = f.fix
-	baseline, err := a.readBaseline(f.baseline)
+	run, err := a.beginCheck(f, args)
 	if err != nil {
 		return err
 	}
 	if f.stdinFilename != "" {
-		return a.checkStdin(ctx, f, baseline)
+		return a.checkStdin(ctx, run)
 	}
 	s, err := a.load(ctx, f.loadFlags, args)
 	if err != nil {
@@ -99,8 +130,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.diff {
 		return a.printDiffs(s, f.unsafeFixes)
 	}
-	run := checkRun{checkFlags: f, session: s, baseline: baseline, out: a.stdout}
-	if f.fix {
+	if run.session = s; f.fix {
 		if run.fixed, run.failure = a.applyFixes(ctx, s, f.unsafeFixes); errors.Is(run.failure, errInterrupted) {
 			return run.failure
 		}
@@ -108,9 +138,27 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	return a.conclude(ctx, run)
 }
 
+// beginCheck reads the baselines that the flags name.
+func (a *app) beginCheck(f *checkFlags, args []string) (run checkRun, err error) {
+	if f.stdinFilename != "" {
+		args = []string{f.stdinFilename}
+	}
+	run = checkRun{checkFlags: f, scope: a.scopeOf(args), out: a.stdout}
+	run.scope.only = f.only
+	if f.baseline != "" {
+		f.accepted, err = config.ReadBaseline(a.abs(f.baseline), f.baseline)
+	}
+	if f.writeBaseline != "" && err == nil {
+		f.accepted = config.NewBaseline(a.dir) // it hides nothing, so that all is recorded
+		run.update, err = a.beginBaseline(f.writeBaseline)
+	}
+	return run, err
+}
+
 // checkStdin is for editors without a language client. With --fix, the text goes to standard output
 // and the findings to standard error.
-func (a *app) checkStdin(ctx context.Context, f *checkFlags, baseline *baselineFile) error {
+func (a *app) checkStdin(ctx context.Context, run checkRun) error {
+	f := run.checkFlags
 	limit := int64(model.MaxFileSize + 1)
 	if f.fix {
 		limit = 1 << 40 // all of it must come out again
@@ -131,8 +179,7 @@ func (a *app) checkStdin(ctx context.Context, f *checkFlags, baseline *baselineF
 	if f.diff {
 		return a.printDiffs(s, f.unsafeFixes)
 	}
-	run := checkRun{checkFlags: f, session: s, baseline: baseline, out: a.stdout}
-	if f.fix {
+	if run.session = s; f.fix {
 		fixed, n := s.Fixed(path, f.unsafeFixes)
 		if n == 0 {
 			fixed = string(content)
@@ -147,11 +194,12 @@ func (a *app) checkStdin(ctx context.Context, f *checkFlags, baseline *baselineF
 // checkRun is a check whose files are loaded and fixed.
 type checkRun struct {
 	*checkFlags
-	session  session.Session
-	baseline *baselineFile
-	out      io.Writer
-	fixed    int
-	failure  error // reported after the findings
+	session session.Session
+	scope   scope
+	update  *baselineUpdate // nil without --write-baseline
+	out     io.Writer
+	fixed   int
+	failure error // reported after the findings
 }
 
 func (a *app) conclude(ctx context.Context, run checkRun) error {
@@ -163,15 +211,19 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 		}
 	}
 	results := run.session.Results()
-	if run.writeBaseline != "" {
+	run.scope.ranHooks = run.runHooks && !hooks.notRun
+	stale := run.scope.stale(results, run.accepted)
+	if run.update != nil {
 		var err error
-		if run.baseline, err = a.writeBaseline(run.writeBaseline, results); err != nil {
+		if results, err = a.writeBaseline(run.update, run.scope, results); err != nil {
 			return err
 		}
 	}
-	results, baselined := run.baseline.filter(results)
 	r := report.New(a.pathsStart(run.format, results), results)
-	r.Summary.Fixed, r.Summary.Baselined = run.fixed, baselined
+	r.Summary.Fixed, r.Summary.Stale, r.InFull = run.fixed, stale, run.only != nil
+	if run.statistics {
+		r.CountRules()
+	}
 	if err := errors.Join(a.write(run.out, run.format, r, hooks.lines), run.failure, session.CrashError(results)); err != nil {
 		return err
 	}
@@ -182,48 +234,6 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 		return exitBlocked
 	}
 	return nil
-}
-
-// pathsStart returns the folder that a format's paths start at. GitHub can place only a path from a repository's root.
-func (a *app) pathsStart(format string, results []*session.Result) string {
-	if format != "sarif" && format != "github" || len(results) == 0 {
-		return a.dir
-	}
-	first := results[0].File
-	for dir := a.dir; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) { // a submodule's files go by the repository that we are in
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil && slices.ContainsFunc(results, func(r *session.Result) bool { return disk.Contains(dir, r.File.Path) }) {
-			return dir
-		}
-	}
-	if slices.ContainsFunc(results, func(r *session.Result) bool { return !disk.Contains(first.Repo, r.File.Path) }) {
-		return a.dir
-	}
-	return first.Repo
-}
-
-// write prints a report. The lines say what running hooks did: they close text output, and go to standard error beside any other.
-func (a *app) write(out io.Writer, format string, r *report.Report, lines []string) error {
-	var err error
-	switch format {
-	case "json":
-		out, err = a.stderr, output.JSON(out, r)
-	case "sarif":
-		out, err = a.stderr, report.SARIF(out, r)
-	case "github":
-		raw := out // annotations are workflow commands on purpose
-		if inert, ok := out.(*output.Inert); ok {
-			raw = inert.Out
-		}
-		lines, err = append(lines, r.Closing()), report.GitHub(raw, r)
-	default:
-		lines, err = append(lines, r.Closing()), report.Text(out, r, a.palette())
-	}
-	for _, line := range lines {
-		if _, printErr := fmt.Fprintln(out, line); err == nil {
-			err = printErr
-		}
-	}
-	return err
 }
 
 func fails(results []*session.Result, flag lint.Severity) bool {

@@ -23,7 +23,7 @@ var errInterrupted = errors.New("interrupted")
 func fixable(s session.Session, unsafe bool) []*model.File {
 	var files []*model.File
 	for _, r := range s.Results() {
-		if slices.ContainsFunc(r.Findings, func(f lint.Finding) bool { return f.Fix(unsafe) != nil }) {
+		if slices.ContainsFunc(slices.Concat(r.Findings, r.Known), func(f lint.Finding) bool { return f.Fix(unsafe) != nil }) {
 			files = append(files, r.File)
 		}
 	}

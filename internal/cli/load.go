@@ -10,6 +10,7 @@ import (
 
 	"github.com/aglint/aglint/analysis"
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -21,6 +22,8 @@ type loadFlags struct {
 	global        bool
 	incremental   bool                          // no flag: set by a command that calls Session.Changed
 	watch         func(dir string, needed bool) // no flag: for session.Options
+	only          []string                      // --rule, which only check has
+	accepted      *config.Baseline              // no flag: for session.Options
 }
 
 func (l *loadFlags) register(cmd *cobra.Command) {
@@ -34,7 +37,7 @@ func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
 
 // open returns an empty session.
 func (a *app) open(l loadFlags) (session.Session, error) {
-	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, Watch: l.watch}
+	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, Watch: l.watch, Only: l.only, Baseline: l.accepted}
 	if l.config != "" {
 		options.ConfigFile = a.abs(l.config)
 	}

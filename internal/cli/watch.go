@@ -62,7 +62,7 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 		return err
 	}
 	w := &watchLoop{
-		session: s, hookScheduler: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s},
+		session: s, hookScheduler: scheduler.New(s), files: files, screen: &watchScreen{app: a, session: s, scope: a.scopeOf(args)},
 		noSandbox: f.noSandbox, stopHooks: func() bool { return false },
 	}
 	defer func() { w.stopHooks() }()

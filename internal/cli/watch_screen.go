@@ -25,6 +25,7 @@ const (
 type watchScreen struct {
 	*app
 	session    session.Session
+	scope      scope
 	shown      map[string]bool // the findings of this round
 	progressed []string
 }
@@ -116,6 +117,8 @@ func (s *watchScreen) conclude() {
 	if err := session.CrashError(results); err != nil {
 		s.failure(err)
 	}
-	fmt.Fprintln(s.stdout, report.New(s.dir, results).Closing())
+	r := report.New(s.dir, results)
+	r.Summary.Stale = s.scope.stale(results, nil)
+	fmt.Fprintln(s.stdout, r.Closing())
 	s.note(watchingLine)
 }

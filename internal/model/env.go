@@ -18,6 +18,8 @@ type Env struct {
 	Target *antigravity.Target
 	Home   string // the user's home folder, or ""
 	Start  string // for rules, with --global: the folder whose workspace meets the user's own files
+
+	HasBaseline bool // the command line names one, so that of the settings is not read
 }
 
 // FS reads unsaved buffers before the disk. It records each call as a dependency, so that

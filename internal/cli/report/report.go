@@ -13,9 +13,11 @@ import (
 
 // Report is the outcome of a run, in the shape of the JSON output.
 type Report struct {
-	Version  int       `json:"version"`
-	Findings []Finding `json:"findings"`
-	Summary  Summary   `json:"summary"`
+	Version    int         `json:"version"`
+	Findings   []Finding   `json:"findings"`
+	Summary    Summary     `json:"summary"`
+	Statistics []RuleCount `json:"statistics,omitzero"` // set by CountRules
+	InFull     bool        `json:"-"`                   // text shows each finding whole, even one that many files share
 }
 
 // Summary counts what was checked and found.
@@ -26,6 +28,7 @@ type Summary struct {
 	Notes     int `json:"notes"`
 	Fixed     int `json:"fixed,omitempty"`
 	Baselined int `json:"baselined,omitempty"`
+	Stale     int `json:"stale,omitempty"` // records of a baseline that no longer match
 }
 
 // Finding is a finding with its file and positions.
@@ -72,7 +75,7 @@ type Fix struct {
 func New(dir string, results []*session.Result) *Report {
 	r := &Report{Version: 1, Findings: []Finding{}, Summary: Summary{Files: len(results)}}
 	for _, result := range results {
-		if len(result.Findings) == 0 {
+		if r.Summary.Baselined += len(result.Known); len(result.Findings) == 0 {
 			continue
 		}
 		src := &source{file: result.File, lines: text.NewLines(result.File.Text)}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -121,5 +122,25 @@ func TestSARIFFingerprintsSurviveAMoveAndTellRepeatsApart(t *testing.T) {
 	before, after := sarifOf(t, reportOf("/w/a", "xx", at(0), at(1))).Results, sarifOf(t, reportOf("/w/a", "\nx", at(1))).Results
 	if !maps.Equal(before[0].Fingerprints, after[0].Fingerprints) || maps.Equal(before[0].Fingerprints, before[1].Fingerprints) {
 		t.Errorf("got %v and %v, then %v", before[0].Fingerprints, before[1].Fingerprints, after[0].Fingerprints)
+	}
+}
+
+func TestAFindingThatManyFilesShareIsSaidOnce(t *testing.T) {
+	var results []*session.Result
+	for i := range 50 {
+		findings := []lint.Finding{{Rule: "shared", Message: fmt.Sprintf(`"s%d" is not "seeds"`, i), Help: "rename it"}}
+		if i < fewestFolded-1 {
+			findings = append(findings, lint.Finding{Rule: "rare", Message: "it is odd"}, lint.Finding{Rule: "rare", Message: "it is odd"})
+		}
+		results = append(results, &session.Result{File: &model.File{FileInfo: model.FileInfo{Path: fmt.Sprintf("/w/%02d.md", i)}}, Findings: findings})
+	}
+	r := New("/w", results)
+	out := render(t, func(w io.Writer) error { return Text(w, r, output.Palette{}) })
+	if strings.Count(out, "rename it") != 1 || !strings.Contains(out, "49 more places") || !strings.Contains(out, "49.md:1:1  \"s49\"\n") || strings.Count(out, "it is odd") != 18 {
+		t.Errorf("got:\n%s", out)
+	}
+	r.InFull = true
+	if out := render(t, func(w io.Writer) error { return Text(w, r, output.Palette{}) }); strings.Count(out, "rename it") != 50 {
+		t.Errorf("in full, got:\n%s", out)
 	}
 }

@@ -18,8 +18,8 @@ import (
 func Text(w io.Writer, r *Report, p output.Palette) error {
 	out := bufio.NewWriter(w)
 	explained := map[string]bool{}
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, group := range r.groups() {
+		f := group[0]
 		fmt.Fprintf(out, "%s %s %s %s\n", p.Bold(f.place()+":"), p.Severity(f.Severity, f.Severity+":"), text.Printable(f.Message), p.Dim("["+f.Rule+"]"))
 		if f.original.Span != (text.Span{}) {
 			writeExcerpt(out, f, p)
@@ -35,7 +35,7 @@ func Text(w io.Writer, r *Report, p output.Palette) error {
 				fmt.Fprintf(out, "    %s\n", label)
 			}
 		}
-		if !explained[f.Rule] {
+		if writeRepeats(out, group, p); !explained[f.Rule] {
 			explained[f.Rule] = true
 			fmt.Fprintf(out, "  %s\n", p.Dim("more: aglint explain "+f.Rule))
 		}
@@ -89,15 +89,20 @@ func (r *Report) Closing() string {
 	if s.Fixed > 0 {
 		line += ", after fixing " + text.Number(s.Fixed)
 	}
-	return line + "." + r.fixable()
+	if line += "." + r.fixable(); s.Stale == 1 {
+		line += " 1 record of the baseline no longer matches; --write-baseline drops it."
+	} else if s.Stale > 1 {
+		line += " " + text.Number(s.Stale) + " records of the baseline no longer match; --write-baseline drops them."
+	}
+	return line
 }
 
 func (r *Report) fixable() string {
 	safe, unsafe := 0, 0
 	for i := range r.Findings {
-		if fixes := r.Findings[i].Fixes; slices.ContainsFunc(fixes, func(f Fix) bool { return f.Safe }) {
+		if f := &r.Findings[i]; f.hasSafeFix() {
 			safe++
-		} else if len(fixes) > 0 {
+		} else if len(f.Fixes) > 0 {
 			unsafe++
 		}
 	}

@@ -26,10 +26,11 @@ const (
 
 // Config are those of one .aglint.yaml, or the defaults.
 type Config struct {
-	Path    string // "" for the defaults
-	Target  *antigravity.Target
-	FailOn  lint.Severity
-	Ignores []*Ignore
+	Path     string // "" for the defaults
+	Target   *antigravity.Target
+	FailOn   lint.Severity
+	Ignores  []*Ignore
+	Baseline *Baseline
 
 	dir       string
 	exclude   []string
@@ -57,7 +58,7 @@ func Of(f *model.File) *Config {
 }
 
 // Parse reads settings. What is wrong in the file is recorded there and left at its default, so that an editor can go on.
-func Parse(f *model.File, _ *model.Env) {
+func Parse(f *model.File, env *model.Env) {
 	s, root := Default(), f.Tree()
 	f.Content, s.Path, s.dir = s, f.Path, f.Dir()
 	if version, ok := root.Get("version").Int(); ok && version != configVersion {
@@ -77,6 +78,9 @@ func Parse(f *model.File, _ *model.Env) {
 	if severity := lint.SeverityNamed(root.Get("fail-on").Str()); severity > lint.Off {
 		s.FailOn = severity
 	}
+	if node := root.Get("baseline"); node.Str() != "" && !env.HasBaseline {
+		s.Baseline = baselineAt(f, env.FS, node)
+	}
 	s.exclude, s.rules = globs(f, root.Get("exclude").Elements()...), severities(root.Get("rules"))
 	if node := root.Get("policies"); node.Is(tree.Array) {
 		s.policies = append([]string{}, globs(f, node.Items...)...)
@@ -89,6 +93,18 @@ func Parse(f *model.File, _ *model.Env) {
 			s.Ignores = append(s.Ignores, ignore)
 		}
 	}
+}
+
+func baselineAt(f *model.File, files model.FS, node *tree.Node) *Baseline {
+	ref := model.Reference{Written: strings.ReplaceAll(node.Text, `\`, "/")}
+	ref.Resolve(files, f.Dir())
+	_, _ = files.Read(ref.Path) // makes it a dependency; a baseline may be larger than this reads
+	baseline, err := ReadBaseline(ref.Path, ref.Written)
+	if err != nil {
+		fault, help, _ := strings.Cut(err.Error(), "; ")
+		f.Invalid = append(f.Invalid, model.Message{Span: node.Inner(), Text: fault, Help: help})
+	}
+	return baseline
 }
 
 func invalid(f *model.File, node *tree.Node, message string) {

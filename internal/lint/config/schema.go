@@ -45,6 +45,7 @@ func FormatOf(kind model.Kind, rules []*lint.Rule) *antigravity.Format {
 			},
 			{Name: "platforms", Schema: listOf(platform), Default: "linux, darwin and the system in use", Doc: "The systems that commands must work on."},
 			{Name: "fail-on", Schema: &tree.Schema{Kinds: tree.String, Enum: threshold, Mistakes: synonyms}, Default: "error", Doc: "The lowest severity that makes a run exit 1."},
+			{Name: "baseline", Schema: tree.AnyPath, Doc: "A file of accepted findings to hide, made by `aglint check --write-baseline FILE`."},
 			{Name: "exclude", Schema: listOf(tree.AnyPath), Doc: "Globs of files and folders that are not checked, even when named."},
 			{Name: "rules", Schema: severities, Doc: "A severity for each rule, or `off`."},
 			{Name: "overrides", Doc: "Severities for some paths only. A later entry wins.", Schema: entries(

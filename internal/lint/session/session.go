@@ -25,6 +25,8 @@ type Options struct {
 	TargetVersion antigravity.Version // in place of the settings'
 	Incremental   bool                // record dependencies; without them, any change checks every file again
 	Rules         []*lint.Rule        // nil for all
+	Only          []string            // the rules whose findings are kept; nil for all
+	Baseline      *config.Baseline    // in place of the settings'
 
 	// Watch, in an Incremental session, is called with the real path of each folder that results depend on, before it is
 	// looked into. The folder may not exist. needed is false where a walk merely passes through. Calls are concurrent.
@@ -82,6 +84,7 @@ type Result struct {
 	Target   *antigravity.Target
 	Loaded   *loader.Outcome // what Antigravity does with the file, in a session that starts in its workspace
 	Findings []lint.Finding  // sorted, without the suppressed ones
+	Known    []lint.Finding  // those that a baseline hides, which are not among Findings
 	Crashes  []error         // of rules or parsers
 }
 

@@ -203,6 +203,9 @@ func (j *job) readCompared(name string) (content string, found bool, err error) 
 	} else if err == nil {
 		content, err = disk.Read(filepath.Join(j.workspace.root, filepath.FromSlash(name)), largest)
 	}
+	if errors.Is(err, disk.ErrTooLarge) {
+		err = fmt.Errorf("it is larger than the limit of %d MiB", largest>>20)
+	}
 	if err != nil {
 		return "", false, fmt.Errorf("cannot read %s: %s", name, disk.Cause(err))
 	}

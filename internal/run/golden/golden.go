@@ -32,6 +32,9 @@ func Compare(golden, output string, options Options) *Mismatch {
 	if got == text.Unix(golden) { // Normalizing twice with the user's patterns may change a text again.
 		return nil
 	}
+	if reason := encodingMismatch(golden, output); reason != "" {
+		return &Mismatch{Reason: reason}
+	}
 	want := Normalize(golden, options.Patterns)
 	if wantJSON, ok := canonicalJSON(want); ok {
 		if gotJSON, ok := canonicalJSON(got); ok {
@@ -43,6 +46,22 @@ func Compare(golden, output string, options Options) *Mismatch {
 		return nil
 	}
 	return &Mismatch{Reason: reason, Diff: unified(want, got)}
+}
+
+// encodingMismatch explains texts whose diff would show only bytes.
+func encodingMismatch(golden, output string) string {
+	encodingOf := func(s string) string {
+		if wide := text.WideEncoding(s); wide != "" {
+			return wide
+		} else if !utf8.ValidString(s) {
+			return "something other than UTF-8"
+		}
+		return "UTF-8"
+	}
+	if want, got := encodingOf(golden), encodingOf(output); want != got {
+		return "the golden file is saved as " + want + ", and the output as " + got
+	}
+	return ""
 }
 
 func mismatchReason(want, got string, tolerance float64) string {

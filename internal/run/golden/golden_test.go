@@ -237,3 +237,11 @@ func FuzzCompare(f *testing.F) {
 		Compare(a, b, Options{Tolerance: 0.1})
 	})
 }
+
+func TestAnotherEncodingIsNamed(t *testing.T) {
+	for golden, want := range map[string]string{"\xff\xfec\x00a\x00": "saved as UTF-16", "caf\xe9": "other than UTF-8"} {
+		if m := Compare(golden, "café", Options{}); m == nil || !strings.Contains(m.Reason, want) {
+			t.Errorf("%q: got %v", golden, m)
+		}
+	}
+}
