@@ -88,11 +88,25 @@ func (a *Answer) MissingCommand() string {
 	return ""
 }
 
+// Unwrapped joins the lines over which PowerShell wraps an error's message.
+func Unwrapped(stderr string) string {
+	const margin = "\n     | "
+	head, message, ok := strings.Cut(stderr, margin)
+	if !ok {
+		return stderr
+	}
+	return head + margin + strings.ReplaceAll(message, margin, " ")
+}
+
 // Cause returns the line of standard error that best says why the hook failed, or "".
 func (a *Answer) Cause() string {
 	last, exception := "", ""
-	for line := range strings.Lines(a.Stderr) {
+	for line := range strings.Lines(Unwrapped(a.Stderr)) {
 		line = strings.TrimSpace(line)
+		if message, ok := strings.CutPrefix(line, "| "); ok { // PowerShell's, below the kind of error and the place
+			exception = strings.TrimLeft(message, "~ ")
+			continue
+		}
 		name, _, _ := strings.Cut(line, ":")
 		name, _, _ = strings.Cut(name, " [") // Node: Error [ERR_CODE]: ...
 		if !strings.Contains(name, " ") && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") || name == "panic") {

@@ -20,6 +20,8 @@ type HandlerResult struct {
 	AskedOthers bool   // the workspace's other handlers had a say in Holes
 	DeniesAll   *Probe // a typical call, when no call of its tool got through
 
+	PwshFor string // the program of Windows's that pwsh ran in place of, or ""
+
 	// Habit is a field of the payload that the script names though it is of no use under Antigravity, or "".
 	Habit string
 }

@@ -56,7 +56,7 @@ func (v View) blocker(ctx context.Context, result sandbox.Result, dir string, br
 	if broken && !strings.HasPrefix(strings.TrimSpace(ends(result.Stdout)), "{") {
 		complaints += "\n" + ends(result.Stdout) // where test runners and package managers complain
 	}
-	if strings.TrimSpace(complaints) != "" {
+	if complaints = model.Unwrapped(complaints); strings.TrimSpace(complaints) != "" {
 		if found := v.readComplaints(complaints, dir, broken); found != nil {
 			return found, nil
 		}
@@ -125,9 +125,9 @@ type complaintPatterns struct{ program, module, variable, network, file, path, d
 var complaint = sync.OnceValue(func() complaintPatterns {
 	return complaintPatterns{
 		program: regexp.MustCompile(`(?m)(?:^|: )([^\s:]+\r?): (?:command )?not found$|env: ['‘]?([^\s:'’]+)['’]?: No such file|` +
-			`: ([^\s:]+): bad interpreter|spawn(?:Sync)? (\S+) ENOENT|'([^']+)' is not recognized as an|` +
+			`: ([^\s:]+): bad interpreter|spawn(?:Sync)? (\S+) ENOENT|'([^']+)' is not recognized as (?:an|a name|the name)|` +
 			`(?s:_execute_child.*?No such file or directory: '([^']+)')|(?i:\b([\w.-]+) is (?:not installed|required but not))`),
-		module: regexp.MustCompile(`No module named '?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Can't locate (\S+) in @INC`),
+		module: regexp.MustCompile(`No module named '?([\w.]+)|The specified module '([^']+)' was not loaded|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Can't locate (\S+) in @INC`),
 		variable: regexp.MustCompile(`(?m)\b([A-Z][A-Z0-9_]+): (?:parameter (?:null or )?not set|unbound variable)|` +
 			`(?s:(?:os\.py|frozen os).*KeyError: '([A-Z][A-Z0-9_]+)')|: (?:line )?\d+: ([A-Z][A-Z0-9]*_[A-Z0-9_]+): [^Nnc]|` +
 			`\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\b[^\n]{0,30}(?i:not set|unset|not defined in|missing|required|must be set)|` +
@@ -136,7 +136,7 @@ var complaint = sync.OnceValue(func() complaintPatterns {
 			`connection refused|urlopen error|getaddrinfo|fetch failed|dial tcp|dns error|\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH)\b|` +
 			`(?s:socket.*(?:operation not permitted|permission denied))|(?:connect|listen|bind) E(?:PERM|ACCES)`),
 		file: regexp.MustCompile(`(?im)^.*(?:no such file|permission denied|operation not permitted|read-only file system|directory nonexistent|` +
-			`can(?:not|'t) (?:open|cd)|ENOENT|EACCES|EROFS|not found|does not exist).*$`),
+			`can(?:not|'t) (?:open|cd)|ENOENT|EACCES|EROFS|could not find a part|not found|does not exist).*$`),
 		path:       regexp.MustCompile(`[\s'"‘(=]((?:/|\.\.?/|[A-Z]:)(?:[A-Z]:|[^\s'"’:,)])+)`),
 		drive:      regexp.MustCompile(`(?:^|/)[A-Z]:.*`),
 		repository: regexp.MustCompile(`not a git repository|dubious ownership|does not have any commits|ambiguous argument '(?:HEAD|origin)|bad revision '(?:HEAD|origin)`),

@@ -150,6 +150,9 @@ func Summary(p *model.HandlerResult) string {
 	if len(parts) > 0 {
 		summary += ": " + strings.Join(parts, ", ")
 	}
+	if p.PwshFor != "" {
+		summary += "; run with pwsh in place of " + p.PwshFor
+	}
 	if p.Skipped > 0 {
 		summary += fmt.Sprintf("; %d skipped for lack of time", p.Skipped)
 	}

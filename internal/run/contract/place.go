@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -20,8 +21,8 @@ func (s *Sources) placeIn(stderr string) *model.ScriptLine {
 	var found *model.ScriptLine
 	for _, m := range placePattern().FindAllStringSubmatch(stderr, -1) {
 		line, _ := strconv.Atoi(m[2]) // too large is no line
-		if path := s.pathNamed(m[1]); path != "" && line > 0 {
-			found = &model.ScriptLine{Path: path, Line: line}
+		if file := s.pathNamed(m[1]); file != "" && line > 0 {
+			found = &model.ScriptLine{Path: file, Line: line}
 			if strings.Contains(stderr, "\n    at ") { // Node starts with the failure; a traceback and a shell end with it
 				break
 			}
@@ -32,7 +33,7 @@ func (s *Sources) placeIn(stderr string) *model.ScriptLine {
 
 // pathNamed returns the source that a hook calls by a name, which may be relative or lie in a copy of the workspace.
 func (s *Sources) pathNamed(name string) string {
-	name = "/" + strings.TrimLeft(strings.TrimPrefix(filepath.ToSlash(name), "${workspace}"), "./")
+	name = path.Clean("/" + strings.TrimPrefix(filepath.ToSlash(name), "${workspace}"))
 	for _, file := range s.files[1:] {
 		if strings.HasSuffix(filepath.ToSlash(file.path), name) {
 			return file.path

@@ -56,6 +56,7 @@ func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target
 	}
 	w := &probing{Prober: p, planner: planner{h, target, sources, p.Box.Level() == sandbox.None}}
 	w.result.Command, w.result.Habit = h.Command.Span, w.habit()
+	_, w.result.PwshFor = h.withPwsh()
 	if standard := w.standard(); len(standard) > 0 {
 		// One probe goes first, so that a hook that hangs does so only once.
 		if counterOf(h.Event) != "" {

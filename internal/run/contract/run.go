@@ -54,17 +54,20 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 	if err != nil {
 		return nil, err
 	}
+	command, replaced := h.withPwsh()
+	if replaced != "" {
+		env = append(v.windowsFolders(), env...)
+	}
 	limit := min(patience, h.timeout())
-	result, err := v.Run(ctx, sandbox.Command{Shell: h.Command.Text, Dir: h.File.Dir(), Stdin: req.Stdin, Env: env, Timeout: limit})
+	result, err := v.Run(ctx, sandbox.Command{Shell: command, Dir: h.File.Dir(), Stdin: req.Stdin, Env: env, Timeout: limit})
 	if err != nil {
 		return nil, err
 	}
-	blank := run.Reply
-	run.Answer, run.Duration = AnswerOf(result, limit), result.Duration
-	run.Reply = blank
-	if !run.Failed() {
-		run.Reply = reply.Decode(run.Stdout, req.Event, req.Version)
+	answer := AnswerOf(result, limit)
+	if answer.Reply = run.Reply; !answer.Failed() {
+		answer.Reply = reply.Decode(answer.Stdout, req.Event, req.Version)
 	}
+	run.Answer, run.Duration = answer, result.Duration
 	if result.TimedOut && limit < h.timeout() {
 		run.BlockedBy = lacking(fmt.Sprintf("it takes more than the %g s that a probe may take", limit.Seconds()),
 			caseAdvice+", which gets the handler's whole timeout and can mock what is slow")

@@ -34,7 +34,8 @@ func (e *exposure) environment(s *setup) []string {
 		"PATH="+e.viewPathList(e.searchPath(s), s.Paths.Workspace),
 		"HOME="+s.Paths.Home,
 		"TMPDIR="+s.Paths.Tmp,
-		"TMPPREFIX="+filepath.Join(s.Paths.Tmp, "zsh"), // where zsh keeps here-documents, in place of /tmp
+		"TMPPREFIX="+filepath.Join(s.Paths.Tmp, "zsh"),                // where zsh keeps here-documents, in place of /tmp
+		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", // lest pwsh itself seem to need the network
 		"TERM=dumb",
 		"GIT_CONFIG_SYSTEM="+s.gitConfig(),
 	)

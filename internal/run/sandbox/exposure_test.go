@@ -81,6 +81,16 @@ func wantNoSecrets(t *testing.T, s *Session, home string) {
 	}
 }
 
+func TestPwshStartsInEveryLevel(t *testing.T) {
+	testenv.Program(t, "pwsh")
+	isolating(t, func(t *testing.T, level Level) {
+		s, _ := sessionOn(t, level, nil)
+		if r := run(t, s, Command{Shell: "pwsh -NoProfile -Command 6*7"}); strings.TrimSpace(string(r.Stdout)) != "42" || r.TriedNetwork {
+			t.Errorf("printed %q and %q; tried the network: %v", r.Stdout, r.Stderr, r.TriedNetwork)
+		}
+	})
+}
+
 func TestToolchainsWorkAndSecretsStayHidden(t *testing.T) {
 	isolating(t, func(t *testing.T, level Level) {
 		home := newHome(t)

@@ -114,6 +114,9 @@ func (e *exposure) showProgram(path string) {
 	if packages, _, ok := strings.Cut(target, separator+"node_modules"+separator); ok {
 		e.show(filepath.Join(packages, "node_modules"))
 	}
+	if exists(target + ".dll") { // a .NET program, such as Microsoft's pwsh, lies among its libraries
+		e.show(filepath.Dir(target))
+	}
 	e.showInstallation(filepath.Dir(target))
 	for _, l := range links {
 		if dir := filepath.Dir(l.Path); !e.inView(dir) && exists(dir, "..", "pyvenv.cfg") {
@@ -171,6 +174,7 @@ func installationParts(prefix string) []string {
 		{"pkg/tool", "pkg", "src", "api", "VERSION", "go.env"},      // Go
 		{"release", "conf", "jmods", "jre"},                         // a JDK
 		{"Cellar", "opt", "Frameworks", "Library", "etc/openssl@3"}, // Homebrew
+		{"powershell/pwsh.dll", "powershell"},                       // conda's PowerShell
 		{"conda-meta", "bin", "ssl"},                                // conda
 		{"tools/image", "tools"},                                    // Volta
 		{"gems", "specifications", "extensions"},                    // a gem home

@@ -161,6 +161,8 @@ func gap(result *model.HandlerResult) string {
 		return notRun
 	case len(result.Hindered()) > 0:
 		return text.Mask(result.Hindered()[0].BlockedBy.Cause)
+	case result.PwshFor != "":
+		return "it ran only with pwsh in place of " + result.PwshFor
 	case result.Skipped > 0:
 		return "there was no time for all its probes"
 	case len(result.Probes) == 0:

@@ -133,12 +133,12 @@ func (h probed) failureLine(at *model.ScriptLine) []lint.Related {
 // streamDetails shows a few lines of a stream: those that end with the line given, or else the first.
 func streamDetails(name, stream, last string) (details []string) {
 	const mostLines, longest = 3, 200
-	for line := range strings.Lines(stream) {
+	for line := range strings.Lines(model.Unwrapped(stream)) {
 		line = strings.TrimSpace(line)
 		if strings.Trim(line, "^~") != "" && !strings.HasPrefix(line, "node:internal") && line != "throw err;" { // a traceback's own furniture
 			details = append(details, name+": "+text.Printable(text.Shorten(line, longest)))
 		}
-		if last != "" && line == last {
+		if last != "" && strings.HasSuffix(line, last) {
 			return details[max(len(details)-mostLines, 0):]
 		}
 	}

@@ -32,7 +32,7 @@ func (h probed) crashFinding(probe *model.Probe) lint.Finding {
 	if cause := shellPrefix().ReplaceAllString(probe.Cause(), ""); cause != "" && !probe.Flooded {
 		brief := text.Shorten(cause, longestInMessage)
 		if f.Message += " (" + text.Printable(brief) + ")"; brief != cause {
-			f.Help += "\nit says: " + text.Printable(text.Shorten(cause, longestInHelp))
+			f.Help += "; in full: " + text.Printable(text.Shorten(cause, longestInHelp))
 		}
 	}
 	if probe.ExitsToBlock() && h.handler.Event == antigravity.PreToolUse && !probe.Plain {
@@ -116,7 +116,7 @@ func (h probed) adviceOnComplaint(p *model.Probe) string {
 		return "print one JSON reply"
 	case h.lacksScript():
 		return "build the script before the hooks run, or commit it"
-	case says("Syntax error", "syntax error", "IndentationError") || says("SyntaxError") && !says("JSON"):
+	case says("Syntax error", "syntax error", "IndentationError", "ParserError") || says("SyntaxError") && !says("JSON"):
 		return "fix the script's syntax"
 	case !p.Plain && says("Invalid escape", `Invalid \escape`, "control character"):
 		return `if the payload passes through echo, which in sh rewrites backslashes, use printf '%s' "$input" instead`

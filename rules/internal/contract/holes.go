@@ -39,7 +39,7 @@ func checkHoles(h probed) {
 	}
 	f := lint.Finding{Message: fmt.Sprintf("the guard %s %s but lets %s through", verb, first.StoppedCall, first.Call), Help: strings.Join(advice, "; ")}
 	if len(others) > 0 {
-		f.Help += "\nalso gets through: " + text.List(others, "and")
+		f.Help = "it also lets through " + text.List(others, "and") + "; " + f.Help
 	}
 	h.reportOn(first.Through, f)
 }
