@@ -20,6 +20,7 @@ import (
 type testFlags struct {
 	loadFlags
 	format, run, transcript string
+	coverage                bool
 	update, noSandbox       bool
 }
 
@@ -39,6 +40,7 @@ func (a *app) testCommand() *cobra.Command {
 	noSandboxFlag(cmd, &f.noSandbox)
 	flags := cmd.Flags()
 	flags.StringVar(&f.run, "run", "", "run only the cases whose name matches the regular expression `PATTERN`")
+	flags.BoolVar(&f.coverage, "coverage", false, "also say which handlers the cases reach, and with which decisions")
 	flags.BoolVar(&f.update, "update", false, "write the golden files that are missing or differ")
 	flags.StringVar(&f.transcript, "transcript", "", "put the transcript cases to `FILE`, or to the \"latest\" run")
 	return cmd
@@ -59,6 +61,7 @@ func (a *app) test(ctx context.Context, f *testFlags, args []string) error {
 	if err != nil {
 		return err
 	}
+	options.Coverage, options.Loaded = f.coverage, s.Results()
 	options.Workspace = func(ctx context.Context, root string) ([]*session.Result, error) {
 		if len(args) == 0 && disk.Contains(a.dir, root) || slices.ContainsFunc(args, func(arg string) bool { return disk.Contains(a.abs(arg), root) }) {
 			return s.Results(), nil
@@ -128,6 +131,9 @@ func (a *app) runCases(ctx context.Context, files []*session.Result, options agt
 	case err != nil:
 		return nil, err
 	case format == "junit":
+		if r.Coverage != nil { // JUnit has no place for it
+			fmt.Fprintln(a.stderr, strings.Join(r.Coverage.Lines(func(s string) string { return s }), "\n"))
+		}
 		return r, r.JUnit(a.stdout)
 	}
 	return r, r.JSON(a.stdout)

@@ -17,6 +17,7 @@ import (
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
+	"github.com/aglint/aglint/internal/run/coverage"
 	"github.com/aglint/aglint/internal/run/sandbox"
 )
 
@@ -28,6 +29,10 @@ type Options struct {
 	Update     bool           // write golden files
 	Transcript string         // a log, or "latest", in place of those that transcript cases name
 	NoSandbox  bool
+
+	// Coverage asks for Report.Coverage. It also counts the handlers among Loaded that lie where no case does.
+	Coverage bool
+	Loaded   []*session.Result
 
 	// Workspace returns the checked files of a workspace. It is called at most once for each, and only
 	// when a case needs them.
@@ -51,6 +56,7 @@ type Report struct {
 	Results   []Result
 	Isolation string // "" when no case used a sandbox
 	Duration  time.Duration
+	Coverage  *coverage.Report // nil unless it was asked for
 }
 
 // Count returns how many results have this status.
@@ -98,7 +104,10 @@ func Run(ctx context.Context, files []*session.Result, options Options) (*Report
 			report.Isolation = strings.TrimPrefix(report.Isolation+"; "+box.Describe(), "; ")
 		}
 	}
-	return report, nil
+	if options.Coverage {
+		report.Coverage, err = coverageOf(jobs, &options)
+	}
+	return report, err
 }
 
 // HookCases returns the span of each hook case's name. A malformed file has findings instead, and none of these.

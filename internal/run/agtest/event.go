@@ -95,9 +95,7 @@ func hookName(run *contract.Run) string { return "the hook " + text.Quote(run.Ha
 
 func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 	o := outcome{context: describeChain(step, chain)}
-	for _, run := range chain.Runs {
-		s.noteTimeout(&run.Answer)
-	}
+	s.noteRuns(chain)
 	wantsBroken := slices.ContainsFunc(step.Expect, func(e *model.Expect) bool { return e.Broken })
 	broken := chain.Broken()
 	if broken != nil && !wantsBroken {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/contract"
 	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -38,6 +40,9 @@ type job struct {
 	options   *Options
 
 	isObserved bool // it is part of a check, which one bad case must not end
+
+	recording sync.Mutex
+	runs      []*contract.Run // of handlers, in the latest try
 
 	missedTimeout atomic.Bool   // a short one, in the latest try
 	took          time.Duration // the latest try, without the wait for its turn

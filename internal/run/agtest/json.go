@@ -5,13 +5,15 @@ import (
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/coverage"
 )
 
 type jsonReport struct {
-	Version   int         `json:"version"`
-	Cases     []jsonCase  `json:"cases"`
-	Summary   jsonSummary `json:"summary"`
-	Isolation string      `json:"isolation,omitempty"`
+	Version   int              `json:"version"`
+	Cases     []jsonCase       `json:"cases"`
+	Summary   jsonSummary      `json:"summary"`
+	Isolation string           `json:"isolation,omitempty"`
+	Coverage  *coverage.Report `json:"coverage,omitempty"`
 }
 
 type jsonCase struct {
@@ -33,7 +35,7 @@ type jsonSummary struct {
 // JSON writes the report for a program.
 func (r *Report) JSON(w io.Writer) error {
 	out := jsonReport{
-		Version: 1, Cases: []jsonCase{}, Isolation: r.Isolation,
+		Version: 1, Cases: []jsonCase{}, Isolation: r.Isolation, Coverage: r.Coverage,
 		Summary: jsonSummary{r.Count(model.CasePassed), r.Count(model.CaseFailed), r.Count(model.CaseBlocked)},
 	}
 	for _, one := range r.Results {

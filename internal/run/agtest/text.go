@@ -91,6 +91,9 @@ func (p *Printer) Close(r *Report) error {
 	}
 	p.printf("\n")
 	p.recap(r)
+	if r.Coverage != nil {
+		p.printf("%s\n\n", strings.Join(r.Coverage.Lines(p.Palette.Yellow), "\n"))
+	}
 	if r.Isolation != "" {
 		p.printf("%s\n", p.Palette.Dim("Isolation: "+r.Isolation))
 	}

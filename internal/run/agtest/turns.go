@@ -15,6 +15,7 @@ import (
 func (j *job) runInTurn(ctx context.Context) (results []Result, err error) {
 	run := func() (err error) {
 		j.missedTimeout.Store(false)
+		j.runs = nil
 		started := time.Now()
 		results, err = j.runKind(ctx)
 		j.took = time.Since(started)
