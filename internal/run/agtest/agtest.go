@@ -139,7 +139,7 @@ func RunHookCases(ctx context.Context, box *sandbox.Runner, slots contract.Slots
 	var jobs []*job
 	for _, j := range jobsOf(file, w, &Options{Dir: w.root}) {
 		if j.Kind == model.HookCase && (only == text.Span{} || only == nameSpan(j.Case)) {
-			j.isObserved = true
+			j.inCheck = true
 			jobs = append(jobs, j)
 		}
 	}

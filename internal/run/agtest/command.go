@@ -51,7 +51,7 @@ func (s *stage) startCommand(ctx context.Context, step *model.Step, _ int) (acti
 
 // checkCommand requires a command to succeed, unless the step expects another exit status.
 func (s *stage) checkCommand(step *model.Step, subject string, answer *model.Answer) outcome {
-	o := outcome{stdout: answer.Stdout, obstacle: answer.BlockedBy, subject: subject}
+	o := outcome{stdout: answer.Stdout, blocker: answer.BlockedBy, subject: subject}
 	var wantsExit, readsStdout, readsStderr bool
 	for _, expect := range step.Expect {
 		wantsExit, readsStdout, readsStderr = wantsExit || expect.Exit != nil, readsStdout || expect.Stdout != nil, readsStderr || expect.Stderr != nil

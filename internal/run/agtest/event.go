@@ -103,11 +103,11 @@ func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 		return o
 	}
 	if run := chain.Blocked(); run != nil {
-		o.stopped, o.obstacle, o.subject = true, run.BlockedBy, hookName(run)
+		o.stopped, o.blocker, o.subject = true, run.BlockedBy, hookName(run)
 		return o
 	}
 	if run := chain.Hindered(); run != nil {
-		o.obstacle, o.subject = run.BlockedBy, hookName(run)
+		o.blocker, o.subject = run.BlockedBy, hookName(run)
 	}
 	for _, expect := range step.Expect {
 		if expect.Broken && broken == nil {

@@ -39,7 +39,7 @@ type job struct {
 	workspace *workspace
 	options   *Options
 
-	isObserved bool // it is part of a check, which one bad case must not end
+	inCheck bool // it is part of a check, which one bad case must not end
 
 	recording sync.Mutex
 	runs      []*contract.Run // of handlers, in the latest try
@@ -95,7 +95,7 @@ func (j *job) run(ctx context.Context) ([]Result, error) {
 	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
 		results, err = []Result{j.blocked(unavailable.Error())}, nil
 	}
-	if errors.Is(err, errSetup) && j.isObserved {
+	if errors.Is(err, errSetup) && j.inCheck {
 		results, err = []Result{j.failed(nil, err.Error())}, nil
 	}
 	if ctx.Err() != nil {

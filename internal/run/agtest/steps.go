@@ -15,14 +15,14 @@ import (
 
 // outcome is what one copy of a step did.
 type outcome struct {
-	stdout   string
-	misses   []miss
-	context  []string       // what was sent and what came back, for a failure
-	obstacle *model.Blocker // a wrong answer may be its doing
-	subject  string         // who met the blocker
-	stopped  bool           // the blocker kept it from answering at all
-	inDoubt  string         // the stream that was cut, if an expectation depends on the rest of it
-	faulty   bool           // it broke through its own fault, whatever else met a blocker
+	stdout  string
+	misses  []miss
+	context []string       // what was sent and what came back, for a failure
+	blocker *model.Blocker // a wrong answer may be its doing
+	subject string         // who met the blocker
+	stopped bool           // the blocker kept it from answering at all
+	inDoubt string         // the stream that was cut, if an expectation depends on the rest of it
+	faulty  bool           // it broke through its own fault, whatever else met a blocker
 }
 
 // runSteps runs a hook or run case, up to the first step that does not pass.
@@ -129,7 +129,7 @@ func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 		i = max(0, slices.IndexFunc(outcomes, func(o outcome) bool { return o.stopped || o.inDoubt != "" || len(o.misses) > 0 }))
 	}
 	o := outcomes[i]
-	if o.obstacle != nil {
+	if o.blocker != nil {
 		s.hindered = &o
 	}
 	r := s.checked(slices.Concat(o.misses, left))
@@ -150,13 +150,13 @@ func (s *stage) verdict(outcomes []outcome, left []miss) Result {
 }
 
 func (j *job) blockedBy(o *outcome, details ...string) Result {
-	if help := o.obstacle.Help; o.obstacle.Kind == model.Offline {
+	if help := o.blocker.Help; o.blocker.Kind == model.Offline {
 		details = append(details, `help: answer for the network with "mocks"`)
 	} else if help != "" {
 		details = append(details, "help: "+help)
 	}
-	r := j.blocked("cannot test "+o.subject+": "+o.obstacle.Cause, details...)
-	r.BlockedBy = o.obstacle.Cause
+	r := j.blocked("cannot test "+o.subject+": "+o.blocker.Cause, details...)
+	r.BlockedBy = o.blocker.Cause
 	return r
 }
 

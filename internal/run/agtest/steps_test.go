@@ -69,7 +69,7 @@ func TestStepsEndAsTheirNamesSay(t *testing.T) {
 	}
 }
 
-func TestObserveRunsOnlyHookCases(t *testing.T) {
+func TestACheckRunsOnlyHookCases(t *testing.T) {
 	box, own, all := loadWorkspace(t, map[string]string{
 		".agents/hooks.json": `{"quiet": {"Stop": [{"command": "true"}]}}`,
 		"a.agtest.yaml": `cases:
@@ -80,7 +80,7 @@ func TestObserveRunsOnlyHookCases(t *testing.T) {
 `,
 		"b.agtest.yaml": "cases: [{name: malformed, event: Stop, expect: {decison: stop}}]",
 	})
-	observe := func(file *session.Result, only text.Span) string {
+	runCases := func(file *session.Result, only text.Span) string {
 		runs, err := agtest.RunHookCases(t.Context(), box, contract.NewSlots(), file, all, only)
 		if err != nil {
 			t.Fatal(err)
@@ -92,9 +92,9 @@ func TestObserveRunsOnlyHookCases(t *testing.T) {
 		return strings.Join(got, ", ")
 	}
 	for got, want := range map[string]string{
-		observe(own[0], text.Span{}):                      "first [a] pass, first [b] pass, unwritable fail",
-		observe(own[0], agtest.HookCases(own[0].File)[1]): "unwritable fail",
-		observe(own[1], text.Span{}):                      "",
+		runCases(own[0], text.Span{}):                      "first [a] pass, first [b] pass, unwritable fail",
+		runCases(own[0], agtest.HookCases(own[0].File)[1]): "unwritable fail",
+		runCases(own[1], text.Span{}):                      "",
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -24,7 +24,7 @@ func (s *stage) checkVerdict(o *outcome, step *model.Step, in contract.Input, ch
 			o.misses = append(o.misses, miss{expect.Node.Get("verdict"), message, append([]string{report.Because()}, report.Details()...)})
 		case len(o.misses) == 0:
 			o.stopped, o.subject = true, "the verdict"
-			o.obstacle = &model.Blocker{Kind: model.Lacking, Cause: "it is " + report.String(), Help: `add "unknown" to the verdicts that the case expects, if that will do`}
+			o.blocker = &model.Blocker{Kind: model.Lacking, Cause: "it is " + report.String(), Help: `add "unknown" to the verdicts that the case expects, if that will do`}
 		}
 	}
 }

@@ -94,7 +94,7 @@ func TestTheStrictestSoundDecisionWins(t *testing.T) {
 }
 
 func TestWhoIsToBlame(t *testing.T) {
-	for _, c := range []struct{ name, program, script, obstacle string }{
+	for _, c := range []struct{ name, program, script, blocker string }{
 		{"missing program", "sh", "no-such-program", `"no-such-program" is not installed`},
 		{"missing interpreter", "sh", "./gate.rb", "/opt/none/ruby"},
 		{"file at home", "sh", "cat ~/.config/chat/token", "~/.config/chat/token"},
@@ -120,8 +120,8 @@ func TestWhoIsToBlame(t *testing.T) {
 			t.Parallel()
 			testenv.Program(t, c.program)
 			run := loadOne(t, antigravity.PreToolUse, "", c.program+" script", map[string]string{"script": c.script, "gate.rb": "#!/opt/none/ruby\n"}).chain(t, Input{Event: antigravity.PreToolUse}).Runs[0]
-			if run.Broken() == "" || run.Blocked() != (c.obstacle != "") || run.Blocked() && !strings.Contains(run.BlockedBy.Cause, c.obstacle) {
-				t.Errorf("broken: %q, obstacle: %+v, want %q; stderr:\n%s", run.Broken(), run.BlockedBy, c.obstacle, run.Stderr)
+			if run.Broken() == "" || run.Blocked() != (c.blocker != "") || run.Blocked() && !strings.Contains(run.BlockedBy.Cause, c.blocker) {
+				t.Errorf("broken: %q, blocker: %+v, want %q; stderr:\n%s", run.Broken(), run.BlockedBy, c.blocker, run.Stderr)
 			}
 		})
 	}

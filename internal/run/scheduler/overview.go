@@ -133,7 +133,7 @@ func firstFinding(r *session.Result, wanted func(*lint.Finding) bool) *lint.Find
 	return nil
 }
 
-// failure says what is wrong with a handler, or is "". A broken answer counts even when its finding is hidden.
+// failure says what is wrong with a handler, or is "". A broken answer or a blind guard counts even when its finding is hidden.
 func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.HandlerResult) string {
 	found := firstFinding(r, func(f *lint.Finding) bool {
 		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || f.Severity == lint.Warning && strings.HasPrefix(f.Rule, "contract-"))
@@ -145,6 +145,9 @@ func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.H
 	}
 	if found != nil {
 		return found.Message
+	}
+	if result != nil && slices.ContainsFunc(result.Blind, func(c model.Comparison) bool { return !c.OldNames }) {
+		return "the hook reads another tool's payload"
 	}
 	for i := 0; result != nil && i < len(result.Probes); i++ {
 		if probe := result.Probes[i]; probe.Broken() != "" && !probe.Blocked() {

@@ -72,11 +72,11 @@ func (v *Scheduler) finish(c *check, s *state, probing *model.HandlerResult, cas
 		return session.Update{}
 	}
 	s.probing, s.cases, s.interrupted = probing, cases, false
-	return v.observe(v.files[c.in.File.Path])
+	return v.publish(v.files[c.in.File.Path])
 }
 
-// observe hands the session all the results for a file. The caller holds mu.
-func (v *Scheduler) observe(f *fileState) session.Update {
+// publish hands the session all the results for a file. The caller holds mu.
+func (v *Scheduler) publish(f *fileState) session.Update {
 	runResults := &model.RunResults{}
 	for _, span := range slices.SortedFunc(maps.Keys(f.states), func(a, b text.Span) int { return a.Start - b.Start }) {
 		s := f.states[span]
@@ -111,7 +111,7 @@ func (v *Scheduler) Retire(paths ...string) session.Update {
 			}
 		}
 		if stale {
-			update.Checked = append(update.Checked, v.observe(f).Checked...)
+			update.Checked = append(update.Checked, v.publish(f).Checked...)
 		}
 	}
 	return update

@@ -12,7 +12,7 @@ import (
 )
 
 var holeAdvice = map[model.HoleKind]string{
-	model.OtherCommand:   "look for the program's name as a word anywhere in the line, or list the commands that may run",
+	model.OtherCommand:   "match the program anywhere in the line, with any spacing and order of options, or list the commands that may run",
 	model.OtherTool:      "test the path for each tool that writes",
 	model.UnmatchedTool:  "add each tool that writes to the matcher",
 	model.MalformedInput: "deny a call that cannot be read",
@@ -27,6 +27,8 @@ func checkHoles(h probed) {
 	verb := "denies"
 	if intent := first.Stopped.Reply.Intent; intent == antigravity.Ask || intent == antigravity.ForceAsk {
 		verb = "asks about"
+	} else if first.Stopped.Broken() != "" {
+		verb = "stops"
 	}
 	var others, advice []string
 	for i, hole := range h.Holes {
