@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/discovery"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -23,8 +25,8 @@ func (w *workspace) parseAll(entries []*entry) {
 		e.dependsOn, e.result, e.crash = dependencies{}, nil, nil
 		e.file = &model.File{FileInfo: e.FileInfo}
 		reader := readerOf(e.Kind)
-		if e.Fault != "" {
-			e.file.ReadError = &model.Message{Text: e.Fault}
+		if e.Fault.Text != "" {
+			e.file.ReadError = new(e.Fault)
 		} else if reader != nil {
 			guard(e, func() {
 				env := w.envOf(e)
@@ -63,6 +65,11 @@ func (w *workspace) parseBatch(reader *model.Reader, entries []*entry) {
 }
 
 func parse(reader *model.Reader, f *model.File, env *model.Env) {
+	// A script of one line may well start another, but git ends no link with a newline.
+	mayBeLink := f.Doc != nil || f.Body.Len() > 0 || !strings.HasSuffix(f.Text, "\n") || strings.HasPrefix(f.Text, "../")
+	if f.ReadError == nil && mayBeLink {
+		f.ReadError = discovery.LinkAsText(env.FS, f.Path, f.Text, false)
+	}
 	if f.ReadError == nil && reader.Parse != nil {
 		reader.Parse(f, env)
 	}

@@ -18,16 +18,12 @@ import (
 
 const casesDir = "../testdata/rules"
 
-// wordy matches the rules that have a message of more than one short sentence.
-var wordy = regexp.MustCompile(`^(file-(misplaced|over-limit|unreadable))`)
-
 func TestRules(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
 			page, _ := rules.Explain(rule.Name)
 			h := linttest.Harness{Rule: rule, Page: page, Dir: filepath.Join(casesDir, rule.Name), Open: analysis.Open}
-			h.MayBeLong = wordy.MatchString(rule.Name)
 			if rule.Kinds == model.KindPolicy {
 				testenv.Program(t, "python3")
 			}

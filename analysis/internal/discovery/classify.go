@@ -149,18 +149,23 @@ func (f *Finder) component(d *folder, name string) verdict {
 		v = f.sidecarsFile(d, name)
 	case section == "commands" && d.inPlugin():
 		v = f.misplacedCommand(d, name)
-	case d.depth > 1:
-	case slices.Contains(antigravity.ManifestFolders, section) && d.inPlugin() && strings.EqualFold(name, manifestName):
-		v = f.manifest(d, name)
-	case section == "projects" && d.container == f.globalRoot() && strings.HasSuffix(name, ".json"):
-		v.kind = model.KindProject
-	default:
-		v = f.fileBelowTop(d, name)
+	case d.depth == 1:
+		v = f.otherSectionsFile(d, name)
 	}
 	if v.kind != 0 && d.unread != nil {
 		return f.relocated(d, name, v)
 	}
 	return v
+}
+
+func (f *Finder) otherSectionsFile(d *folder, name string) verdict {
+	switch {
+	case slices.Contains(antigravity.ManifestFolders, d.section) && d.inPlugin() && strings.EqualFold(name, manifestName):
+		return f.manifest(d, name)
+	case d.section == "projects" && d.container == f.globalRoot() && strings.HasSuffix(name, ".json"):
+		return verdict{kind: model.KindProject}
+	}
+	return f.fileBelowTop(d, name)
 }
 
 func (f *Finder) topFile(d *folder, name string) verdict {
@@ -243,51 +248,4 @@ func (f *Finder) userFile(d *folder, name string) verdict {
 		return verdict{kind: model.KindInstructions}
 	}
 	return f.retiredUserFile(d.child(name), row)
-}
-
-// looseFile recognises a file by its name and content, where its place says nothing.
-func (f *Finder) looseFile(d *folder, name string, named bool) verdict {
-	atTop := d.path == d.workspace || d.path == d.repo
-	switch name {
-	case skillName:
-		if d.unread == nil || !d.unread.shared {
-			return verdict{kind: model.KindSkill}
-		}
-	case "AGENTS.md", "GEMINI.md":
-		if atTop || named {
-			return verdict{kind: model.KindInstructions}
-		}
-	case hooksName:
-		if plain := f.isOurHooks(d.child(name)); plain || named && !d.otherPlugin && (d.name() != "hooks" || !d.parent.otherPlugin) {
-			return verdict{kind: model.KindHooks, misplaced: when(plain && atTop, f.outsideRoot(d, name))}
-		}
-	case mcpName:
-		if plain := (atTop || !isWindsurfs(d)) && f.isOurMCP(d.child(name), atTop); plain || named {
-			return verdict{kind: model.KindMCP, misplaced: when(plain && atTop, f.outsideRoot(d, name))}
-		}
-	case sidecarName:
-		if named || f.isOurSidecar(d.child(name), d.parent != nil && d.parent.name() == "sidecars") {
-			return verdict{kind: model.KindSidecar}
-		}
-	case "config.json":
-		if d.name() == ".gemini" && strings.Contains(f.read(d.child(name)), "personal_customization_dir") {
-			return verdict{kind: model.KindRepoConfig}
-		}
-	case "ANTIGRAVITY.md":
-		if atTop {
-			return f.unreadInstructions(d, name)
-		}
-	default:
-		if atTop && slices.Contains(antigravity.RegistryNames, name) && f.isOurRegistry(d.child(name)) {
-			return unread(f.outsideRoot(d, name))
-		}
-	}
-	return verdict{}
-}
-
-func when(condition bool, misplaced *model.Misplaced) *model.Misplaced {
-	if condition {
-		return misplaced
-	}
-	return nil
 }

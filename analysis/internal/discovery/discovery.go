@@ -20,7 +20,7 @@ import (
 type Found struct {
 	model.FileInfo
 	Config *config.Config
-	Fault  string // why a folder could not be walked
+	Fault  model.Message // why a folder could not be walked
 }
 
 // Disk is the file system as discovery sees it. All that discovery learns comes through it, so that
@@ -92,10 +92,13 @@ func (f *Finder) Walk(ctx context.Context, dir string) []Found {
 
 // File returns what one file is. named is true when the user named or opened it.
 func (f *Finder) File(path string, named bool) (Found, bool) {
-	if !mayBeOurs(path) {
-		return Found{}, false
+	if ext := filepath.Ext(path); !mayBeOurs(path) && ext != "" && ext != filepath.Base(path) {
+		return Found{}, false // without a look at the folders above it
 	}
 	d := f.folderAt(filepath.Dir(path))
+	if !mayBeOurs(path) {
+		return f.folderAsText(d, filepath.Base(path))
+	}
 	if d.isInsideSkill(f) && filepath.Base(path) == skillName {
 		return f.found(d, path, verdict{kind: model.KindSkill, outside: true})
 	}
@@ -117,7 +120,13 @@ func (d *folder) isInsideSkill(f *Finder) bool {
 // UserFiles returns the files in the user's own folders.
 func (f *Finder) UserFiles(ctx context.Context) []Found {
 	var found []Found
-	for _, rel := range []string{".gemini", ".agents/skills"} {
+	tops := []string{".gemini"}
+	for _, place := range antigravity.UserPlaces {
+		if !strings.HasPrefix(place.Path, ".gemini/") {
+			tops = append(tops, place.Path)
+		}
+	}
+	for _, rel := range tops {
 		if dir := filepath.Join(f.Home, filepath.FromSlash(rel)); f.Home != "" && f.exists(dir) {
 			found = append(found, f.Walk(ctx, dir)...)
 		}

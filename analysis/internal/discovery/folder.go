@@ -134,6 +134,9 @@ func (f *Finder) step(parent *folder, name string) *folder {
 		d.foreign = true
 	default:
 		relocate(&d, name)
+		if parent.root == parent.path && parent.workspace == f.Home { // such as ~/.agent/skills
+			f.retire(&d)
+		}
 	}
 	return &d
 }
@@ -229,39 +232,4 @@ func (f *Finder) manifestIn(dir string) string {
 		}
 	}
 	return ""
-}
-
-// userPlace returns the row for a path below the home folder, and whether any row lies at or below that path.
-func (f *Finder) userPlace(path string) (row *antigravity.UserPlace, onTheWay bool) {
-	rel, _ := disk.Inside(f.Home, path)
-	for i, place := range antigravity.UserPlaces {
-		if place.Path == rel {
-			return &antigravity.UserPlaces[i], true
-		}
-		onTheWay = onTheWay || strings.HasPrefix(place.Path, rel+"/")
-	}
-	return nil, onTheWay
-}
-
-func (f *Finder) globalRoot() string {
-	return filepath.Join(f.Home, filepath.FromSlash(antigravity.GlobalRoot))
-}
-
-func (f *Finder) stepInUserFolder(d *folder) {
-	d.scope = model.Global
-	if d.path == f.globalRoot() {
-		d.becomeRoot(model.Global)
-		d.workspace = d.path
-		return
-	}
-	row, onTheWay := f.userPlace(d.path)
-	d.foreign = !onTheWay // conversations, caches and Gemini CLI's own files
-	if row == nil {
-		return
-	}
-	d.workspace, d.root, d.container = d.parent.path, d.parent.path, d.parent.path
-	d.section, d.depth = row.Holds, 1
-	if row.Retired != "" {
-		d.unread = &relocation{from: d.path, to: filepath.Join(f.globalRoot(), row.Holds), why: row.Retired, once: row.Holds == "plugins"}
-	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-// incomplete reports a folder that is where a skill or a plugin would, and lacks the file that makes it one.
+// incomplete reports a folder that is where a skill or a plugin would be, and lacks the file that makes it one.
 // The finding goes on a file in it where there is one, since editors show findings on files.
 func (f *Finder) incomplete(d *folder, entries []disk.Entry) (Found, bool) {
 	if d.depth != 2 || d.unread != nil || d.foreign || isSetAside(d) {
@@ -30,7 +30,7 @@ func (f *Finder) incomplete(d *folder, entries []disk.Entry) (Found, bool) {
 		return Found{}, false
 	case has(".claude-plugin"):
 		on = filepath.Join(d.path, ".claude-plugin", manifestName)
-		misplaced.Level, misplaced.Message = tree.Error, "a Claude Code manifest alone does not make a plugin, so Antigravity loads nothing from "+text.Quote(d.name())
+		misplaced.Level, misplaced.Message = tree.Error, "the folder "+text.Quote(d.name())+" has only a Claude Code manifest, so Antigravity loads nothing from it"
 		misplaced.Help = "add a plugin.json at the top of the plugin, or convert it with: agy plugin install"
 	case !d.otherPlugin && has("skills", "rules", "agents", "sidecars", hooksName, mcpName):
 		misplaced.Level, misplaced.Message = tree.Error, "the folder "+text.Quote(d.name())+" has no plugin.json, so Antigravity loads nothing from it"
@@ -77,6 +77,6 @@ func (f *Finder) unwalkable(d *folder, cause string) (Found, bool) {
 		return Found{}, false
 	}
 	found, ok := f.found(d, d.path, verdict{kind: model.KindMisplaced})
-	found.Fault = "this folder cannot be checked: " + cause
+	found.Fault.Text = "this folder cannot be checked: " + cause
 	return found, ok
 }

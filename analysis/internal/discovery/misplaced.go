@@ -28,7 +28,7 @@ func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(nam
 // softened makes a note of a misplaced file whose proper place is taken: it is then a leftover, or another tool's copy.
 func (f *Finder) softened(misplaced *model.Misplaced) *model.Misplaced {
 	if misplaced != nil && misplaced.To != "" && !strings.EqualFold(misplaced.To, misplaced.Move) && f.exists(misplaced.To) && !f.lacksEntriesOf(misplaced.To, misplaced.Move) {
-		misplaced.Level, misplaced.Message = tree.Note, misplaced.Message+"; there is one in the right place too"
+		misplaced.Level = tree.Note
 	}
 	return misplaced
 }
@@ -53,7 +53,11 @@ func (f *Finder) lacksEntriesOf(right, misplaced string) bool {
 }
 
 func (f *Finder) outsideRoot(d *folder, name string) *model.Misplaced {
-	return misplaced(tree.Warning, "Antigravity does not read "+name+" at the top of a workspace",
+	level := tree.Warning
+	if strings.Contains(f.read(d.child("README.md")), ".gemini") { // it says how to install the file
+		level = tree.Note
+	}
+	return misplaced(level, "Antigravity does not read "+name+" at the top of a workspace",
 		d.child(name), filepath.Join(d.path, antigravity.RootNames[0], name))
 }
 
@@ -84,9 +88,6 @@ func (f *Finder) geminiSettings(path string) verdict {
 
 func (f *Finder) misplacedTopFile(d *folder, name string) verdict {
 	path := d.child(name)
-	renamed := func(right string) verdict {
-		return unread(misplaced(tree.Warning, "Antigravity reads "+right+", not "+text.Printable(name), path, d.child(right)))
-	}
 	switch lower := strings.ToLower(name); {
 	case isInstructions(name) && d.root != "":
 		return unread(misplaced(tree.Warning, "a plugin's "+name+" is loaded only from its rules folder", path, filepath.Join(d.path, "rules", name)))
@@ -96,23 +97,34 @@ func (f *Finder) misplacedTopFile(d *folder, name string) verdict {
 		// The Agent Plugins format has its servers there.
 	case slices.Contains([]string{"mcp.json", ".mcp.json", "mcp-config.json", "mcpconfig.json", "mcp_servers.json", mcpName, mcpName + "c"}, lower):
 		if f.isOurMCP(path, true) {
-			return renamed(mcpName)
+			return misnamed(d, name, mcpName)
 		}
 	case slices.Contains([]string{"hook.json", ".hooks.json", "settings.json", hooksName, hooksName + "c"}, lower):
-		switch root := f.json(path); {
-		case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), antigravity.EventNames()...):
-			return renamed(hooksName)
-		case d.inPlugin():
-		case hasOurPermissions(root):
-			return unread(&model.Misplaced{
-				Level: tree.Warning, Message: "Antigravity is not known to read permissions from this folder",
-				Help: "move them to ~/" + antigravity.CLISettings + ", or give this file to agy with --settings",
-			})
-		case f.isOurMCP(path, true):
-			return renamed(mcpName)
-		}
+		return f.misnamedSettings(d, name)
 	case lower == "rules.md" && !d.inPlugin() && (d.unread != nil || f.frontmatterHas(path, "trigger")):
 		return unread(misplaced(tree.Warning, "Antigravity loads rules only from the rules folder", path, filepath.Join(d.path, "rules", name)))
+	}
+	return verdict{}
+}
+
+func misnamed(d *folder, name, right string) verdict {
+	return unread(misplaced(tree.Warning, "Antigravity reads "+right+", not "+text.Printable(name), d.child(name), d.child(right)))
+}
+
+// misnamedSettings finds hooks, permissions or servers in a file that is named as another tool's would be.
+func (f *Finder) misnamedSettings(d *folder, name string) verdict {
+	path := d.child(name)
+	switch root := f.json(path); {
+	case f.isOurHooks(path) || !d.inPlugin() && hasAnyKey(root.Get("hooks"), antigravity.EventNames()...):
+		return misnamed(d, name, hooksName)
+	case d.inPlugin():
+	case hasOurPermissions(root):
+		return unread(&model.Misplaced{
+			Level: tree.Warning, Message: "Antigravity is not known to read permissions from this folder",
+			Help: "move them to ~/" + antigravity.CLISettings + ", or give this file to agy with --settings",
+		})
+	case f.isOurMCP(path, true):
+		return misnamed(d, name, mcpName)
 	}
 	return verdict{}
 }
@@ -249,7 +261,7 @@ func (f *Finder) misplacedWorkflow(d *folder, name string) verdict {
 		if d.depth > 1 || d.parent.otherPlugin {
 			level = tree.Note
 		}
-		return unread(misplaced(level, "Antigravity never loads a workflow from a plugin; make it a skill",
+		return unread(misplaced(level, "Antigravity loads skills from a plugin, but never workflows",
 			d.child(name), filepath.Join(d.plugin, "skills", stem(name), skillName)))
 	}
 	return nested(d, tree.Warning, name, "workflow")

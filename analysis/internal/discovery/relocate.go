@@ -63,7 +63,7 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 		return unread(misplaced(min(v.misplaced.Level, tree.Warning), r.why, v.misplaced.Move, filepath.Join(r.to, filepath.FromSlash(rel))))
 	case v.kind == model.KindSkill && r.shared:
 		return f.geminiSkill(d)
-	case v.kind == model.KindMisplaced, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || !f.isAgent(move)):
+	case v.kind == model.KindMisplaced, r.shared && !f.isPlainlyOurs(move, v.kind) && (r.from == d.root || v.kind != model.KindAgent || !f.isAgent(move)):
 		return verdict{}
 	case v.kind == model.KindPlugin:
 		move = d.plugin
@@ -72,13 +72,22 @@ func (f *Finder) relocated(d *folder, name string, v verdict) verdict {
 	}
 	rel, _ := disk.Inside(r.from, move)
 	v.misplaced = misplaced(tree.Warning, r.why, move, filepath.Join(r.to, filepath.FromSlash(cmp.Or(rel, name))))
-	if r.certain && (v.kind.Is(model.KindSkill|model.KindPlugin) || v.kind == model.KindRule && f.isPlainlyOurs(move, v.kind)) {
+	if r.certain && f.isSurelyMeant(move, v.kind) {
 		v.misplaced.Level = tree.Error
 	}
-	if !v.kind.Is(model.KindSkill|model.KindPlugin) && !f.isPlainlyOurs(d.child(name), v.kind&(model.KindHooks|model.KindMCP)) {
+	if !f.isWorthReading(d.child(name), v.kind) {
 		v.kind = model.KindMisplaced
 	}
 	return v
+}
+
+func (f *Finder) isSurelyMeant(path string, kind model.Kind) bool {
+	return kind.Is(model.KindSkill|model.KindPlugin) || kind == model.KindRule && f.isPlainlyOurs(path, kind)
+}
+
+// isWorthReading reports whether a misplaced file's content is checked too.
+func (f *Finder) isWorthReading(path string, kind model.Kind) bool {
+	return kind.Is(model.KindSkill|model.KindPlugin) || f.isPlainlyOurs(path, kind&(model.KindHooks|model.KindMCP))
 }
 
 // geminiSkill checks only the place of a skill in a workspace's .gemini folder. It is Gemini CLI's own if that

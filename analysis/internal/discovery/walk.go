@@ -140,6 +140,8 @@ func (w *walker) entry(d *folder, e disk.Entry, h *harvest, descend bool) {
 		h.folders = append(h.folders, visit{parent: d, name: e.Name})
 	case isLink && descend && (d.container != "" && d.isScanned(e.Name) || d.inUserFolder || slices.Contains(antigravity.RootNames, e.Name)):
 		h.links = append(h.links, visit{parent: d, name: e.Name})
+	case e.Type.IsRegular():
+		h.add(w.folderAsText(d, e.Name))
 	}
 }
 
@@ -159,12 +161,25 @@ func (d *folder) isSkipped() bool {
 	switch {
 	case d.foreign, name == ".git", name == "node_modules", d.settings.Excludes(d.path):
 		return true
-	case name == "vendor" || name == "testdata":
-		return !isItem
+	case name == "vendor" || isFixtures(d):
+		return !isItem && d.parent.name() != "skills"
 	case d.root != "" && (d.depth == 0 || d.parent.isScanned(name)), d.inUserFolder:
 		return false // Antigravity loads it, ignored or not
 	}
 	return d.parent.ignores.Ignores(d.path, true)
+}
+
+// isFixtures recognises a folder of inputs for a project's tests, which are often broken on purpose.
+func isFixtures(d *folder) bool {
+	plain := func(d *folder) string { return strings.ToLower(strings.Trim(d.name(), "_.")) }
+	switch name := plain(d); name {
+	case "testdata", "test-data", "test_data":
+		return true
+	case "invalid", "broken", "bad", "malformed", "data", "resources", "samples", "snapshots":
+		return slices.Contains([]string{"test", "tests", "spec"}, plain(d.parent))
+	default:
+		return strings.HasSuffix(name, "fixtures") || name == "fixture"
+	}
 }
 
 // follow queues the links that were met, each target once for each role that it is linked in.
@@ -186,7 +201,7 @@ func (w *walker) follow(followed map[string]bool) {
 		case err != nil:
 			w.result.add(w.unwalkable(d, disk.Cause(err)))
 		case disk.Contains(v.real, v.parent.real) && !w.isSkillOrPlugin(d):
-			w.result.add(w.unwalkable(d, "it is a symbolic link to a folder that holds it, which forms a loop"))
+			w.result.add(w.unwalkable(d, "it is a symbolic link that forms a loop"))
 		default:
 			followed[role] = true
 			w.pending = append(w.pending, v)

@@ -27,8 +27,6 @@ type Harness struct {
 	Dir  string // holds its cases
 	Open func(session.Options) session.Session
 
-	MayBeLong bool // its messages are not held to one short sentence
-
 	// Prepare runs after each load: it runs hooks for a rule that checks run results, or skips for a missing program.
 	Prepare func(*testing.T, session.Session)
 }
@@ -40,9 +38,7 @@ func (h Harness) Run(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			h.golden(t, c)
-			if !h.MayBeLong {
-				messagesAreShort(t, c.Want)
-			}
+			messagesAreShort(t, c.Want)
 		})
 	}
 	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Want != "" }) || !slices.ContainsFunc(cases, func(c *Case) bool { return c.Want == "" }) {

@@ -26,7 +26,8 @@ type UserPlace struct {
 	Path    string
 	Holds   string  // its counterpart inside a customization folder
 	Only    Surface // the one program that is known to read it, or "" for all
-	Retired string  // why it is no longer read; "" if it is
+	Retired string  // why it is not read; "" if it is
+	Shared  bool    // other tools keep files there too
 }
 
 // Surface is one of the three programs that Antigravity comes as.
@@ -75,8 +76,21 @@ var UserPlaces = []UserPlace{
 	{Path: ".gemini/antigravity/global_workflows", Holds: "global_workflows", Retired: olderLocation},
 	{Path: ".gemini/antigravity/sidecars", Holds: "sidecars", Retired: olderLocation},
 	{Path: ".gemini/jetski/sidecars", Holds: "sidecars", Retired: olderLocation},
+	{Path: ".gemini/antigravity-cli/agents", Holds: "agents", Retired: unreadLocation},       // the CLI's changelog says that it once showed this in error
+	{Path: ".gemini/antigravity-cli/workflows", Holds: "workflows", Retired: unreadLocation}, // measured on CLI 1.0.13
+	{Path: ".agent/skills", Holds: "skills", Retired: unreadLocation},
 	// No source names these, which are easily taken for the global folder.
 	{Path: ".gemini/rules", Holds: "rules", Retired: undocumentedLocation},
+	{Path: ".gemini/workflows", Holds: "workflows", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity-cli/rules", Holds: "rules", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity-cli/sidecars", Holds: "sidecars", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity/rules", Holds: "rules", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity/workflows", Holds: "workflows", Retired: undocumentedLocation},
+	{Path: ".gemini/antigravity/agents", Holds: "agents", Retired: undocumentedLocation},
+	{Path: ".agent/rules", Holds: "rules", Retired: undocumentedLocation},
+	{Path: ".agent/workflows", Holds: "workflows", Retired: undocumentedLocation},
+	{Path: ".agents/rules", Holds: "rules", Retired: undocumentedLocation, Shared: true},
+	{Path: ".agents/workflows", Holds: "workflows", Retired: undocumentedLocation, Shared: true},
 	{Path: ".gemini/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
 	{Path: ".gemini/antigravity-cli/mcp_config.json", Holds: "mcp_config.json", Retired: undocumentedLocation},
 	{Path: ".gemini/antigravity/hooks.json", Holds: "hooks.json", Retired: undocumentedLocation},
@@ -85,6 +99,7 @@ var UserPlaces = []UserPlace{
 const (
 	hooksNeverRun        = "hooks in this file are reported never to run, even when the log says that they loaded"
 	olderLocation        = "only older versions of Antigravity are known to read this location"
+	unreadLocation       = "Antigravity does not read this location"
 	undocumentedLocation = "Antigravity is not known to read this location"
 )
 
