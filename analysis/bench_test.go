@@ -1,10 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,7 +47,7 @@ func skillTree(b *testing.B, skills int) string {
 	}
 	for i := range skills {
 		name := fmt.Sprintf("check-%05d", i)
-		files[".agents/skills/"+name+"/SKILL.md"] = skillNamed(name, "\n1. Run `scripts/verify.sh`.\n2. Compare with [the list](references/list.md).\n3. Write `out/summary.json`.\n")
+		files[".agents/skills/"+name+"/SKILL.md"] = testenv.Skill(name, i)
 		files[".agents/skills/"+name+"/scripts/verify.sh"] = "#!/bin/sh\nnpm test\n"
 		files[".agents/skills/"+name+"/references/list.md"] = "- No test is skipped.\n"
 	}
@@ -70,24 +73,58 @@ func BenchmarkDiscoveryAgainstFind(b *testing.B) {
 	ratio(b, "x-find", command(b, dir, testenv.Build(b, "aglint")), command(b, dir, testenv.Program(b, "find"), ".", "-name", "hooks.json"))
 }
 
+// growing are the inputs of which ten times as many must cost about ten times as much. Each adds one to the files of a workspace.
+var growing = map[string]func(files map[string]string, i int){
+	"files": func(files map[string]string, i int) { addSkill(files, i, "") },
+	"broken links": func(files map[string]string, i int) {
+		addSkill(files, i, fmt.Sprintf("See [the other](../gone/SKILL.md) and [its twin](../chekc-%05d/SKILL.md).\n", i))
+	},
+	"ignored skills": func(files map[string]string, i int) {
+		addSkill(files, i, "See [the notes](references/gone.md).\n")
+		addIgnore(files, fmt.Sprintf("rule: skill-link-broken, path: .agents/skills/s%d/SKILL.md", i))
+	},
+	"hooks": func(files map[string]string, i int) {
+		addHook(files, fmt.Sprintf(`"h%d": {"PreToolUse": [{"matcher": "run_command|mcp_%[1]d_.*", "hooks": [{"command": "sh gate.sh %[1]d"}]}]}`, i))
+	},
+	"findings": func(files map[string]string, i int) {
+		addHook(files, fmt.Sprintf(`"h%d": {"Stpo": [{"command": "sh gone%[1]d.sh", "timeout": "5"}]}`, i))
+	},
+	"ignored hooks": func(files map[string]string, i int) {
+		addHook(files, fmt.Sprintf(`"h%d": {"Stpo": [{"command": "true"}]}`, i))
+		addIgnore(files, fmt.Sprintf("rule: hook-event-unknown, path: .agents/hooks.json, at: /h%d", i))
+	},
+	"workspaces": func(files map[string]string, i int) {
+		root := fmt.Sprintf("apps/a%d/.agents/", i)
+		files[root+"hooks.json"], files[root+"skills/a/SKILL.md"] = goodHooks, skillNamed("a", "")
+		files[root+"workflows/go.md"] = "---\ndescription: Goes.\n---\n1. Go.\n"
+	},
+}
+
+func addSkill(files map[string]string, i int, more string) {
+	files[fmt.Sprintf(".agents/skills/s%d/SKILL.md", i)] = skillNamed(fmt.Sprint("s", i), more)
+}
+
+func addHook(files map[string]string, hook string) {
+	before := strings.TrimSuffix(files[".agents/hooks.json"], "}")
+	files[".agents/hooks.json"] = cmp.Or(before, `{"first": {}`) + ",\n" + hook + "}"
+}
+
+func addIgnore(files map[string]string, entry string) {
+	files[".aglint.yaml"] = cmp.Or(files[".aglint.yaml"], "ignore:\n") + "- {" + entry + ", reason: known}\n"
+}
+
 func BenchmarkTenTimesTheInput(b *testing.B) {
-	hooks := func(format string) func(*testing.B, int) string {
-		return func(b *testing.B, n int) string {
-			entries := make([]string, n)
-			for i := range entries {
-				entries[i] = fmt.Sprintf(format, i)
-			}
-			return testenv.Dir(b, map[string]string{".agents/hooks.json": "{" + strings.Join(entries, ",") + "}", ".agents/gate.sh": ""})
-		}
-	}
-	for name, tree := range map[string]func(*testing.B, int) string{
-		"files":    skillTree,
-		"hooks":    hooks(`"h%d": {"PreToolUse": [{"matcher": "run_command|mcp_%[1]d_.*", "hooks": [{"command": "sh gate.sh %[1]d"}]}]}`),
-		"findings": hooks(`"h%d": {"Stpo": [{"command": "sh gone%[1]d.sh", "timeout": "5"}]}`),
-	} {
+	aglint := testenv.Build(b, "aglint")
+	for _, name := range slices.Sorted(maps.Keys(growing)) {
 		b.Run(name, func(b *testing.B) {
-			aglint := testenv.Build(b, "aglint")
-			ratio(b, "x-tenth", command(b, tree(b, 10_000), aglint), command(b, tree(b, 1000), aglint))
+			check := func(n int) func() {
+				files := map[string]string{".git/HEAD": "", ".agents/gate.sh": ""}
+				for i := range n {
+					growing[name](files, i)
+				}
+				return command(b, testenv.Dir(b, files), aglint)
+			}
+			ratio(b, "x-tenth", check(5000), check(500))
 		})
 	}
 }

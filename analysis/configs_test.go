@@ -150,3 +150,19 @@ func BenchmarkLongLists(b *testing.B) {
 		}
 	}
 }
+
+func TestEachKindOfIgnoreEntryFindsItsFile(t *testing.T) {
+	for entry, covers := range map[string]bool{
+		"path: .agents/hooks.json": true, "path: .agents": true, `path: "**/hooks.json"`: true, `path: "*/*.json"`: true, `path: "{.agents/hooks,x}.json"`: true,
+		"path: .agents, at: /a~1b": true, "path: .agents, at: /a~1b/Stpo/": true,
+		"path: hooks.json": false, "path: .agents, at: /a": false, "path: .agents, at: /a~1b/Stpo/0": false,
+	} {
+		s, home := openHome(t, map[string]string{
+			"work/.agents/hooks.json": `{"a/b": {"Stpo": [{"command": "true"}]}}`,
+			"work/.aglint.yaml":       "ignore: [{rule: hook-event-unknown, reason: new, " + entry + "}]\n",
+		})
+		if found := s.Result(filepath.Join(home, "work", ".agents", "hooks.json")).Findings; covers != (len(found) == 0) {
+			t.Errorf("with %s, the findings are %+v", entry, found)
+		}
+	}
+}

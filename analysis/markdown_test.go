@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -93,5 +95,17 @@ func BenchmarkSkill(b *testing.B) {
 				parseMarkdown(reader, typicalSkill, &stubFS{})
 			}
 		})
+	}
+}
+
+func TestALinkToAMisspeltSkillIsCorrectedInALargeLibrary(t *testing.T) {
+	files := map[string]string{}
+	for i := range 300 {
+		addSkill(files, i, "")
+	}
+	addSkill(files, 0, "See [the other](../s217-/SKILL.md).\n")
+	results := load(t, session.Options{}, testenv.Dir(t, files)).Results()
+	if found := results[0].Findings; len(found) != 1 || !strings.Contains(found[0].Help, "../s217/SKILL.md") {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -18,9 +18,8 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 	env.Start = w.globalStart()
 	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
 	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
-	pass.Ignored = func(f *lint.Finding) bool {
-		return slices.ContainsFunc(e.Config.IgnoresFor(e.Path), func(ignore *config.Ignore) bool { return ignore.Covers(e.file, f) })
-	}
+	ignores := e.Config.IgnoresFor(e.Path)
+	pass.Ignored = func(f *lint.Finding) bool { return len(ignores.Covering(e.file, f)) > 0 }
 	severities := e.Config.SeveritiesFor(e.Path)
 	split := len(w.rules)
 	for i, rule := range w.rules {
@@ -36,7 +35,7 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 		i := slices.IndexFunc(w.rules[:split], func(r *lint.Rule) bool { return r.Name == name })
 		return i >= 0 && pass.Applies(w.rules[i]) && severities.Of(name) != lint.Off
 	}
-	if pass.Suppressions = suppress(e, pass, ran); e.Kind == model.KindConfig {
+	if pass.Suppressions = suppress(e, pass, ignores, ran); e.Kind == model.KindConfig {
 		pass.Suppressions = append(pass.Suppressions, w.unusedIgnores(e.Path)...)
 	}
 	for _, rule := range w.rules[split:] {
@@ -57,23 +56,23 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 }
 
 // suppress drops the findings that comments and settings cover, and returns the file's comments.
-func suppress(e *entry, pass *lint.Pass, ran func(rule string) bool) []model.Suppression {
-	comments, ignores := config.Comments(e.file, rules.All()), e.Config.IgnoresFor(e.Path)
+func suppress(e *entry, pass *lint.Pass, ignores config.FileIgnores, ran func(rule string) bool) []model.Suppression {
+	comments := config.Comments(e.file, rules.All())
 	if e.ignores = nil; len(comments)+len(ignores) == 0 {
 		return nil
 	}
 	e.ignores = map[*config.Ignore]bool{}
-	for _, ignore := range ignores {
-		if ran(ignore.Rule) {
-			e.ignores[ignore] = false
+	for _, alike := range ignores {
+		for _, ignore := range alike {
+			if ran(ignore.Rule) {
+				e.ignores[ignore] = false
+			}
 		}
 	}
 	pass.Findings = slices.DeleteFunc(pass.Findings, func(f lint.Finding) bool {
 		covered := config.Suppress(comments, &f)
-		for _, ignore := range ignores {
-			if ignore.Covers(e.file, &f) {
-				e.ignores[ignore], covered = true, true
-			}
+		for _, ignore := range ignores.Covering(e.file, &f) {
+			e.ignores[ignore], covered = true, true
 		}
 		return covered
 	})

@@ -209,7 +209,8 @@ func BenchmarkKeystroke(b *testing.B) {
 		files := map[string]string{hooksFile: goodHooks, gateFile: goodGate, skillFile: goodSkill}
 		for i := range skills - 1 {
 			name := fmt.Sprint("check-", i)
-			files[".agents/skills/"+name+"/SKILL.md"] = strings.Replace(goodSkill, "verify", name, 1)
+			dir := ".agents/skills/" + name
+			files[dir+"/SKILL.md"], files[dir+"/scripts/verify.sh"], files[dir+"/references/list.md"] = testenv.Skill(name, i), "#!/bin/sh\n", ""
 		}
 		root := testenv.Dir(b, files)
 		b.Run(fmt.Sprint("skills=", skills), func(b *testing.B) {

@@ -37,6 +37,8 @@ type Config struct {
 	policies  []string // nil for the default
 	rules     map[string]lint.Severity
 	overrides []override
+
+	ignoresByName map[string][]*Ignore
 }
 
 type override struct {
@@ -93,6 +95,7 @@ func Parse(f *model.File, env *model.Env) {
 			s.Ignores = append(s.Ignores, ignore)
 		}
 	}
+	s.ignoresByName = byRarestName(s.Ignores)
 }
 
 func baselineAt(f *model.File, files model.FS, node *tree.Node) *Baseline {
@@ -143,19 +146,22 @@ func severities(object *tree.Node) map[string]lint.Severity {
 	return byRule
 }
 
+// relative returns the slash-separated path from the settings' folder, or "" if there is none.
+func (s *Config) relative(path string) string {
+	rel, inside := disk.Inside(s.dir, path)
+	if !inside { // settings given with --config may lie anywhere
+		rel, _ = filepath.Rel(s.dir, path)
+	}
+	return filepath.ToSlash(rel)
+}
+
 // matches reports whether a pattern names path or a folder above it.
 func (s *Config) matches(patterns []string, path string) bool {
 	if len(patterns) == 0 {
 		return false
 	}
-	rel, inside := disk.Inside(s.dir, path)
-	if !inside { // settings given with --config may lie anywhere
-		if rel, _ = filepath.Rel(s.dir, path); rel == "" {
-			return false
-		}
-		rel = filepath.ToSlash(rel)
-	}
-	return slices.ContainsFunc(patterns, func(p string) bool { return p == rel || glob.Match(p, rel) || glob.Match(p+"/**", rel) })
+	rel := s.relative(path)
+	return rel != "" && slices.ContainsFunc(patterns, func(p string) bool { return p == rel || glob.Match(p, rel) || glob.Match(p+"/**", rel) })
 }
 
 // Excludes reports whether a file or folder is left unchecked.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -14,47 +13,6 @@ import (
 
 // Marker opens a suppression comment.
 const Marker = "aglint-ignore"
-
-// Ignore is an entry under "ignore".
-type Ignore struct {
-	model.Suppression
-	paths []string
-	at    string
-}
-
-func parseIgnore(f *model.File, node *tree.Node) *Ignore {
-	rule, at := node.Get("rule"), node.Get("at").Str()
-	if at != "" && at[0] != '/' {
-		invalid(f, node.Get("at"), text.Quote(at)+` is not a JSON Pointer, which starts with "/"`)
-		return nil
-	}
-	if !rule.IsText() {
-		return nil
-	}
-	suppression := model.Suppression{Rule: rule.Text, Span: rule.Inner(), Remove: f.Doc.Remove(node)}
-	return &Ignore{suppression, globs(f, node.Get("path")), strings.TrimSuffix(at, "/")}
-}
-
-// IgnoresFor returns the entries whose path names a file.
-func (s *Config) IgnoresFor(path string) []*Ignore {
-	var ignores []*Ignore
-	for _, ignore := range s.Ignores {
-		if s.matches(ignore.paths, path) {
-			ignores = append(ignores, ignore)
-		}
-	}
-	return ignores
-}
-
-// Covers reports whether the entry suppresses a finding in a file that it names.
-func (i *Ignore) Covers(f *model.File, finding *lint.Finding) bool {
-	return finding.Rule == i.Rule && (i.at == "" || strings.HasPrefix(Pointer(f, finding)+"/", i.at+"/"))
-}
-
-// Pointer returns the JSON Pointer of the value that a finding is on, or "".
-func Pointer(f *model.File, finding *lint.Finding) string {
-	return f.Tree().At(finding.Span.Start).Pointer()
-}
 
 // Comment is a suppression written in the file itself.
 type Comment struct {

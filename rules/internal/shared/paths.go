@@ -64,7 +64,14 @@ func SuggestBelow(files model.FS, dir, written string) string {
 	return ""
 }
 
+// similarName takes sorted names. Of a large folder it compares only those that sort near, or a broken link in each of
+// its skills would cost the square of their number.
 func similarName(name string, present []string) string {
+	const mostCompared, reach = 256, 32
+	if len(present) > mostCompared {
+		at, _ := slices.BinarySearch(present, strings.ToLower(name))
+		present = present[max(at-reach, 0):min(at+reach, len(present))]
+	}
 	if nearest, _ := text.Nearest(name, present); nearest != "" {
 		return nearest
 	}
