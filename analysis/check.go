@@ -18,7 +18,8 @@ import (
 // entry is all that a session keeps of one file.
 type entry struct {
 	discovery.Found
-	walked bool // a walk finds it, open or not
+	walked   bool      // a walk finds it, open or not
+	reachers []reacher // of a script
 
 	file       *model.File
 	summary    *loader.Summary

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
+	"github.com/aglint/aglint/analysis/internal/parse/script"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -25,8 +26,8 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 		if e == nil {
 			e = &entry{}
 		}
-		if e.file == nil || !e.is(one) || stale(e) {
-			e.Found = one
+		if e.file == nil || !e.is(one) || !slices.EqualFunc(e.reachers, found.reachers[one.Path], reacher.is) || stale(e) {
+			e.Found, e.reachers = one, found.reachers[one.Path]
 			dirty = append(dirty, e)
 		}
 		e.walked = !found.notWalked[one.Path]
@@ -54,6 +55,8 @@ func (w *workspace) namingMatters(path string) bool {
 		return true
 	case e != nil:
 		return !e.walked
+	case script.MayBeScript(path) && !w.isInFolders(path):
+		return true
 	}
 	return w.isNamed(path) && w.view.recording(&w.found.dependsOn).Decide(func(files discovery.Disk) any {
 		_, isOurs := w.finder(files).File(path, true)
@@ -68,8 +71,9 @@ func (w *workspace) finder(files discovery.Disk) *discovery.Finder {
 // discovered is the outcome of one discovery.
 type discovered struct {
 	files       []discovery.Found
-	notWalked   map[string]bool // found only by being named or declared
-	sharesAFile map[string]bool // links lead these and other paths to one file, which is checked under the named one
+	notWalked   map[string]bool      // found only by being named or declared
+	sharesAFile map[string]bool      // links lead these and other paths to one file, which is checked under the named one
+	reachers    map[string][]reacher // by the path of a script
 	anchors     []string
 	dependsOn   dependencies
 }
@@ -107,6 +111,7 @@ func (w *workspace) discover(ctx context.Context) *discovered {
 	}
 	d.files = discovery.Unique(d.files, isNamed)
 	w.findNearby(ctx, finder, d.files, isNamed)
+	w.findScripts(ctx, finder, d)
 	return d
 }
 

@@ -36,6 +36,7 @@ var brokenFiles = map[model.Kind]struct{ name, content string }{
 	model.KindConfig:       {"work/sub/.aglint.yaml", "rules: ["},
 	model.KindCases:        {"work/a.agtest.yaml", "cases: ["},
 	model.KindPolicy:       {"work/policy.py", "import google.antigravity\n("},
+	model.KindScript:       {"work/kit/gate.sh", "if"},
 	model.KindSuites:       {"work/tests/agent/agent-test-suites.json", "{"},
 	model.KindSuiteCase:    {"work/tests/agent/login.md", "# Agent Test: Login\n\nOpen <your shop name>.\n"},
 	model.KindSuiteReport:  {"work/tests/agent/agent-test-reports/login-20260101-120000.md", "It went well.\n"},
@@ -59,7 +60,7 @@ func TestEveryKindHasARowAParserAndARule(t *testing.T) {
 }
 
 func TestABrokenFileOfEachKindGetsAFinding(t *testing.T) {
-	files := map[string]string{"work/.git/HEAD": ""}
+	files := map[string]string{"work/.git/HEAD": "", "work/_agents/hooks.json": `{"gate": {"Stop": [{"command": "sh ../kit/gate.sh"}]}}`}
 	for _, f := range brokenFiles {
 		files[f.name] = f.content
 	}

@@ -33,6 +33,7 @@ func (w *workspace) parseAll(entries []*entry) {
 				content, err := env.FS.Read(e.Path)
 				if e.file = read(e.FileInfo, reader.Format, content, err); reader.Batch == nil {
 					parse(reader, e.file, env)
+					w.followScripts(e, env)
 				}
 			})
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/plugin"
 	"github.com/aglint/aglint/rules/internal/policy"
 	"github.com/aglint/aglint/rules/internal/program"
+	"github.com/aglint/aglint/rules/internal/script"
 	"github.com/aglint/aglint/rules/internal/sidecar"
 	"github.com/aglint/aglint/rules/internal/skill"
 	"github.com/aglint/aglint/rules/internal/suite"
@@ -29,7 +30,7 @@ var pages embed.FS
 var all = sync.OnceValue(func() []*lint.Rule {
 	return slices.Concat(
 		common.Rules, hook.Rules, skill.Rules, instructions.Rules, sidecar.Rules, plugin.Rules, mcp.Rules, program.Rules,
-		permission.Rules, agtest.Rules, policy.Rules, suite.Rules, contract.Rules,
+		permission.Rules, agtest.Rules, policy.Rules, suite.Rules, contract.Rules, script.Rules,
 	)
 })
 

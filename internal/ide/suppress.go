@@ -71,12 +71,17 @@ func comment(f *model.File, finding *lint.Finding) (text.Edit, bool) {
 	if code, _ := f.Blocks().CodeAt(line.Start); code.Fenced {
 		line = text.LineAt(f.Text, code.Span.Start)
 	}
-	edit := commentAbove(f.Text, line, finding.Rule, inBody)
+	edit := commentAbove(f, line, finding.Rule, inBody)
 	return edit, suppresses(f, edit, finding)
 }
 
 // mayPrecede reports whether a # line above this one would be a comment, and not part of a value or a heading.
 func mayPrecede(f *model.File, line text.Span) bool {
+	if script := f.Script(); script != nil {
+		before := strings.TrimRight(f.Text[:line.Start], "\r\n")
+		return !strings.HasSuffix(before, `\`) && !strings.HasPrefix(line.In(f.Text), "#!") &&
+			!slices.ContainsFunc(script.Texts, func(s text.Span) bool { return s.Start < line.Start && line.Start <= s.End })
+	}
 	if f.Format.Syntax == antigravity.Frontmatter && (line.Start < f.Frontmatter.YAML.Start || line.Start >= f.Frontmatter.YAML.End) {
 		return false
 	}
@@ -85,10 +90,12 @@ func mayPrecede(f *model.File, line text.Span) bool {
 	return !n.Is(tree.String) || n.Span.Start >= line.Start
 }
 
-func commentAbove(src string, line text.Span, rule string, inMarkdown bool) text.Edit {
-	words := config.Marker + " " + rule + ": " + placeholderReason
+func commentAbove(f *model.File, line text.Span, rule string, inMarkdown bool) text.Edit {
+	src, words := f.Text, config.Marker+" "+rule+": "+placeholderReason
 	if inMarkdown {
 		words = "<!-- " + words + " -->"
+	} else if script := f.Script(); script != nil {
+		words = script.Comment + " " + words
 	} else {
 		words = "# " + words
 	}

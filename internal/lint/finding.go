@@ -47,6 +47,15 @@ type Finding struct {
 	Related  []Related
 	Fixes    []Fix // alternatives; --fix takes the first that it may
 	Actions  []Action
+	Probed   *ProbeFinding // how a probe would report the same fault, or nil
+}
+
+// ProbeFinding picks out the findings of one rule on one handler's command.
+type ProbeFinding struct {
+	Path    string // of the hooks.json
+	Command text.Span
+	Rule    string
+	Words   string // that the message holds
 }
 
 // Related is a second place that a finding is about.

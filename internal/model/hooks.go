@@ -18,6 +18,8 @@ type Hooks struct {
 
 	Misnested []*Handler // under a real event but nested wrongly, so that they never run
 	Calls     []Call     // the programs that the enabled hooks need
+	Intended  []*Handler // those, and what else was meant as a handler; only Hook, Event, Matcher, Node and Command may be set
+	Traces    []*Trace   // what was read of each of Intended, up to a limit
 	Matchers  []*Matcher
 	Events    []*EventList
 	Layout    []LayoutFault

@@ -37,6 +37,7 @@ const (
 	KindSuites
 	KindSuiteCase // Markdown beside the suites' manifest, or named by it
 	KindSuiteReport
+	KindScript // a script that a hook runs, or a module that it loads
 
 	endOfKinds
 	AnyKind = endOfKinds - 1
@@ -84,6 +85,7 @@ var Kinds = sync.OnceValue(func() []KindInfo {
 		{Kind: KindSuites, Name: "suite", Patterns: named(suite.ManifestName), Format: suite.ManifestFormat, Schema: "agent-test-suites", Declares: true},
 		{Kind: KindSuiteCase, Name: "agent test", Patterns: named("*.md"), Format: suite.TextFormat},
 		{Kind: KindSuiteReport, Name: "report", Patterns: named(suite.ReportsFolder + "/*.md"), Format: suite.TextFormat},
+		{Kind: KindScript, Name: "script", Format: antigravity.ScriptFormat},
 	}
 })
 

@@ -35,7 +35,7 @@ func Comments(f *model.File, rules []*lint.Rule) []Comment {
 	for at := 0; at < len(f.Text); {
 		whole := text.Span{Start: at, End: text.NextLine(f.Text, at)}
 		line := text.Trim(f.Text, whole)
-		words, isComment := directive(f.Text, line, f.Body.Len() > 0 && at >= f.Body.Start)
+		words, isComment := directive(f, line)
 		if code, _ := blocks.CodeAt(at); code.Fenced { // a comment inside is only an example, so one above covers it all
 			whole, isComment = code.Span, false
 		}
@@ -52,10 +52,12 @@ func Comments(f *model.File, rules []*lint.Rule) []Comment {
 }
 
 // directive returns what follows the marker, if the line is a suppression comment.
-func directive(src string, line text.Span, inMarkdown bool) (text.Span, bool) {
-	opening, closing := "#", ""
-	if inMarkdown {
+func directive(f *model.File, line text.Span) (text.Span, bool) {
+	src, opening, closing := f.Text, "#", ""
+	if f.Body.Len() > 0 && line.Start >= f.Body.Start {
 		opening, closing = "<!--", "-->"
+	} else if f.Kind == model.KindScript && strings.HasPrefix(line.In(src), "//") {
+		opening = "//"
 	}
 	rest, isComment := strings.CutPrefix(line.In(src), opening)
 	rest, isOurs := strings.CutPrefix(strings.TrimLeft(rest, " \t"), Marker)

@@ -70,7 +70,9 @@ func (w workspace) wantFindings(want ...string) {
 	var got []string
 	for _, r := range w.session.Results() {
 		for _, f := range r.Findings {
-			got = append(got, f.Rule)
+			if !strings.HasPrefix(f.Rule, "script-") { // those need no run
+				got = append(got, f.Rule)
+			}
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

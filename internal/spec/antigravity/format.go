@@ -12,6 +12,7 @@ const (
 	Frontmatter        // YAML between two --- lines, then Markdown
 	Markdown
 	Python
+	Script // any language that a hook is written in
 )
 
 // Format is how one kind of file is read.

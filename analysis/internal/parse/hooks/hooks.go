@@ -44,6 +44,7 @@ func Parse(f *model.File, env *model.Env) {
 	if len(f.Doc.Errors) > 0 || f.BOM != "" && !f.Format.BOM.Accepts(env.Target.Version) {
 		p.hooks.Discarded = true
 	}
+	p.findIntended()
 }
 
 func (p *parser) hook(node *tree.Node) {

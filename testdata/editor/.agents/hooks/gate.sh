@@ -1,5 +1,5 @@
 #!/bin/sh
-case $(cat) in
+case $(grep -o '"CommandLine": *"[^"]*"') in
   *"npm publish"*) echo '{"decision":"deny","reason":"Releases are made by CI."}' ;;
   *) echo '{"decision":"ask"}' ;;
 esac

@@ -1,0 +1,235 @@
+package script
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// findMistakes marks the reads of fields that are never sent and that the script cannot do without.
+// It reports whether it has found a mistake that another pass could see past.
+func (r *reading) findMistakes() (foundMore bool) {
+	forgive := func(path string) { foundMore, r.forgiven[path] = foundMore || !r.forgiven[path], true }
+	if r.trace.Incomplete {
+		r.trace.Unseen = r.unseenWords()
+	}
+	m := mistakes{reading: r, live: map[model.Site]bool{}}
+	m.survey()
+	for _, read := range r.trace.Fields {
+		if read.In == model.InPayload && !read.Sent {
+			if read.Suggestion, read.Mistaken = m.check(read); read.Mistaken {
+				forgive(read.Path)
+			}
+		}
+	}
+	for _, test := range r.trace.Comparisons {
+		if test.Closed && !r.trace.CanMatch(test.Path) && !r.testedBlindly[test.Path] && (test.Path != "hookEventName" || antigravity.EventNamed(test.Value) == nil) {
+			forgive(test.Path)
+		}
+	}
+	return foundMore
+}
+
+// mistakes holds what the verdict on each read depends on.
+type mistakes struct {
+	*reading
+	live        map[model.Site]bool // the reads that find something at one path or another
+	isBlind     bool                // it reads nothing that only Antigravity sends
+	isBilingual bool                // it reads some field under another product's name, and under Antigravity's too
+}
+
+func (m *mistakes) survey() {
+	m.isBlind = !m.trace.SearchesArguments
+	for _, read := range m.trace.Fields {
+		if read.Sent && read.In == model.InPayload {
+			m.live[read.Site] = true
+			m.isBlind = m.isBlind && (read.Path == "cwd" || read.Path == "error")
+		}
+	}
+	for _, read := range m.trace.Fields {
+		if !read.Sent && slices.ContainsFunc(m.standIns(read.Path), m.trace.Reads) {
+			m.isBilingual = true
+		}
+	}
+}
+
+// check returns where the thing that a read seeks is sent, and whether the script misses it.
+func (m *mistakes) check(read *model.FieldRead) (suggestion string, isMistaken bool) {
+	if outer := m.outerMistake(read.Path); outer != nil || m.live[read.Site] {
+		return "", false
+	}
+	standIns := m.standIns(read.Path)
+	if len(standIns) == 0 {
+		return "", m.missesUnknown(read)
+	}
+	suggestion = standIns[0]
+	switch {
+	case slices.ContainsFunc(standIns, m.falls):
+		return suggestion, false
+	case m.forgiven[read.Path]:
+		return suggestion, true
+	case read.Tested || suggestion == "hookEventName": // that may be how it tells the products apart
+		isIdle := len(m.trace.Programs) == 0 && !slices.ContainsFunc(m.trace.Prints, func(p *model.Print) bool { return p.Text != "{}" })
+		return suggestion, m.isBlind && !m.mayReadUnseen() && (m.Event.Grouped || isIdle)
+	case !m.sentAt(suggestion).possible: // it is meant for another event
+		return suggestion, !m.isBilingual
+	}
+	return suggestion, true
+}
+
+// outerMistake returns the read of an object that is not sent either, within which a path lies.
+func (m *mistakes) outerMistake(path string) *model.FieldRead {
+	for _, read := range m.trace.Fields {
+		if !read.Sent && strings.HasPrefix(path, read.Path+".") {
+			return read
+		}
+	}
+	return nil
+}
+
+// missesUnknown decides on a field for which Antigravity has no counterpart.
+func (m *mistakes) missesUnknown(read *model.FieldRead) bool {
+	switch {
+	case read.Tested || m.mayReadUnseen():
+		return false
+	case antigravity.IsToolResult(read.Path) && m.Event == antigravity.PostToolUse:
+		return !m.isBilingual && !m.trace.Reads("error") && !m.trace.Reads("transcriptPath")
+	}
+	return false
+}
+
+// mayReadUnseen reports whether the script may turn to Antigravity's names in a part that could not be followed.
+func (m *mistakes) mayReadUnseen() bool {
+	return slices.ContainsFunc(m.allKeys(), m.trace.MayRead)
+}
+
+// falls reports whether the script can fall back on a path.
+func (m *mistakes) falls(path string) bool {
+	if m.trace.Reads(path) || m.trace.SearchesArguments && strings.HasPrefix(path, antigravity.ToolArgsField+".") && !m.isSearchByKey() {
+		return true
+	}
+	word := path[strings.LastIndexByte(path, '.')+1:]
+	if path == antigravity.ToolArgsField || path == antigravity.ToolNameField {
+		word = "toolCall"
+	}
+	return m.trace.MayRead(word)
+}
+
+// isSearchByKey reports whether the script goes through the arguments only to find a key, and tests none of them blindly.
+func (m *mistakes) isSearchByKey() bool {
+	return !slices.ContainsFunc(m.trace.Comparisons, func(t *model.ValueTest) bool { return strings.HasSuffix(t.Path, anywhere) })
+}
+
+// standIns returns the paths at which Antigravity sends what a script seeks at this one, the best first.
+func (m *mistakes) standIns(path string) []string {
+	parent, key := "", path
+	if i := strings.LastIndexByte(path, '.'); i >= 0 {
+		parent, key = path[:i], path[i+1:]
+	}
+	arguments := m.argumentsFor(key)
+	switch parent {
+	case antigravity.ToolArgsField:
+		if len(arguments) == 0 {
+			return m.nearest(parent, key)
+		}
+		return arguments
+	case "toolCall":
+		fields := slices.DeleteFunc(antigravity.FieldsFor(key), func(f string) bool { return !strings.HasPrefix(f, "toolCall.") })
+		return slices.Concat(fields, arguments, m.nearest(parent, key))
+	case "", anywhere:
+		return slices.Concat(antigravity.FieldsFor(key), arguments, m.nearest("", key))
+	}
+	return nil
+}
+
+// argumentsFor returns the paths of the arguments that mean what this name does, those of the present tools first.
+func (m *mistakes) argumentsFor(name string) (paths []string) {
+	role := antigravity.RoleFor(name)
+	if role == 0 || !m.Event.Grouped {
+		return nil
+	}
+	for _, tool := range antigravity.Tools {
+		if arg := tool.Arg(role); arg != "" && (len(m.arguments) == 0 || slices.Contains(m.tools, tool.Name)) {
+			paths = append(paths, below(antigravity.ToolArgsField, arg))
+		}
+	}
+	return paths
+}
+
+// nearest returns the key that another is a typo for. At the top level that may be a field of another event.
+func (m *mistakes) nearest(parent, key string) []string {
+	keys := m.keysAt(parent)
+	if parent == "" {
+		for _, event := range antigravity.Events {
+			for _, field := range event.OwnPayload(antigravity.Newest) {
+				keys = append(keys, field.Name)
+			}
+		}
+	}
+	if nearest, _ := text.Nearest(key, keys); nearest != "" && nearest != "error" && len(key) > 4 {
+		return []string{below(parent, nearest)}
+	}
+	return nil
+}
+
+// unseenWords returns the words in the strings and keys of all the code, reached or not. It leaves out the reads
+// that were seen, since the trace says what came of those.
+func (m *reading) unseenWords() map[string]bool {
+	seen, words := map[model.Site]bool{}, map[string]bool{}
+	for _, read := range m.trace.Fields {
+		seen[read.Site] = true
+	}
+	for _, test := range m.trace.Comparisons {
+		seen[test.Site] = true
+	}
+	eachString(m.lowered, func(s *thing) {
+		if !seen[s.place(s.at).resolve()] {
+			for word := range strings.FieldsFuncSeq(s.text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
+				words[word] = true
+			}
+		}
+	})
+	return words
+}
+
+// eachString visits the strings of all the code, other than those that serve as comments.
+func eachString(sources []*source, visit func(*thing)) {
+	visited := map[*neutral.Node]bool{}
+	var walk func(*source, *neutral.Node)
+	walk = func(src *source, n *neutral.Node) {
+		if n == nil || visited[n] {
+			return
+		}
+		if visited[n] = true; n.Op == neutral.String && n.Span.End > 0 {
+			visit(written(n.Text, site{source: src, span: n.Span})[0])
+		}
+		for _, kid := range n.Kids {
+			if kid != nil && (n.Op != neutral.Block || kid.Op != neutral.String) && !(n.Op == neutral.Get && isPathlib(n.Kid(0))) {
+				walk(src, kid)
+			}
+		}
+	}
+	for _, src := range sources {
+		walk(src, src.tree)
+	}
+}
+
+// strings returns the script's short strings, in order.
+func (m *reading) strings() (words []string) {
+	const most, longest = 2000, 400
+	seen := map[string]bool{}
+	eachString(m.lowered, func(s *thing) {
+		if len(words) < most && len(s.text) <= longest && !seen[s.text] && strings.TrimSpace(s.text) != "" {
+			words, seen[s.text] = append(words, s.text), true
+		}
+	})
+	return words
+}
+
+// isPathlib tells Python's pathlib.Path from the argument of that name.
+func isPathlib(n *neutral.Node) bool { return n != nil && n.Text == "pathlib" }

@@ -1,0 +1,231 @@
+// Package script reads what a hook's command does, through its scripts and the modules that they load. It runs nothing.
+//
+// Each language is lowered to the neutral form, and one machine follows that form down every branch that Antigravity's
+// payload leaves open. What it finds on the way is a [model.Trace].
+package script
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+// Limits on the work for one hooks.json.
+const (
+	mostHandlers = 200
+	stepsPerPass = 400_000
+	stepsPerFile = 20 * stepsPerPass
+	mostPasses   = 3
+)
+
+// Follow gives a parsed hooks.json a trace for each of its Intended handlers.
+func Follow(f *model.File, env *model.Env) {
+	hooks := f.Hooks()
+	if hooks == nil || f.Misplaced != nil && f.Misplaced.Level < tree.Warning { // it may well be another tool's
+		return
+	}
+	steps := 0
+	for i, h := range hooks.Intended {
+		if i == mostHandlers || steps > stepsPerFile {
+			f.Unchecked = append(f.Unchecked, model.Message{Span: h.Command.Span, Text: "this file has too many handlers, so the scripts of the rest were not read"})
+			break
+		}
+		result := traceOf(f, h, env)
+		steps, hooks.Traces = steps+result.steps, append(hooks.Traces, result.trace)
+	}
+}
+
+// Add gives a script the trace of one handler that reaches it: hooks.Intended[handler].
+func Add(f, hooks *model.File, handler int, env *model.Env) {
+	if hooks.Hooks() == nil || handler >= len(hooks.Hooks().Intended) {
+		return
+	}
+	result := traceOf(hooks, hooks.Hooks().Intended[handler], env)
+	if f.Script() == nil {
+		f.Content = describe(result.sources[f.Path])
+	}
+	f.Script().Traces = append(f.Script().Traces, result.trace)
+}
+
+// describe says what an editor needs to know of a script's text. The source is nil if the script was not read.
+func describe(src *source) *model.ScriptFile {
+	script := &model.ScriptFile{Comment: "#"}
+	if src == nil {
+		return script
+	} else if src.languageName == neutral.JavaScript {
+		script.Comment = "//"
+	}
+	eachString([]*source{src}, func(s *thing) {
+		if strings.Contains(s.at.span.In(src.text), "\n") {
+			script.Texts = append(script.Texts, s.at.span)
+		}
+	})
+	return script
+}
+
+// traceKey is all that a trace depends on, besides the disk.
+type traceKey struct {
+	file                         model.FileInfo
+	span                         text.Span
+	command, hook, matcher, home string
+	event                        *antigravity.Event
+	enabled, misplaced           bool
+	version                      antigravity.Version
+}
+
+type traced struct {
+	trace   *model.Trace
+	steps   int
+	files   *recorder
+	sources map[string]*source
+}
+
+// traces spares the work of following a handler again for each of its files, and for each keystroke in another.
+var traces = newCache[traceKey, traced](1024)
+
+func traceOf(f *model.File, h *model.Handler, env *model.Env) traced {
+	key := traceKey{
+		file: f.FileInfo, span: h.Command.Span, command: h.Command.Span.In(f.Text), hook: h.Hook.Name, home: env.Home,
+		event: h.Event, enabled: h.Hook.Enabled, misplaced: f.Misplaced != nil, version: env.Target.Version,
+	}
+	if key.file.Misplaced = nil; h.Matcher != nil {
+		key.matcher = h.Matcher.Node.Text + "\x00" + strings.Join(h.Matcher.Tools, " ")
+	}
+	if known, ok := traces.lookUp(key); ok && known.files.holdsOn(env.FS) {
+		return known
+	}
+	r := newReading(f, h, env)
+	result := traced{trace: r.trace, steps: r.run(), files: r.files, sources: r.sources}
+	r.files.files = nil
+	if !slices.ContainsFunc(r.trace.Unread, func(u model.UnreadScript) bool { return u.Reason == model.NoPython }) {
+		traces.store(key, result)
+	}
+	return result
+}
+
+// handler is what Antigravity gives one handler.
+type handler struct {
+	*model.Handler
+	payload      []antigravity.PayloadField
+	tools        []string
+	admitsOthers bool                       // its matcher may let through tools that are not in the catalogue
+	arguments    map[string]antigravity.Arg // of all its tools
+}
+
+func newHandler(h *model.Handler, version antigravity.Version) *handler {
+	all := &handler{Handler: h, payload: h.Event.Payload(version), arguments: map[string]antigravity.Arg{}}
+	if !h.Event.Grouped {
+		return all
+	}
+	if all.tools, all.admitsOthers = antigravity.ToolNames(), true; h.Matcher != nil {
+		all.tools, all.admitsOthers = slices.Clone(h.Matcher.Tools), false
+		for _, alternative := range h.Matcher.Alternatives {
+			if foreign := antigravity.ForeignToolNamed(alternative.Text); foreign != nil { // as it will be once the matcher is fixed
+				all.tools = append(all.tools, foreign.Ours...)
+			} else {
+				all.admitsOthers = all.admitsOthers || !alternative.Known || alternative.EagerMCP
+			}
+		}
+	}
+	slices.Sort(all.tools)
+	all.tools = slices.DeleteFunc(slices.Compact(all.tools), func(name string) bool {
+		tool := antigravity.ToolNamed(name)
+		return tool != nil && tool.Since > version
+	})
+	for _, name := range all.tools {
+		if tool := antigravity.ToolNamed(name); tool != nil {
+			for _, arg := range tool.Args {
+				all.arguments[arg.Name] = arg
+			}
+		}
+	}
+	return all
+}
+
+// reading is the work on one handler, over all its passes.
+type reading struct {
+	*handler
+	file  *model.File // the hooks.json
+	env   *model.Env
+	files *recorder
+	dir   string // where the command starts, slash-separated
+	trace *model.Trace
+
+	languages map[string]*neutral.Language
+	sources   map[string]*source
+	lowered   []*source
+	noted     map[any]any
+
+	// forgiven holds the paths of the mistakes found so far. A mistake often keeps a script from reaching the rest
+	// of its code, so the next pass goes on as if these fields were sent, or could have any value.
+	forgiven map[string]bool
+
+	added         map[string]bool // keys that the script itself puts into the payload
+	otherPaths    map[string]bool // the names of the files that it uses by a path that is not relative
+	testedBlindly map[string]bool // the fields that it compares with something unknown
+}
+
+func newReading(f *model.File, h *model.Handler, env *model.Env) *reading {
+	r := &reading{
+		handler: newHandler(h, env.Target.Version), file: f, env: env, dir: filepath.ToSlash(f.Dir()),
+		files:     &recorder{env.FS, map[string]model.Entry{}, map[string]fileContent{}},
+		languages: map[string]*neutral.Language{}, sources: map[string]*source{}, noted: map[any]any{},
+		forgiven: map[string]bool{}, added: map[string]bool{}, otherPaths: map[string]bool{}, testedBlindly: map[string]bool{},
+	}
+	r.trace = &model.Trace{
+		Command: model.Site{Path: f.Path, Span: h.Command.Span}, Hook: h.Hook.Name, Enabled: h.Hook.Enabled, Event: h.Event, Tools: r.tools,
+		Shared: f.Scope == model.Global || f.Scope == model.NotInstalled && f.Plugin != "",
+	}
+	if f.Misplaced == nil && (f.Scope != model.NotInstalled || f.Plugin != "") {
+		r.trace.Dir = f.Dir()
+	}
+	return r
+}
+
+// run fills in the trace, and returns the number of steps that it took.
+func (r *reading) run() (steps int) {
+	for range mostPasses {
+		if steps += r.pass(); !r.findMistakes() || r.trace.TooLong {
+			break
+		}
+	}
+	r.trace.Strings = r.strings()
+	for _, use := range r.trace.Paths {
+		use.Rooted = r.otherPaths[path.Base(use.Path)]
+	}
+	return steps
+}
+
+func (r *reading) pass() (steps int) {
+	silence := &output{}
+	m := &machine{
+		reading: r, operations: operations(), budget: stepsPerPass, active: map[*neutral.Node]int{}, packages: map[string]value{},
+		printed: &cell{value{{kind: kindOutput, output: silence}}}, pending: &cell{nothing}, said: &cell{nothing}, cwd: &cell{value{plain(r.dir)}},
+		payloadInput: &cell{wholePayload},
+	}
+	m.stdin = m.payloadInput
+	command := &source{path: r.file.Path, text: r.Command.Text, languageName: neutral.Shell}
+	command.place = func(s text.Span) text.Span { return r.Command.Sub(s.Start, s.End) }
+	if m.caller = (site{source: command, span: text.Span{End: len(command.text)}}); m.lower(command, m.caller) == nil {
+		r.trace.Incomplete = true
+		return 0
+	}
+	for _, status := range m.runProcess(command, &contents{}) {
+		if r.trace.MayFail = r.trace.MayFail || status.text != "0"; isFailure(status) {
+			m.noteExit(status).Reaches = true
+		}
+	}
+	if !r.trace.TooLong {
+		m.deliver(m.printed.value)
+	}
+	m.notePrints()
+	r.trace.MayBeQuiet = r.trace.MayBeQuiet || slices.ContainsFunc(m.printed.value, func(t *thing) bool { return t.output == silence })
+	return m.steps
+}

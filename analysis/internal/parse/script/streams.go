@@ -1,0 +1,237 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
+)
+
+// The names of streams.
+const (
+	stdin      = "stdin"
+	stdout     = "stdout"
+	stderr     = "stderr"
+	someFile   = "file"
+	nowhere    = "nowhere"
+	transcript = "transcript"
+
+	// What the cell of standard input holds in place of text.
+	usedUp   = "used up"
+	replaced = "replaced" // by the code of the program that reads it
+)
+
+// sink is where standard output goes: to Antigravity, if it is the zero value.
+type sink struct {
+	captured *cell
+	stream   string
+}
+
+// output is one text that was printed.
+type output struct {
+	text      *thing // nil before the first
+	at        site
+	before    value
+	delivered bool // some path goes on from it to status 0
+}
+
+func (m *machine) evalStream(n *neutral.Node) value {
+	name := map[neutral.Op]string{neutral.Stdin: stdin, neutral.Stdout: stdout, neutral.Stderr: stderr}[n.Op]
+	return value{{kind: kindStream, text: name, at: m.siteOf(n)}}
+}
+
+func (m *machine) read(stream *thing) value {
+	switch {
+	case stream.kind == kindStream && stream.text == transcript:
+		return value{{kind: kindField, origin: origin{in: model.InTranscript, encoded: true}}}
+	case stream.kind != kindStream || stream.text != stdin:
+		return unknown
+	}
+	input := m.stdin.value
+	if len(input) == 1 && input[0].kind == kindStream && (input[0].text == replaced || input[0].scope != m.environment || m.inShell()) {
+		m.noteLostInput(stream.at, input[0])
+	}
+	if input.has(kindStream) { // go on as if it were fixed, to find what else is wrong
+		input = join(input.without(kindStream), wholePayload)
+	}
+	if m.stdin == m.payloadInput && len(m.stdin.value.without(kindStream)) > 0 {
+		m.set(m.stdin, value{{kind: kindStream, text: usedUp, at: stream.at, scope: m.environment}})
+	}
+	m.trace.ReadsInput = m.trace.ReadsInput || slices.ContainsFunc(input, (*thing).isWhole)
+	return input
+}
+
+var wholePayload = value{{kind: kindField, origin: origin{in: model.InPayload, encoded: true}}}
+
+func (m *machine) evalFeed(n *neutral.Node) value {
+	input := m.eval(n.Kid(0)).each(func(t *thing) value {
+		if t.kind == kindStream {
+			return m.read(t)
+		}
+		return value{t}
+	})
+	outer := m.frame
+	m.stdin = &cell{input}
+	return m.within(outer, n.Kid(1))
+}
+
+func (m *machine) evalRedirect(n *neutral.Node) value {
+	to, outer := m.eval(n.Kid(0)), m.frame
+	switch {
+	case len(to) == 1 && to[0].text == stdout:
+	case n.Kid(1) == nil:
+		m.set(m.muted, yes)
+	case len(to) == 1 && to[0].kind == kindStream:
+		m.stdout = sink{stream: to[0].text}
+	default:
+		m.stdout = sink{stream: someFile}
+	}
+	return m.within(outer, n.Kid(1))
+}
+
+// evalCapture gives the text without its last newlines, as a shell does.
+func (m *machine) evalCapture(n *neutral.Node) value {
+	outer, captured := m.frame, m.newCell(value{plain("")})
+	m.stdout, m.yieldTo = sink{captured: captured}, nil
+	m.within(outer, n.Kid(0))
+	return captured.value.each(func(t *thing) value {
+		if trimmed := strings.TrimRight(t.text, "\n"); t.kind == kindText && trimmed != t.text {
+			t = t.cut(text.Span{End: len(trimmed)})
+		}
+		return value{t}
+	})
+}
+
+func (m *machine) evalWrite(n *neutral.Node) value {
+	to, v := m.eval(n.Kid(0)), m.eval(n.Kid(1))
+	switch {
+	case m.ended:
+	case len(to) == 1 && to[0].kind == kindStream && to[0].text == stdout:
+		m.write(v, m.siteOf(n))
+	case len(to) == 1 && to[0].kind == kindStream && to[0].text == stderr:
+		m.set(m.said, v)
+	default:
+		m.lose([]value{v.where((*thing).isWhole)})
+		if !to.has(kindStream) || slices.ContainsFunc(to, func(t *thing) bool { return t.text == stdout }) {
+			m.write(unknown, m.siteOf(n)) // it may be standard output
+		}
+	}
+	return yes
+}
+
+// write prints to wherever standard output goes.
+func (m *machine) write(v value, at site) {
+	switch {
+	case m.stdout.captured != nil:
+		m.set(m.stdout.captured, m.pairs(m.stdout.captured.value, v, func(a, b *thing) value { return m.concat(value{a}, value{b}) }))
+	case m.stdout.stream == stderr:
+		m.set(m.said, v)
+	case m.stdout.stream == nowhere:
+	case m.stdout.stream != "":
+		m.lose([]value{v.where((*thing).isWhole)})
+	case slices.Contains(m.muted.value, yes[0]):
+		m.print(unknown, at)
+	default:
+		m.set(m.said, v)
+		m.print(v, at)
+	}
+}
+
+// print adds to what Antigravity gets. A reply that comes in pieces is kept until it is whole.
+func (m *machine) print(v value, at site) {
+	var pending, printed value
+	for _, t := range m.product([]value{m.pending.value, v}) {
+		if isUnfinished(t.text) {
+			pending = join(pending, value{t})
+			continue
+		}
+		if pending = join(pending, nothing); strings.TrimSpace(t.text) == "" {
+			printed = join(printed, m.printed.value)
+			continue
+		}
+		o := &output{text: t, at: at, before: m.printed.value}
+		m.outputs, printed = append(m.outputs, o), join(printed, value{{kind: kindOutput, output: o}})
+	}
+	if len(pending) > 1 { // some paths are in the midst of a reply, so what comes next cannot be told
+		pending = value{plain(hole)}
+	}
+	if m.set(m.pending, pending); len(printed) > 0 {
+		m.set(m.printed, printed)
+	}
+}
+
+var nothing = value{plain("")}
+
+// deliver notes that these outputs, and all before them, reach Antigravity with status 0.
+func (m *machine) deliver(printed value) {
+	for printed = slices.Clone(printed); len(printed) > 0; {
+		o := printed[len(printed)-1].output
+		if printed = printed[:len(printed)-1]; !o.delivered {
+			o.delivered, printed = true, append(printed, o.before...)
+		}
+	}
+}
+
+// unknownFailure is the status of an error that nothing catches.
+var unknownFailure = value{{kind: kindNumber, text: "1"}}
+
+// asStatus turns a value into exit statuses, each of which remembers what was printed before it.
+func (m *machine) asStatus(v value, at site) value {
+	return v.each(func(t *thing) value {
+		status := &thing{kind: kindNumber, text: "0", at: at, printed: m.printed.value, said: m.said.value}
+		_, notNumber := strconv.Atoi(t.text)
+		switch {
+		case t.printed != nil || t == unknownFailure[0]:
+			return value{t}
+		case t.kind == kindNull:
+		case t.isKnown() && notNumber == nil:
+			status.text = t.text
+		case t.kind == kindText && !m.inShell(): // Python prints it, and fails
+			status.text, status.said = "1", value{t}
+		default:
+			return unknown
+		}
+		return value{status}
+	})
+}
+
+func (m *machine) evalExit(n *neutral.Node) value {
+	status := m.asStatus(m.eval(n.Kid(0)), m.siteOf(n))
+	if n.Text == neutral.AtEnd {
+		m.set(m.status, status)
+		return null
+	} else if n.Kid(0) == nil {
+		status = m.status.value
+	}
+	return m.exit(status)
+}
+
+func isFailure(t *thing) bool { return t.kind == kindNumber && t.text != "0" }
+
+// exit ends the process or the subshell. What was printed only on the way to a failure is dropped, as Antigravity drops it.
+func (m *machine) exit(status value) value {
+	if m.ended {
+		return nil
+	}
+	var failing, passing value
+	for _, t := range status {
+		if isFailure(t) {
+			failing = join(failing, t.printed)
+			m.noteExit(t)
+		} else {
+			passing = join(passing, t.printed)
+		}
+	}
+	left := m.printed.value.where(func(t *thing) bool { return !slices.Contains(failing, t) || slices.Contains(passing, t) })
+	if len(left) == 0 || len(status.where(isFailure)) == len(status) {
+		left = failed
+	}
+	m.set(m.printed, left)
+	return m.jump(m.exitTo, status)
+}
+
+// failed stands for the output of a path that has failed, which counts as neither a reply nor silence.
+var failed = value{{kind: kindOutput, output: &output{delivered: true}}}

@@ -1,0 +1,290 @@
+package shell
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+)
+
+// command is what is left of a command's words, once any launcher before them is dropped.
+type command struct {
+	words []string
+	first int // the index of words[0] among all the words
+}
+
+// meaningOf says what a command does, in the neutral form.
+func meaningOf(words []string) *node { return command{words: words}.meaning() }
+
+func (c command) from(i int) command {
+	i = min(i, len(c.words))
+	return command{c.words[i:], c.first + i}
+}
+
+// text returns word i, or "".
+func (c command) text(i int) string {
+	if i >= len(c.words) {
+		return ""
+	}
+	return c.words[i]
+}
+
+// word returns the value of word i, which knows where it was written.
+func (c command) word(i int) *node {
+	return op(neutral.Get, neutral.Var(neutral.Words), integer(c.first+i))
+}
+
+// cut returns part of word i.
+func (c command) cut(i, start, end int) *node {
+	return op(neutral.Slice, c.word(i), integer(start), integer(end))
+}
+
+// list returns the values of all the words.
+func (c command) list() *node { return op(neutral.Slice, neutral.Var(neutral.Words), integer(c.first)) }
+
+// operands returns the indexes of the words after the first that are neither options nor the values of those in valued.
+func (c command) operands(valued string) (indexes []int) {
+	for i := 1; i < len(c.words); i++ {
+		if has(valued, c.words[i]) {
+			i++
+		} else if !strings.HasPrefix(c.words[i], "-") {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// hasFlag reports whether a one-letter option is given, alone or among others.
+func (c command) hasFlag(letter string) bool {
+	return slices.ContainsFunc(c.words[1:], func(w string) bool {
+		return len(w) > 1 && w[0] == '-' && w[1] != '-' && !strings.Contains(w, " ") && strings.Contains(w, letter)
+	})
+}
+
+func printed(parts ...*node) *node {
+	return op(neutral.Write, op(neutral.Stdout), op(neutral.Concat, parts...))
+}
+
+func printedLine(n *node) *node { return printed(n, neutral.Str("\n")) }
+
+func (c command) meaning() *node {
+	if len(c.words) == 0 {
+		return truth(true)
+	}
+	name := programName(&word{text: c.words[0]})
+	for _, meaningAs := range []func(string) *node{c.control, c.builtin, c.filter, c.launcher, c.interpreter} {
+		if n := meaningAs(name); n != nil {
+			return n
+		}
+	}
+	return c.other(name)
+}
+
+// control returns nil for a command that does not change where the script goes next, nor its variables.
+func (c command) control(name string) *node {
+	switch name {
+	case "true", ":", "false":
+		return truth(name != "false")
+	case "exit", "return":
+		status := neutral.New(neutral.Unknown)
+		if len(c.words) > 1 {
+			status = c.word(1)
+		}
+		return op(map[string]neutral.Op{"exit": neutral.Exit, "return": neutral.Return}[name], status)
+	case "break":
+		return op(neutral.Break)
+	case "continue":
+		return op(neutral.Continue)
+	case "exec":
+		return op(neutral.Exit, c.from(1).meaning())
+	case "shift":
+		count, _ := strconv.Atoi(cmp.Or(c.text(1), "1"))
+		return op(neutral.Assign, neutral.Var(neutral.Positional), op(neutral.Slice, neutral.Var(neutral.Positional), integer(max(count, 1))))
+	case "set":
+		return c.set()
+	case "source", ".":
+		return op(neutral.Include, c.word(1))
+	case "eval":
+		return neutral.With(neutral.Eval, neutral.Shell, op(neutral.Join, c.from(1).list(), neutral.Str(" ")))
+	case "read", "mapfile", "readarray", "getopts", "unset":
+		return c.setVariables(name)
+	}
+	return nil
+}
+
+func (c command) set() *node {
+	switch {
+	case c.text(1) == "--":
+		return op(neutral.Assign, neutral.Var(neutral.Positional), op(neutral.Unknown))
+	case c.hasFlag("e") || slices.Contains(c.words, "errexit"): // any command may now end the script
+		return neutral.Maybe(op(neutral.Throw))
+	}
+	return truth(true)
+}
+
+func (c command) setVariables(name string) *node {
+	names, value := c.operands("-d -t -n -N -p -u"), op(neutral.Unknown)
+	all := op(neutral.Block)
+	switch {
+	case name == "unset":
+		value = neutral.Str("")
+	case name == "read" && len(names) == 1 && slices.Contains(c.words, "-d"):
+		value = op(neutral.Read, op(neutral.Stdin))
+	case name == "read" && len(names) == 1 && !c.hasFlag("a"):
+		value = op(neutral.Get, op(neutral.Split, op(neutral.Read, op(neutral.Stdin)), neutral.Str("\n")), integer(0))
+	case name != "getopts":
+		all.Kids = append(all.Kids, op(neutral.Unknown, op(neutral.Stdin)))
+	}
+	for _, i := range names {
+		all.Kids = append(all.Kids, op(neutral.Assign, neutral.Var(c.words[i]), value))
+	}
+	all.Kids = append(all.Kids, op(neutral.Unknown))
+	return all
+}
+
+// usualPrograms are taken to be installed, so what a script does without them is not followed.
+const usualPrograms = "jq python3 node git bash sh cat grep sed"
+
+func (c command) builtin(name string) *node {
+	last := c.word(len(c.words) - 1)
+	switch name {
+	case "echo":
+		return c.echo()
+	case "printf":
+		return c.printf()
+	case "cd", "pushd", "popd":
+		if len(c.words) == 1 || c.text(1) == "-" {
+			last = op(neutral.Unknown)
+		}
+		return op(neutral.Chdir, last)
+	case "pwd":
+		return printedLine(op(neutral.Cwd))
+	case "dirname":
+		return printedLine(op(neutral.Dirname, last))
+	case "basename":
+		if len(c.operands("")) == 1 {
+			return printedLine(op(neutral.Basename, last))
+		}
+	case "realpath", "readlink":
+		return printedLine(op(neutral.Absolute, last))
+	case "command", "which", "type", "hash":
+		if name != "command" || c.hasFlag("v") {
+			return c.lookUp(last)
+		}
+	case "mkdir", "touch":
+		return c.opens(neutral.Writing, c.operands("-m"))
+	case "trap", "shopt", "umask", "sleep", "wait", "disown", "export", "local", "chmod", "kill":
+		return truth(true)
+	}
+	return nil
+}
+
+func (c command) lookUp(program *node) *node {
+	if has(usualPrograms, c.words[len(c.words)-1]) {
+		return op(neutral.Block, printedLine(op(neutral.Concat, neutral.Str(neutral.Hole+"/"), program)), truth(true))
+	}
+	return op(neutral.Block, printedLine(op(neutral.Unknown)), op(neutral.Unknown))
+}
+
+func (c command) opens(how string, indexes []int) *node {
+	all := op(neutral.Block)
+	for _, i := range indexes {
+		all.Kids = append(all.Kids, neutral.With(neutral.Open, how, c.word(i)))
+	}
+	all.Kids = append(all.Kids, op(neutral.Unknown))
+	return all
+}
+
+func (c command) echo() *node {
+	var parts []*node
+	end, escapes, i := "\n", false, 1
+	for ; has("-n -e -ne -en -E", c.text(i)); i++ {
+		if escapes = escapes || strings.Contains(c.words[i], "e"); strings.Contains(c.words[i], "n") {
+			end = ""
+		}
+	}
+	for first := i; i < len(c.words); i++ {
+		if i > first {
+			parts = append(parts, neutral.Str(" "))
+		}
+		if escapes {
+			parts = append(parts, c.format(i, nil)...)
+		} else {
+			parts = append(parts, c.word(i))
+		}
+	}
+	return printed(append(parts, neutral.Str(end))...)
+}
+
+func (c command) printf() *node {
+	switch c.text(1) {
+	case "--":
+		return c.from(1).printf()
+	case "-v":
+		return op(neutral.Assign, neutral.Var(c.text(2)), op(neutral.Capture, c.from(2).printf()))
+	}
+	next := 2
+	take := func() *node {
+		if next++; next > len(c.words) {
+			return neutral.Str("")
+		}
+		return c.word(next - 1)
+	}
+	parts := c.format(1, take)
+	for next > 2 && next < len(c.words) { // the format is used again while arguments are left
+		parts = append(parts, c.format(1, take)...)
+	}
+	return printed(parts...)
+}
+
+var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|%[-+ #0-9.]*[a-zA-Z%]`) })
+
+// format returns the parts of word i, with its escapes decoded and, if take is set, an argument for each %s.
+func (c command) format(i int, take func() *node) (parts []*node) {
+	s, done := c.text(i), 0
+	for _, at := range directive().FindAllStringIndex(s, mostDirectives) {
+		var part *node
+		switch found := s[at[0]:at[1]]; {
+		case found[0] == '\\':
+			part = neutral.Str(cmp.Or(map[string]string{`\n`: "\n", `\t`: "\t", `\r`: "\r", `\\`: `\`}[found], neutral.Hole))
+		case take == nil:
+			continue
+		case found == "%%":
+			part = neutral.Str("%")
+		case found == "%s":
+			part = take()
+		default:
+			part = op(neutral.Alter, take())
+		}
+		parts, done = append(parts, c.cut(i, done, at[0]), part), at[1]
+	}
+	if done == 0 {
+		return []*node{c.word(i)}
+	}
+	return append(parts, c.cut(i, done, len(s)))
+}
+
+const mostDirectives = 64
+
+// quietPrograms neither read standard input nor print anything of note.
+const quietPrograms = "rm rmdir cp mv ln notify-send osascript afplay paplay say logger"
+
+// other is a program of which nothing is known, or a script that is run by its path.
+func (c command) other(name string) *node {
+	switch first := c.words[0]; {
+	case has(".cmd .bat", path.Ext(name)) && hasScriptExtension(c.text(1)): // a wrapper for Windows
+		return op(neutral.Start, c.word(1), c.from(2).list())
+	case hasScriptExtension(first) || strings.Contains(first, "/") && !strings.Contains(first, "bin/"):
+		return op(neutral.Start, c.word(0), c.from(1).list())
+	case has(quietPrograms, name):
+		return op(neutral.Feed, neutral.Str(""), op(neutral.Run, c.list()))
+	case has("git date ls find stat uname mktemp whoami id test", name):
+		return op(neutral.Feed, neutral.Str(""), neutral.With(neutral.Run, neutral.Inherit, c.list()))
+	}
+	return neutral.With(neutral.Run, neutral.Inherit, c.list())
+}

@@ -1,0 +1,63 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+)
+
+// MergeSeenTwice gives one finding for a fault that was both read in a script and shown by a probe: the probe's,
+// with the script's line as a related place. An editor does without this, so that the line keeps its mark.
+func MergeSeenTwice(results []*Result) []*Result {
+	merged := slices.Clone(results)
+	edit := func(i int) *Result {
+		if merged[i] == results[i] {
+			own := *results[i]
+			own.Findings, merged[i] = slices.Clone(own.Findings), &own
+		}
+		return merged[i]
+	}
+	for i, r := range results {
+		for _, read := range r.Findings {
+			if file, index := probedToo(merged, &read); file >= 0 {
+				absorb(&edit(file).Findings[index], &read, r)
+				script := edit(i)
+				script.Findings = slices.DeleteFunc(script.Findings, func(f lint.Finding) bool { return f.Probed == read.Probed })
+			}
+		}
+	}
+	return merged
+}
+
+// probedToo returns the indexes of the file and the finding in which a probe shows the same fault, or -1.
+func probedToo(results []*Result, read *lint.Finding) (file, index int) {
+	want := read.Probed
+	if want == nil {
+		return -1, -1
+	}
+	if file = slices.IndexFunc(results, func(r *Result) bool { return r.File.Path == want.Path }); file >= 0 {
+		index = slices.IndexFunc(results[file].Findings, func(f lint.Finding) bool {
+			return f.Rule == want.Rule && want.Command.Covers(f.Span) && f.Severity >= read.Severity && strings.Contains(f.Message, want.Words)
+		})
+	}
+	if file < 0 || index < 0 {
+		return -1, -1
+	}
+	return file, index
+}
+
+func absorb(probed, read *lint.Finding, script *Result) {
+	lines := text.NewLines(script.File.Text)
+	probed.Related = append(slices.Clip(probed.Related), lint.Related{
+		Path: script.File.Path, Span: read.Span, Message: read.Message,
+		From: lines.Position(read.Span.Start, text.CodePoints), To: lines.Position(read.Span.End, text.CodePoints),
+	})
+	// Reading may name a field or a word that the probe does not.
+	_, quoted, _ := strings.Cut(read.Help, `"`)
+	if word, _, _ := strings.Cut(quoted, `"`); !strings.Contains(probed.Help, word) {
+		advice, commands, _ := strings.Cut(probed.Help, "\n")
+		probed.Help = strings.TrimSuffix(advice+"; "+read.Help+"\n"+commands, "\n")
+	}
+}

@@ -1,0 +1,228 @@
+package script
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+func lastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func checkFields(t *traced) {
+	for _, read := range t.Fields {
+		if !read.Mistaken || read.Suggestion == "executionNum" && t.loops() || t.isOldArgument(read) || t.servesAnother(read) {
+			continue
+		}
+		sought, sent := t.whole(read)
+		f := lint.Finding{Message: "the script reads " + text.Quote(sought) + ", which Antigravity does not send, so it is always empty"}
+		switch {
+		case sent == "":
+			f.Help = "a PostToolUse hook does not get the tool's output: test \"error\", or read the file at \"transcriptPath\""
+		case !t.isSent(sent):
+			f.Message = "the script reads " + text.Quote(sought) + ", which a " + t.Event.Name + " hook does not get, so it is always empty"
+			f.Help = text.Quote(sent) + " is sent only " + t.whenSent(sent)
+		default:
+			f.Help = "read " + text.Quote(sent) + t.alsoRead(read, sent)
+			if f.Fixes = t.fixField(read, sent); strings.HasPrefix(sent, "toolCall") {
+				f.Probed = t.asBlind()
+			}
+		}
+		if parent, _, isArgument := strings.Cut(read.Suggestion, "args."); !isArgument || !t.reported[parent+"args"] {
+			t.report(read.Site, cmp.Or(read.Suggestion, "result"), f)
+		}
+	}
+}
+
+// servesAnother reports whether the same read finds its field when another handler runs the script.
+func (t *traced) servesAnother(read *model.FieldRead) bool {
+	return slices.ContainsFunc(t.others(), func(o *model.Trace) bool {
+		return slices.ContainsFunc(o.Fields, func(r *model.FieldRead) bool { return r.Site == read.Site && r.Sent }) ||
+			!t.isSent(read.Suggestion) && o.Event != t.Event
+	})
+}
+
+// whole returns the path that a read leads on to, and the path at which Antigravity sends that.
+func (t *traced) whole(read *model.FieldRead) (sought, sent string) {
+	sought = strings.TrimPrefix(read.Path, "*.")
+	if read.Suggestion != antigravity.ToolArgsField {
+		return sought, read.Suggestion
+	}
+	for _, inner := range t.Fields {
+		if key, ok := strings.CutPrefix(inner.Path, read.Path+"."); ok {
+			if names := t.argumentsFor(antigravity.RoleFor(key)); len(names) > 0 {
+				return inner.Path, read.Suggestion + "." + names[0]
+			}
+		}
+	}
+	return sought, read.Suggestion
+}
+
+// argumentsFor returns the names that the handler's tools give to an argument, the present tools' first.
+func (t *traced) argumentsFor(role antigravity.ArgRole) (names []string) {
+	for _, tool := range antigravity.Tools {
+		name := tool.Arg(role)
+		if role != 0 && name != "" && (len(t.Tools) == 0 || slices.Contains(t.Tools, tool.Name)) && (tool.Family != 0 || role != antigravity.PathArg) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// alsoRead completes the advice on a field.
+func (t *traced) alsoRead(read *model.FieldRead, sent string) string {
+	switch key := lastKey(sent); {
+	case sent == "executionNum":
+		return ", which is above 0 once a hook has sent the agent back"
+	case sent == antigravity.ToolNameField || sent == antigravity.ToolArgsField:
+		return `: the call is {"toolCall": {"name": "run_command", "args": {"CommandLine": "..."}}}`
+	case strings.HasPrefix(sent, antigravity.ToolArgsField) && key != read.Key():
+		if others := slices.DeleteFunc(t.argumentsFor(antigravity.RoleFor(key)), func(name string) bool { return name == key }); len(others) > 0 {
+			return ", and for other tools " + text.QuoteList(others, "or")
+		}
+	}
+	return ""
+}
+
+func (t *traced) isSent(path string) bool {
+	top, _, _ := strings.Cut(path, ".")
+	return slices.ContainsFunc(t.Event.Payload(t.pass.Target.Version), func(f antigravity.PayloadField) bool { return f.Name == top })
+}
+
+func (t *traced) whenSent(path string) string {
+	top, _, _ := strings.Cut(path, ".")
+	var events []string
+	for _, event := range antigravity.Events {
+		for _, field := range event.Payload(antigravity.Newest) {
+			if field.Name == top && event == t.Event {
+				return "from version " + field.Since.String()
+			} else if field.Name == top {
+				events = append(events, event.Name)
+			}
+		}
+	}
+	return "on " + text.List(events, "and")
+}
+
+// fixField renames a key. Where keys are written with dots, as in jq and JavaScript, it can also put a longer path.
+func (t *traced) fixField(read *model.FieldRead, sent string) []lint.Fix {
+	parent := strings.TrimSuffix(read.Path, read.Key())
+	rest, isBelow := strings.CutPrefix(read.Suggestion, parent)
+	isDotted := strings.HasSuffix(t.textBefore(read.Site), ".")
+	if !isBelow || strings.Contains(rest, ".") && !isDotted || !slices.Contains([]string{"conversationId", "transcriptPath", "hookEventName", "lastUserInput", "modelName"}, rest) &&
+		!strings.HasPrefix(read.Suggestion, "toolCall") && text.Fold(rest) != text.Fold(read.Key()) {
+		return nil
+	}
+	var edits []text.Edit
+	for _, r := range t.Fields {
+		key, isInner := strings.CutPrefix(r.Path, read.Path+".")
+		if names := t.argumentsFor(antigravity.RoleFor(key)); isInner && len(names) > 0 {
+			edits = append(edits, t.replace(r.Site, key, names[0])...)
+		} else if r.Path == read.Path && strings.HasSuffix(t.textBefore(r.Site), ".") == isDotted {
+			edits = append(edits, t.replace(r.Site, read.Key(), rest)...)
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	slices.SortFunc(edits, func(a, b text.Edit) int { return a.Span.Start - b.Span.Start })
+	// A script that another tool runs too would lose that tool's name, so only a typo is safe to fix.
+	isTypo := strings.EqualFold(rest, read.Key()) && parent == antigravity.ToolArgsField+"."
+	return []lint.Fix{{Title: "Change to " + text.Quote(sent), Safe: isTypo, Edits: slices.CompactFunc(edits, func(a, b text.Edit) bool { return a.Span == b.Span })}}
+}
+
+func (t *traced) textBefore(at model.Site) string {
+	if at.Path != t.pass.Path {
+		return ""
+	}
+	return t.pass.Text[:at.Span.Start]
+}
+
+// newName returns what the present file tools call an old one's argument, if the matcher lets such a tool through.
+func (t *traced) newName(old string) (name string, tools []string) {
+	for _, tool := range antigravity.Tools {
+		i := slices.IndexFunc(tool.Args, func(a antigravity.Arg) bool { return a.Name == old && a.Role != 0 })
+		if i < 0 || tool.Replaced != antigravity.NewFileTools || tool.Family == 0 {
+			continue
+		}
+		if next := successor(&tool); slices.Contains(t.Tools, next.Name) && !slices.Contains(tools, next.Name) {
+			name, tools = next.Arg(tool.Args[i].Role), append(tools, next.Name)
+		}
+	}
+	return name, tools
+}
+
+// successor returns the present file tool that does what an old one did.
+func successor(old *antigravity.Tool) *antigravity.Tool {
+	i := slices.IndexFunc(antigravity.Tools, func(t antigravity.Tool) bool { return t.Family == old.Family && t.Since == antigravity.NewFileTools })
+	return &antigravity.Tools[i]
+}
+
+func (t *traced) isOldArgument(read *model.FieldRead) bool {
+	name, _ := t.newName(read.Key())
+	return name != "" && read.Path == antigravity.ToolArgsField+"."+read.Key()
+}
+
+func checkOldNames(t *traced) {
+	if checkOldTools(t) {
+		return
+	}
+	for _, read := range t.Fields {
+		name, tools := t.newName(read.Key())
+		tools = slices.DeleteFunc(tools, func(tool string) bool { return t.testsToolNames() && !t.tests(tool) && t.testsAnyFileTool() })
+		if !t.isOldArgument(read) || read.Tested || len(tools) == 0 || t.Reads(antigravity.ToolArgsField+"."+name) || t.MayRead(name) || t.SearchesArguments {
+			continue
+		}
+		t.report(read.Site, "argument", lint.Finding{
+			Message: "the script reads " + text.Quote(read.Key()) + " and never " + text.Quote(name) + ", so it sees nothing of a call to " + text.List(tools, "or"),
+			Help:    "the default agent's file tools call this argument " + text.Quote(name) + "; read it first, and " + text.Quote(read.Key()) + " for the older tools",
+			Probed:  t.asBlind(),
+		})
+	}
+}
+
+// checkOldTools reports whether the script tests for an old file tool and not for the one that took its place.
+func checkOldTools(t *traced) (found bool) {
+	var first *model.ValueTest
+	var missed []string
+	for _, test := range t.Comparisons {
+		for _, name := range test.Matches {
+			old := antigravity.ToolNamed(name)
+			if test.Path != antigravity.ToolNameField || old == nil || old.Replaced != antigravity.NewFileTools || old.Family == 0 {
+				continue
+			}
+			if next := successor(old).Name; slices.Contains(t.Tools, next) && !t.tests(next) && !t.MayRead(next) && !slices.Contains(missed, next) {
+				first, missed = cmp.Or(first, test), append(missed, next)
+			}
+		}
+	}
+	if first == nil {
+		return false
+	}
+	help := "the default agent now calls " + text.List(missed, "and") + "; test for those too"
+	if !t.Reads(antigravity.ToolArgsField + ".Path") {
+		help += `, and read their "Path" where the older tools have "TargetFile" or "AbsolutePath"`
+	}
+	t.report(first.Site, "tool", lint.Finding{
+		Message: "the script tests for " + text.Quote(first.Value) + " and never for " + text.QuoteList(missed, "or") + ", so it misses those calls", Help: help,
+		Probed: t.asBlind(),
+	})
+	return true
+}
+
+// tests reports whether some comparison of the tool's name holds for this tool.
+func (t *traced) tests(tool string) bool {
+	return slices.ContainsFunc(t.Comparisons, func(c *model.ValueTest) bool {
+		return c.Path == antigravity.ToolNameField && slices.Contains(c.Matches, tool)
+	})
+}
+
+func (t *traced) testsToolNames() bool { return t.CanMatch(antigravity.ToolNameField) }
+
+func (t *traced) testsAnyFileTool() bool {
+	return slices.ContainsFunc(antigravity.ToolNames(antigravity.Reads, antigravity.Writes, antigravity.Edits), t.tests)
+}

@@ -1,0 +1,159 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
+
+const useWorkspacePaths = `take the workspace from the payload's "workspacePaths"`
+
+func checkFolders(t *traced) {
+	if t.Dir == "" {
+		return
+	}
+	var lost []*model.PathUse
+	for _, use := range t.Paths {
+		if use.Site.Path == t.pass.Path && !t.isInCommand(use.Site) && t.isMeantForRoot(use) {
+			lost = append(lost, use)
+		}
+	}
+	if len(lost) > 0 {
+		t.reportPaths(lost)
+	}
+	if !t.Shared || t.Reads("workspacePaths") || t.Reads("cwd") || t.MayRead("workspacePaths") {
+		return
+	}
+	for _, program := range t.Programs {
+		if program.InDir && usesRepository(program.Words) && !t.isInCommand(program.Site) {
+			t.report(program.Site, "git", lint.Finding{
+				Message: "git runs in the folder of hooks.json, so it does not look at the user's workspace",
+				Help:    useWorkspacePaths + ", and make it git's working directory",
+			})
+		}
+	}
+}
+
+func usesRepository(words []string) bool {
+	return len(words) > 1 && words[0] == "git" && slices.Contains(strings.Fields("status diff log add commit rev-parse branch ls-files stash show"), words[1])
+}
+
+// rootFiles are found at the root of a project, and never beside a hooks.json.
+const rootFiles = ".git package.json pyproject.toml go.mod Cargo.toml pubspec.yaml tsconfig.json Makefile AGENTS.md GEMINI.md"
+
+// isMeantForRoot reports whether a relative path makes sense from the workspace root, and none from the hook's folder.
+func (t *traced) isMeantForRoot(use *model.PathUse) bool {
+	top, _, isNested := strings.Cut(use.Path, "/")
+	exists := func(dir, path string) bool {
+		return t.pass.FS.Stat(filepath.Join(dir, filepath.FromSlash(path))).Exists()
+	}
+	switch {
+	case top == "." || top == ".." || strings.Contains(top, model.UnknownText) || exists(t.Dir, use.Path) || t.hasSecondTry(use):
+		return false
+	case slices.Contains(antigravity.RootNames, top):
+		return isNested && !exists(t.Dir, top)
+	case t.Shared:
+		return use.Access != model.Passed && slices.Contains(strings.Fields(rootFiles), top) && !t.Reads("workspacePaths") && !t.Reads("cwd")
+	case exists(filepath.Dir(t.Dir), use.Path):
+		return use.Access != model.Written || isNested
+	case use.Access == model.Passed || exists(t.Dir, top):
+		return false
+	case isNested && exists(filepath.Dir(t.Dir), top):
+		return true
+	}
+	// Nothing is there from either folder. What the script writes itself, it will find again.
+	return use.Access != model.Written && (isNested || slices.Contains(strings.Fields(rootFiles), top)) &&
+		!slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
+			return o.Access == model.Written && strings.HasPrefix(use.Path+"/", o.Path+"/")
+		})
+}
+
+// hasSecondTry reports whether the script also looks for a file somewhere else.
+func (t *traced) hasSecondTry(use *model.PathUse) bool {
+	return use.Rooted || t.Climbs && use.Access == model.Tested || slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
+		return o.Path != use.Path && (strings.HasSuffix(use.Path, "/"+o.Path) || o.Path == "../"+use.Path)
+	})
+}
+
+func (t *traced) reportPaths(lost []*model.PathUse) {
+	const mostNamed = 3
+	first := lost[0]
+	shown := func(use *model.PathUse) string { return strings.ReplaceAll(use.Path, model.UnknownText, "…") }
+	folder := "the plugin's folder"
+	if !t.Shared {
+		folder = text.Quote(shared.ShownPath(t.pass, t.Dir))
+	} else if t.pass.Scope == model.Global {
+		folder = "the folder of hooks.json"
+	}
+	f := lint.Finding{
+		Message: text.Quote(shown(first)) + " is a path from the workspace root, but the hook runs in " + folder + ", so it leads elsewhere",
+		Help:    useWorkspacePaths + " and make it the working directory, or start the path from the script's own folder",
+	}
+	var others []string
+	for _, use := range lost {
+		if use.Path != first.Path && len(others) < mostNamed && !slices.Contains(others, shown(use)) {
+			others = append(others, shown(use))
+		}
+	}
+	if len(others) > 0 {
+		f.Help += "; the same goes for " + text.QuoteList(others, "and")
+	} else if root := filepath.Dir(t.Dir); !t.Shared && root == t.pass.Workspace && len(lost) == 1 {
+		right, _ := filepath.Rel(t.Dir, filepath.Join(root, filepath.FromSlash(first.Path))) // both are absolute
+		f.Fixes = t.changeTo(first.Site, first.Path, filepath.ToSlash(right), false)
+	}
+	t.report(first.Site, "path", f)
+}
+
+func checkVariables(t *traced) {
+	for _, read := range t.Variables {
+		product, holds := antigravity.ForeignVariable(read.Name)
+		holds = cmp.Or(holds, antigravity.InventedVariable(read.Name))
+		fact := "Antigravity does not set " + text.Quote(read.Name)
+		if product != "" {
+			fact = "only " + product + " sets " + text.Quote(read.Name)
+		}
+		switch {
+		case !read.Unset || t.isInCommand(read.Site):
+		case read.InPath && holds == antigravity.WorkspaceFolder && !t.Reads("workspacePaths") && !t.Climbs && !t.MayRead("workspacePaths"):
+			t.report(read.Site, read.Name, lint.Finding{Message: fact + ", so a path built on it misses the workspace", Help: useWorkspacePaths})
+		case read.InPath && holds == antigravity.PluginFolder && !read.Defaulted:
+			t.report(read.Site, read.Name, lint.Finding{
+				Message: fact + ", so a path built on it misses the plugin", Help: "a plugin's hook runs in the plugin's folder: use a relative path",
+			})
+		case t.ReadsInput || !t.Event.Grouped:
+		case antigravity.IsInputVariable(read.Name):
+			t.report(read.Site, "input", lint.Finding{Message: fact + ", so the script sees nothing of the call", Help: readStdin})
+		case read.Name == "" && !read.Defaulted && t.Event == antigravity.PreToolUse && !t.Incomplete:
+			t.report(read.Site, "input", lint.Finding{
+				Message: "the command gives no such argument, so the script sees nothing of the call", Help: readStdin,
+			})
+		}
+	}
+}
+
+const readStdin = `the call comes as JSON on standard input (stdin): read "toolCall.name" and "toolCall.args", such as "CommandLine" or "Path"`
+
+func checkLostInput(t *traced) {
+	for _, lost := range t.LostInputs {
+		f := lint.Finding{
+			Message: "an earlier command has read all of standard input, so this one gets no payload",
+			Help:    `stdin can be read only once: keep it with payload=$(cat), and pipe "$payload" to each command`,
+		}
+		if lost.HereDoc {
+			f.Message = "this program comes from a here-document on standard input, so the payload never reaches it"
+			f.Help = `keep the payload first, as in export PAYLOAD="$(cat)", and read that variable; or move the program to a file`
+		}
+		if lost.TakenBy.Path == t.pass.Path && lost.TakenBy != lost.Site {
+			f.Related = []lint.Related{{Span: lost.TakenBy.Span, Message: "standard input is taken here"}}
+		}
+		t.report(lost.Site, fmt.Sprint(lost.TakenBy), f)
+	}
+}

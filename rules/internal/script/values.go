@@ -1,0 +1,166 @@
+package script
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
+)
+
+func checkValues(t *traced) {
+	for _, test := range t.Comparisons {
+		if test.In != model.InPayload || !test.Closed || len(test.Matches) > 0 || t.matchesElsewhere(test) {
+			continue
+		}
+		switch test.Path {
+		case antigravity.ToolNameField:
+			checkToolName(t, test)
+		case "terminationReason":
+			checkReason(t, test)
+		case "hookEventName":
+			if foreign := antigravity.ForeignEventNamed(test.Value); foreign != nil && foreign.Ours == t.Event && !t.CanMatch(test.Path) && !t.MayRead(t.Event.Name) {
+				t.reportValue(test, "the event "+text.Quote(test.Value)+" is "+foreign.Product+"'s", []string{t.Event.Name}, false)
+			}
+		}
+	}
+}
+
+// matchesElsewhere reports whether the same comparison can hold when another handler runs the script.
+func (t *traced) matchesElsewhere(test *model.ValueTest) bool {
+	return slices.ContainsFunc(t.others(), func(o *model.Trace) bool {
+		return slices.ContainsFunc(o.Comparisons, func(c *model.ValueTest) bool { return c.Site == test.Site && len(c.Matches) > 0 })
+	})
+}
+
+func (t *traced) reportValue(test *model.ValueTest, fact string, right []string, isTypo bool) {
+	f := lint.Finding{Message: fact + ", so this test never holds", Help: "test for " + text.QuoteList(right, "and")}
+	if test.Path == antigravity.ToolNameField {
+		f.Probed = t.asBlind()
+	}
+	if len(right) == 1 {
+		f.Fixes = t.changeTo(test.Site, test.Value, right[0], isTypo)
+	}
+	t.report(test.Site, right[0], f)
+}
+
+func checkToolName(t *traced, test *model.ValueTest) {
+	word, foreign := foreignToolIn(test)
+	isAlone := !t.testsToolNames() && !slices.ContainsFunc(t.Tools, t.MayRead)
+	nearest, isSure := text.Nearest(test.Value, t.Tools)
+	switch {
+	case foreign != nil:
+		ours := slices.DeleteFunc(slices.Clone(foreign.Ours), func(name string) bool { return !slices.Contains(t.Tools, name) })
+		// A script that knows some of Antigravity's names serves several tools, and may leave a minor one out.
+		isMajor := len(ours) > 0 && antigravity.ToolNamed(ours[0]) != nil && (ours[0] == "run_command" || antigravity.ToolNamed(ours[0]).ChangesFiles())
+		if len(ours) > 0 && !slices.ContainsFunc(ours, t.tests) && (isAlone || isMajor && !slices.ContainsFunc(ours, t.MayRead) && !t.testsAnyFileTool()) {
+			t.reportValue(test, text.Quote(word)+" is "+foreign.Product+"'s tool and not Antigravity's", ours, false)
+		}
+	case test.How != model.Equals:
+	case antigravity.ToolNamed(test.Value) != nil:
+		if isAlone && len(t.Tools) > 0 && t.isOnlyTest(test) {
+			t.report(test.Site, "matcher", lint.Finding{
+				Message: "the handler's matcher never lets " + text.Quote(test.Value) + " through, so this test never holds",
+				Help:    "add it to the matcher, or test for " + text.QuoteList(t.Tools[:min(len(t.Tools), 4)], "or"),
+			})
+		}
+	case nearest != "" && !t.tests(nearest):
+		t.reportValue(test, "Antigravity has no tool "+text.Quote(test.Value), []string{nearest}, isSure)
+	case isAlone && len(t.Tools) > 0:
+		t.report(test.Site, "unknown tool", lint.Finding{
+			Message: "Antigravity has no tool " + text.Quote(test.Value) + ", so this test never holds",
+			Help:    "test for the tool's own name, such as " + text.QuoteList(usualTools(t.Tools), "or"),
+		})
+	}
+}
+
+// isOnlyTest reports whether a script tests the tool's name in one place only, so that all its work hangs on that.
+func (t *traced) isOnlyTest(test *model.ValueTest) bool {
+	return !slices.ContainsFunc(t.Comparisons, func(c *model.ValueTest) bool { return c.Path == test.Path && c.At != test.At })
+}
+
+func usualTools(tools []string) []string {
+	usual := slices.DeleteFunc([]string{"run_command", "write_file", "edit_file", "read_file"}, func(name string) bool { return !slices.Contains(tools, name) })
+	if len(usual) == 0 {
+		return tools[:1]
+	}
+	return usual
+}
+
+// foreignToolIn returns another product's tool that a value or a pattern names.
+func foreignToolIn(test *model.ValueTest) (string, *antigravity.ForeignTool) {
+	for word := range strings.FieldsFuncSeq(test.Value, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
+		if tool := antigravity.ForeignToolNamed(word); tool != nil {
+			return word, tool
+		}
+		for i, tool := range antigravity.ForeignTools {
+			if strings.EqualFold(tool.Name, word) {
+				return word, &antigravity.ForeignTools[i]
+			}
+		}
+	}
+	return "", nil
+}
+
+func checkReason(t *traced, test *model.ValueTest) {
+	right := antigravity.ReasonFor(test.Value)
+	isTested := slices.ContainsFunc(t.Comparisons, func(c *model.ValueTest) bool { return c.Path == test.Path && slices.Contains(c.Matches, right) })
+	if right != "" && !isTested && !t.MayRead(right) && (right == antigravity.TerminationReasons[0] || !t.CanMatch(test.Path)) {
+		t.reportValue(test, "Antigravity never sends the terminationReason "+text.Quote(test.Value), []string{right}, false)
+	}
+}
+
+func checkWholePayload(t *traced) {
+	if !t.Event.Grouped || t.Reads(antigravity.ToolArgsField) {
+		return
+	}
+	for _, test := range t.Comparisons {
+		if test.In == model.InPayload && test.Path == "" && antigravity.ToolNamed(test.Value) == nil {
+			names := slices.Concat(t.argumentsFor(antigravity.CommandArg), t.argumentsFor(antigravity.PathArg), []string{"CommandLine"})
+			t.report(test.At, "whole", lint.Finding{
+				Message: "the script searches the whole payload for " + text.Quote(test.Value) + ", so the user's prompt can match too",
+				Help:    "the payload also holds lastUserInput and paths, and its text is escaped: search only " + text.Quote(antigravity.ToolArgsField+"."+names[0]),
+			})
+		}
+	}
+}
+
+var stepType = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:type|role)\\?"[^"]{1,20}"(\w+)`) })
+
+func checkTranscripts(t *traced) {
+	if slices.ContainsFunc(t.Strings, func(s string) bool {
+		return slices.ContainsFunc(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }), antigravity.IsStepWord)
+	}) {
+		return
+	}
+	const shape = `a step has "type", such as "USER_INPUT" or "PLANNER_RESPONSE", with "content" and "tool_calls" beside it`
+	for _, test := range t.Comparisons {
+		word := test.Value
+		if found := stepType().FindStringSubmatch(word); found != nil {
+			word = found[1]
+		} else if key := lastKey(test.Path); key != "type" && key != "role" {
+			continue
+		}
+		if right := antigravity.StepTypeFor(word); test.In == model.InTranscript && right != "" {
+			f := lint.Finding{Message: "no step of Antigravity's transcript is marked " + text.Quote(word) + ", so this test never holds", Help: shape}
+			if test.Path == "type" && word != "tool_use" {
+				f.Fixes = t.changeTo(test.Site, word, right, false)
+			}
+			t.report(test.Site, "shape", f)
+		}
+	}
+	for _, read := range t.Fields {
+		if read.In == model.InTranscript && antigravity.IsForeignStepField(read.Path) && !t.readsStepContent() {
+			t.report(read.Site, "shape", lint.Finding{Message: "no step of Antigravity's transcript has " + text.Quote(read.Path) + ", so it is always empty", Help: shape})
+		}
+	}
+}
+
+func (t *traced) readsStepContent() bool {
+	return slices.ContainsFunc(t.Fields, func(r *model.FieldRead) bool { return r.In == model.InTranscript && r.Path == "content" })
+}
