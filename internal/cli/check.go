@@ -37,21 +37,21 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Check files and folders (the default command)",
 		Long: "Check the Antigravity customization files in each PATH, or in the current folder.\n" +
 			"Without --run-hooks, none of the workspace's programs is started.\n\n" +
-			"Exit status: 0 nothing at or above --fail-on, 1 findings, 2 the run failed, 3 no sandbox for --run-hooks.",
+			"Exit status: 0 no finding as severe as --fail-on, 1 there is one, 2 the run failed, 3 no sandbox for --run-hooks.",
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), &f, args) },
 	}
 	f.register(cmd)
 	f.registerGlobal(cmd)
 	formatFlag(cmd, &f.format, "json", "sarif", "github")
-	choiceFlag(cmd, false, &f.failOn, "fail-on", "lowest severity that exits 1 (default error)", "", "error", "warning", "note")
+	choiceFlag(cmd, false, &f.failOn, "fail-on", "least severe finding that makes the exit status 1 (default error)", "", "error", "warning", "note")
 	flags := cmd.Flags()
-	flags.BoolVar(&f.fix, "fix", false, "apply the safe fixes")
+	flags.BoolVar(&f.fix, "fix", false, "apply the fixes that need no review")
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, include the fixes that need review")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a diff and change nothing")
 	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the file at `PATH`")
 	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`, instead of the settings' baseline")
-	flags.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept today's findings by recording them in `FILE`")
 	flags.StringSliceVar(&f.only, "rule", nil, "report and fix only the rule `NAME`; may be repeated")
 	flags.BoolVar(&f.statistics, "statistics", false, "count the findings of each rule instead of listing them")
 	_ = cmd.RegisterFlagCompletionFunc("rule", cobra.FixedCompletions(ruleNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists

@@ -49,9 +49,9 @@ func (a *app) hookCommand() *cobra.Command {
 	var flags loadFlags
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Act as a Stop hook that sends the agent back to mend errors",
-		Long: "Read Antigravity's Stop payload from standard input and check its workspaces. If they have errors, answer\n" +
-			"\"continue\" with a list of them, once a turn. Whatever goes wrong, the agent is allowed to stop.\n" +
+		Short: "Act as a Stop hook that sends the agent back to fix errors",
+		Long: "For Antigravity to run when the agent stops. Checks the agent's workspaces and, if they have errors, sends it\n" +
+			"back with a list of them, at most once a turn. Whatever goes wrong, the agent is allowed to stop.\n" +
 			"None of the workspace's programs is started.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -163,6 +163,6 @@ func instructionForAgent(lines []string) string {
 		shown += "\n... and " + text.Number(more) + " more"
 	}
 	return "aglint found " + text.Count(len(lines), "error") + " in Antigravity customization files:\n\n" + shown + "\n\n" +
-		"Mend those in files that you wrote or changed, and run `aglint check` to confirm. Tell the user of any that remain. " +
+		"Fix those in files that you wrote or changed, and run `aglint check` to confirm. Tell the user of any that remain. " +
 		"`aglint explain RULE` describes a rule."
 }

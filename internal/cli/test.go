@@ -30,8 +30,8 @@ func (a *app) testCommand() *cobra.Command {
 		Use:   "test [flags] [PATH...]",
 		Short: "Run the cases in *.agtest.yaml files",
 		Long: "Run the cases in each *.agtest.yaml file at or below PATH, or the current folder.\n" +
-			"Hooks and commands run in a sandbox, on a throw-away view of the workspace.\n\n" +
-			"Exit status: 0 every case passed, 1 a case failed, 2 a bad case file or no case, 3 a case is blocked.",
+			"Hooks and commands run in a sandbox, so they cannot change your files.\n\n" +
+			"Exit status: 0 every case passed, 1 a case failed, 2 a bad case file or no case, 3 a case could not be tried here.",
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), &f, args) },
 	}
@@ -41,8 +41,8 @@ func (a *app) testCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.run, "run", "", "run only the cases whose name matches the regular expression `PATTERN`")
 	flags.BoolVar(&f.coverage, "coverage", false, "also say which handlers the cases reach, and with which decisions")
-	flags.BoolVar(&f.update, "update", false, "write the golden files that are missing or differ")
-	flags.StringVar(&f.transcript, "transcript", "", "put the transcript cases to `FILE`, or to the \"latest\" run")
+	flags.BoolVar(&f.update, "update", false, "save the present output as the expected one (the golden file), where it is missing or differs")
+	flags.StringVar(&f.transcript, "transcript", "", "check the transcript cases against the log in `FILE`; \"latest\" is your newest run")
 	return cmd
 }
 

@@ -22,7 +22,7 @@ func (a *app) watchCommand() *cobra.Command {
 		Use:   "watch [flags] [PATH...]",
 		Short: "Check again on each save, and run the hooks that it touches",
 		Long: "Check each PATH, or the current folder, and again whenever a file in it changes. After a change to\n" +
-			"hooks.json, a case file or a hook's script, run the probes and hook cases that it touches, in the sandbox.\n" +
+			"hooks.json, a case file or a hook's script, run the affected hooks and their cases in the sandbox.\n" +
 			"Ctrl-C stops, with exit status 0.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := interruptible(cmd.Context())

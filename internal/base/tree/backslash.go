@@ -52,7 +52,7 @@ func DoubleBackslashes(src string, content text.Span) *Repair {
 		if written[i] != '\\' {
 			continue
 		}
-		if _, isEscape := unicodeEscape(written[i:]); !isEscape && strings.IndexAny(written[i+1:min(i+2, len(written))], escapes) < 0 {
+		if _, isEscape := unicodeEscape(written[i:]); !isEscape && !strings.ContainsAny(written[i+1:min(i+2, len(written))], escapes) {
 			repair.Edits = append(repair.Edits, text.Insert(content.Start+i, `\`))
 		}
 		i++

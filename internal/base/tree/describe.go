@@ -90,7 +90,7 @@ func (s *Schema) Expected() string {
 func (p SchemaError) found() string {
 	switch n := p.Node; {
 	case n.Kind == Number && p.Schema.Integer && !strings.ContainsAny(n.Text, ".eE"):
-		return "one beyond 32 bits"
+		return "one over 32 bits"
 	case n.Kind == Number && p.Schema.Integer, n.Kind == Bool:
 		return text.Shorten(n.Text, 24)
 	}

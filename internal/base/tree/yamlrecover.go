@@ -166,13 +166,9 @@ func (r *yamlRecovery) unquotedValue(entry text.Span, problem string) *Node {
 		return nil
 	}
 	written := span.In(r.src)
-	lines := strings.FieldsFunc(written, func(r rune) bool { return r == '\r' || r == '\n' })
-	for i, line := range lines {
-		lines[i] = strings.TrimSpace(line)
-		// An indented "key: value" below is more likely a key of its own than part of this text.
-		if name, _, isPair := splitPair(lines[i], text.Span{End: len(lines[i])}); i > 0 && isPair && name.Text == strings.ToLower(name.Text) {
-			return nil
-		}
+	lines := linesOfText(written)
+	if lines == nil {
+		return nil
 	}
 	value := &Node{Kind: String, Style: Plain, Span: span, Key: key, Text: strings.Join(lines, " ")}
 	fault := SyntaxError{Span: span, Help: "put the value in quotes"}
@@ -202,6 +198,18 @@ func (r *yamlRecovery) unquotedValue(entry text.Span, problem string) *Node {
 	fault.Repair = repairWith("Quote the value", safe, span, quoteYAML(value.Text))
 	r.doc.Errors = append(r.doc.Errors, fault)
 	return value
+}
+
+// linesOfText returns the trimmed lines of a value, or nil if one is more likely an indented "key: value" of its own.
+func linesOfText(written string) []string {
+	lines := strings.FieldsFunc(written, func(r rune) bool { return r == '\r' || r == '\n' })
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+		if name, _, isPair := splitPair(lines[i], text.Span{End: len(lines[i])}); i > 0 && isPair && name.Text == strings.ToLower(name.Text) {
+			return nil
+		}
+	}
+	return lines
 }
 
 func isBalanced(s string) bool {

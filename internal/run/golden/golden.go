@@ -20,7 +20,7 @@ type Options struct {
 // A Mismatch says how output differs from its golden file.
 type Mismatch struct {
 	Reason string
-	Diff   string // unified, from the golden text to the output, both normalized
+	Diff   string // unified, from the golden text to the output, both normalized; or advice, where that would be unreadable
 }
 
 // Compare returns nil if output matches the golden text. When both are JSON, key order and layout do not count.
@@ -33,7 +33,7 @@ func Compare(golden, output string, options Options) *Mismatch {
 		return nil
 	}
 	if reason := encodingMismatch(golden, output); reason != "" {
-		return &Mismatch{Reason: reason}
+		return &Mismatch{Reason: reason, Diff: "help: save both as UTF-8"}
 	}
 	want := Normalize(golden, options.Patterns)
 	if wantJSON, ok := canonicalJSON(want); ok {
