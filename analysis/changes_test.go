@@ -37,6 +37,8 @@ var versions = func() map[string][]string {
 		"work/tools/done.sh":                               {"#!/bin/sh\n", "#!/bin/sh\necho done\n", linkTo + "../../team/done.sh"},
 		"team/done.sh":                                     {"#!/bin/sh\n", "echo\n"},
 		"work/.agents/skills/a/SKILL.md":                   {skillNamed("a", "Run `scripts/run.sh`.\n"), skillNamed("b", ""), linkTo + "../../../team/d/SKILL.md"},
+		"work/.agents/skills/a/references/dates.md":        {"See [it](zones.md).\n", "No link.\n"},
+		"work/.agents/skills/a/references/zones.md":        {"See [it](../SKILL.md).\n"},
 		"work/.agents/skills/a/scripts/run.sh":             {"#!/bin/sh\n"},
 		"work/.agents/skills/a/scripts/ruin.sh":            {"#!/bin/sh\n"},
 		"work/.agents/skills/b/SKILL.md":                   {skillNamed("b", "See [it](../a/SKILL.md).\n"), "no frontmatter"},

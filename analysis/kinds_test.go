@@ -19,6 +19,7 @@ var brokenFiles = map[model.Kind]struct{ name, content string }{
 	model.KindMisplaced:    {"work/.agents/rules/style.mdc", ""},
 	model.KindHooks:        {"work/.agents/hooks.json", "{"},
 	model.KindSkill:        {"work/.agents/skills/a/SKILL.md", "---\nname: [\n---\n"},
+	model.KindSkillPage:    {"work/.agents/skills/a/references/dates.md", "See [the zones](zones.md).\n"},
 	model.KindRule:         {"work/.agents/rules/units.md", "---\ntrigger: [\n---\n"},
 	model.KindInstructions: {"work/AGENTS.md", "Caf\xe9\n"},
 	model.KindWorkflow:     {"work/.agents/workflows/go.md", "---\ndescription: [\n---\n"},

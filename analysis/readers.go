@@ -25,6 +25,7 @@ var readers = sync.OnceValue(func() []model.Reader {
 	all := []model.Reader{
 		{Kind: model.KindHooks, Parse: hooks.Parse},
 		{Kind: model.KindSkill, Parse: skill.Parse},
+		{Kind: model.KindSkillPage, Parse: skill.ParsePage},
 		{Kind: model.KindRule, Parse: instructions.ParseRule},
 		{Kind: model.KindInstructions, Parse: instructions.ParseInstructions},
 		{Kind: model.KindWorkflow, Parse: instructions.ParseWorkflow},

@@ -17,6 +17,7 @@ const (
 	KindMisplaced Kind = 1 << iota // a misplaced file or folder whose content is not read
 	KindHooks
 	KindSkill
+	KindSkillPage // another Markdown file of a skill
 	KindRule
 	KindInstructions
 	KindWorkflow
@@ -65,6 +66,7 @@ var Kinds = sync.OnceValue(func() []KindInfo {
 		{Kind: KindMisplaced, Name: "file", Patterns: named("*.MD", "*.mdc", "*.jsonc", "*.toml", ".aglint.yml"), Antigravity: true},
 		{Kind: KindHooks, Name: "hook", Patterns: named("hooks.json"), Format: antigravity.HooksFormat, Schema: "hooks", Antigravity: true},
 		{Kind: KindSkill, Name: "skill", Patterns: named("SKILL.md"), Format: antigravity.SkillFormat, Schema: "skill", Antigravity: true},
+		{Kind: KindSkillPage, Name: "page", Patterns: named("references/*.md"), Format: antigravity.SkillPageFormat},
 		{Kind: KindRule, Name: "rule", Patterns: named("rules/*.md"), Format: antigravity.RuleFormat, Schema: "rule", Antigravity: true},
 		{Kind: KindInstructions, Name: "instructions", Patterns: named("AGENTS.md", "GEMINI.md"), Format: antigravity.InstructionsFormat, Antigravity: true},
 		{Kind: KindWorkflow, Name: "workflow", Patterns: named("workflows/*.md"), Format: antigravity.WorkflowFormat, Schema: "workflow", Antigravity: true},

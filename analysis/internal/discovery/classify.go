@@ -56,6 +56,9 @@ func (f *Finder) verdictOn(d *folder, name string, named bool) verdict {
 	if v.kind == 0 && d.container != "" {
 		v = f.component(d, name)
 	}
+	if v.kind == 0 && f.isSkillPage(d, name) {
+		v.kind = model.KindSkillPage
+	}
 	if v.kind == 0 && d.container == "" && d.inUserFolder {
 		v = f.userFile(d, name)
 	}

@@ -122,6 +122,8 @@ func (w *walker) list(v visit, h *harvest) {
 	for _, e := range entries {
 		if !isSkill || !e.Type.IsDir() || e.Name == skillName {
 			w.entry(d, e, h, !isSkill)
+		} else {
+			w.pages(d, e.Name, 1, h)
 		}
 	}
 	h.add(w.incomplete(d, entries))

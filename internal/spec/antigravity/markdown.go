@@ -85,6 +85,9 @@ var SkillFormat = &Format{
 	},
 }
 
+// SkillPageFormat is a skill's other Markdown files.
+var SkillPageFormat = &Format{Syntax: Markdown, Doc: "A page that the agent reads when a skill points it there.", Evidence: skillsPage}
+
 // RuleFormat is a file in a rules folder.
 var RuleFormat = &Format{
 	Syntax:        Frontmatter,

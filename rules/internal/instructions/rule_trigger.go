@@ -43,17 +43,20 @@ func missingTrigger(p *lint.Pass, trigger *tree.Node) lint.Finding {
 		Help:    "add " + line + "; " + triggers,
 		Fixes:   shared.AddKeys(p, "Add "+line, "trigger", suggestion),
 	}
-	switch paths := foreignGlobs(p); {
+	paths := foreignGlobs(p)
+	if at := cmp.Or(trigger, p.Tree().Get("alwaysApply"), paths); at != nil {
+		f.Span = at.Key.Inner()
+	}
+	switch {
 	case suggestion == "": // a guess could turn on a rule that is meant to be off
-		f.Span, f.Help, f.Fixes = source.Key.Inner(), text.Quote(source.Name())+" does not take its place; "+triggers, nil
+		f.Help, f.Fixes = text.Quote(source.Name())+" does not take its place; "+triggers, nil
 	case trigger != nil:
-		f.Span, f.Fixes[0].Edits = trigger.Key.Inner(), []text.Edit{trigger.Set(suggestion)}
+		f.Fixes[0].Edits = []text.Edit{trigger.Set(suggestion)}
 	case paths != nil && suggestion == antigravity.OnGlob:
-		f.Span = cmp.Or(source, paths).Key.Inner()
 		f.Help = text.Quote(paths.Name()) + ` is another tool's: write "trigger: glob", and its patterns as one string under "globs"`
 		f.Fixes = shared.AddKeys(p, `Add "trigger: glob" and "globs"`, "trigger", suggestion, "globs", joinedGlobs(paths))
 	case source != nil:
-		f.Span, f.Message = source.Key.Inner(), "the rule has "+text.Quote(source.Name())+` but no "trigger", so Antigravity discards it`
+		f.Message = "the rule has " + text.Quote(source.Name()) + ` but no "trigger", so Antigravity discards it`
 		f.Help = "write " + line + " instead"
 		if text.Fold(source.Name()) == "alwaysapply" {
 			f.Help = "that key is Cursor's; " + f.Help

@@ -15,7 +15,7 @@ var skillScriptMissing = &lint.Rule{
 	Name:     "skill-script-missing",
 	Summary:  "skill names a script that does not exist",
 	Severity: lint.Error,
-	Kinds:    model.KindSkill,
+	Kinds:    model.KindSkill | model.KindSkillPage,
 	Run:      func(p *lint.Pass) { reportAbsent(p, model.ScriptReference) },
 }
 
@@ -23,7 +23,7 @@ var skillLinkBroken = &lint.Rule{
 	Name:     "skill-link-broken",
 	Summary:  "skill links to a file that does not exist",
 	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
+	Kinds:    model.KindSkill | model.KindSkillPage,
 	Run: func(p *lint.Pass) {
 		reportAbsent(p, model.LinkReference)
 		reportDisplaced(p, false, "works only where the skill was first installed")
@@ -82,7 +82,7 @@ func reportAbsent(p *lint.Pass, role model.ReferenceRole) {
 func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	ref := absent.Mentions[0]
 	f := lint.Finding{Span: ref.Span, Severity: lint.Warning, Help: "add the file, or correct the path"}
-	if ref.Base == p.Dir() && !strings.HasPrefix(ref.Written, "../") {
+	if p.Kind == model.KindSkill && ref.Base == p.Dir() && !strings.HasPrefix(ref.Written, "../") {
 		f.Help += "; it is neither in the skill's folder nor under the workspace root"
 	}
 	if ref.Role != model.ScriptReference {
@@ -91,7 +91,7 @@ func absenceFinding(p *lint.Pass, absent *model.Absent) lint.Finding {
 	}
 	f.Message = "the script " + text.Quote(ref.Written) + " does not exist"
 	f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: ref.Path}}
-	if rel, _ := disk.Inside(p.Dir(), ref.Path); absent.Bundled && strings.HasPrefix(rel, "scripts/") {
+	if rel, _ := disk.Inside(p.Dir(), ref.Path); p.Kind == model.KindSkill && absent.Bundled && strings.HasPrefix(rel, "scripts/") {
 		f.Severity, f.Message = lint.Error, f.Message+", so the agent cannot run it"
 	} else if !absent.InProse && p.Scope != model.Workspace {
 		f.Severity, f.Help = lint.Note, "that is fine if it belongs to the project in which the skill is used"

@@ -31,6 +31,7 @@ type resolver struct {
 	file  *model.File
 	files model.FS
 	dir   string
+	top   string // the skill's folder, if dir is that of one of its pages
 	home  string
 	skill *model.Skill
 
@@ -101,7 +102,7 @@ func (r *resolver) resolve(ref *model.Reference) {
 	if r.lookUp(ref, likeliest); ref.Presence != model.Missing {
 		return
 	}
-	bases := []string{likeliest, r.dir, filepath.Dir(f.Real), f.Workspace, f.Repo, f.Plugin, f.Root}
+	bases := []string{likeliest, r.dir, filepath.Dir(f.Real), f.Workspace, f.Repo, f.Plugin, f.Root, r.top}
 	for i, base := range bases {
 		if other := *ref; base != "" && !slices.Contains(bases[:i], base) {
 			if other.Resolve(r.files, base); other.Presence != model.Missing {

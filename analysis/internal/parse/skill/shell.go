@@ -17,15 +17,24 @@ func mayRunScript(code string) bool {
 	return strings.Contains(code, "scripts/") || strings.Contains(code, "skills/")
 }
 
-func (r *resolver) codeBlock(item markdown.Item) {
-	code := item.Span.In(r.file.Text)
-	if r.inSample && item.Language == "" {
+// noteSample follows a Markdown sample that an inner block closed too early, and reports whether the block is part of one.
+func (r *resolver) noteSample(item markdown.Item) bool {
+	switch {
+	case r.inSample && item.Language == "":
 		r.inSample = false // its fence was meant to close the sample
+	case item.Language == "markdown" || item.Language == "md":
+		r.inSample = strings.Count(item.Span.In(r.file.Text), "```")%2 == 1
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *resolver) codeBlock(item markdown.Item) {
+	if r.noteSample(item) {
 		return
 	}
-	switch item.Language {
-	case "markdown", "md":
-		r.inSample = strings.Count(code, "```")%2 == 1
+	switch code := item.Span.In(r.file.Text); item.Language {
 	case "", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal", "powershell", "pwsh", "ps1":
 		if mayRunScript(code) && !strings.Contains(code, "git clone") {
 			r.commands(item.Span, mention{form: executed}, item.Language != "")
