@@ -86,7 +86,7 @@ func (m *machine) callMethod(receiver, name value, args arguments) value {
 		receiver = given
 	}
 	hasOwn := func(t *thing) bool {
-		return !isKnown || t.kind == kindModule || t.kind == kindLibrary && m.isLibraryMember(t, key) || t.kind == kindFunction && t.text != "" ||
+		return !isKnown || t.kind == kindModule || t.kind == kindOptions || t.kind == kindLibrary && m.isLibraryMember(t, key) || t.kind == kindFunction && t.text != "" ||
 			(t.kind == kindObject || t.kind == kindClass) && t.inside().index(key) >= 0
 	}
 	owners, others := receiver.where(hasOwn), receiver.where(func(t *thing) bool { return !hasOwn(t) })

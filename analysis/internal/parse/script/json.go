@@ -30,7 +30,7 @@ func (m *machine) parseJSON(t *thing) value {
 
 func (m *machine) evalToJSON(n *neutral.Node) value {
 	v := m.eval(n.Kid(0))
-	if given := v.without(kindNull); len(given) > 0 { // a null beside a reply is seldom meant to be printed
+	if given := v.without(kindNull).without(kindBool); len(given) > 0 { // a null or a false beside a reply is seldom meant to be printed
 		v = given
 	}
 	return v.each(func(t *thing) value {

@@ -139,7 +139,7 @@ func operations() []operation {
 
 		neutral.Stdin: (*m).evalStream, neutral.Stdout: (*m).evalStream, neutral.Stderr: (*m).evalStream, neutral.Open: (*m).evalOpen,
 		neutral.Read: unary((*m).read), neutral.Write: (*m).evalWrite, neutral.Exit: (*m).evalExit,
-		neutral.Env: constant(value{{kind: kindEnv}}), neutral.Options: constant(value{{kind: kindOptions}}), neutral.Args: (*m).evalArgs,
+		neutral.Env: constant(value{{kind: kindEnv}}), neutral.Options: (*m).evalOptions, neutral.Args: (*m).evalArgs,
 		neutral.ScriptPath: (*m).evalScriptPath, neutral.IsMain: (*m).evalIsMain, neutral.Cwd: (*m).evalCwd, neutral.Chdir: (*m).evalChdir,
 		neutral.Run: (*m).evalRun, neutral.ParseJSON: unary((*m).parseJSON), neutral.ToJSON: (*m).evalToJSON,
 		neutral.JoinPath: (*m).evalJoinPath, neutral.Dirname: unary((*m).dirname), neutral.Basename: unary((*m).basename),

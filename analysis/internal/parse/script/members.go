@@ -165,7 +165,7 @@ func (m *machine) member(t, key *thing) value {
 	case kindEnv:
 		return m.variable(key.text, key.place(m.caller))
 	case kindOptions:
-		return m.option(key.text)
+		return m.option(t, key.text)
 	case kindField:
 		if v := m.fieldMember(t, key); v != nil {
 			return v

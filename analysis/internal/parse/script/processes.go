@@ -24,13 +24,22 @@ func (m *machine) evalArgs(*neutral.Node) value {
 	return m.newList(&contents{items: m.args.items, open: m.args.open, isArgs: true})
 }
 
-// option returns the value of --name, as a parser of options would.
-func (m *machine) option(name string) value {
+func (m *machine) evalOptions(n *neutral.Node) value {
+	return value{{kind: kindOptions, decoded: m.eval(n.Kid(0)).where(func(t *thing) bool { return t.kind == kindObject })}}
+}
+
+// option returns the value of --name or -name, as a parser of options would.
+func (m *machine) option(options *thing, name string) value {
+	for _, t := range options.decoded {
+		if c := t.inside(); c.index(name) >= 0 {
+			return m.memberOf(c, name)
+		}
+	}
 	for i, arg := range m.args.items {
 		word, _ := arg.known()
 		flag, joined, isJoined := strings.Cut(word, "=")
 		switch {
-		case !strings.HasPrefix(flag, "--") || text.Fold(flag) != text.Fold(name):
+		case !strings.HasPrefix(flag, "-") || text.Fold(flag) != text.Fold(name):
 		case isJoined:
 			return value{plain(joined)}
 		case i+1 < len(m.args.items) && !strings.HasPrefix(m.args.items[i+1][0].text, "-"):

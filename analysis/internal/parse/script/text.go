@@ -156,6 +156,8 @@ func (m *machine) evalAdd(n *neutral.Node) value {
 	a, isNumber := left.integer()
 	b, isAlsoNumber := right.integer()
 	switch {
+	case slices.ContainsFunc(left, (*thing).isWhole) && slices.ContainsFunc(right, (*thing).isWhole): // it is read piece by piece
+		return right
 	case left.has(kindList):
 		sum := &contents{}
 		m.spread(sum, left)
@@ -253,6 +255,8 @@ func (m *machine) evalSlice(n *neutral.Node) value {
 			return m.newList(&contents{items: c.items[part.Start:part.End], isArgs: c.isArgs})
 		} else if part, ok := within(len(t.text)); ok && t.kind == kindText && (t.isKnown() || m.inShell()) {
 			return value{t.cut(part)}
+		} else if start, isKnown := from.integer(); t.isWhole() && !m.inShell() && (isKnown && start <= 1 || from.has(kindNull)) {
+			return value{t} // a cap on its size, or a byte order mark cut off
 		}
 		return m.alter(t, nil)
 	})

@@ -22,11 +22,11 @@ import (
 )
 
 const (
-	largestSource = 256 << 10
+	largestSource = 1 << 20
 	deepestTree   = 500
 )
 
-var errTooDeep = errors.New("the code is nested too deeply")
+var errTooDeep = errors.New("the code is too large, or nested too deeply")
 
 //go:embed library.txt
 var definitions string
@@ -40,7 +40,7 @@ func Language() *neutral.Language { return language() }
 
 func lower(name, source string) (*neutral.Node, error) {
 	if len(source) > largestSource {
-		return nil, fmt.Errorf("the file is larger than the limit of %d KiB for JavaScript", largestSource>>10)
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB for JavaScript", largestSource>>20)
 	}
 	// Code on a command line, or in a file with no extension, may be either. TypeScript reads nearly all JavaScript.
 	isTypeScript := !slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(name))

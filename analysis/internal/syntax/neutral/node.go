@@ -94,7 +94,7 @@ const (
 	Exit                              // (status?) ends the program; with Text AtEnd, only sets the status that it will end with
 	Env                               // () the environment, as an object
 	Args                              // () the list of the arguments that follow the script's name
-	Options                           // () the arguments as an object: --dry-run x gives dry_run, and what is not given is unknown
+	Options                           // (object?) the arguments as an object: --dry-run x gives dry_run; what neither they nor the object give is unknown
 	ScriptPath                        // () the absolute path of the file that holds the running code
 	IsMain                            // () whether that file is the one that was started, not an imported one
 	Cwd                               // () the working directory

@@ -150,8 +150,8 @@ func (p *parser) invoke(start int, callee *neutral.Node, args []*neutral.Node, i
 			withSlashes(arg)
 		}
 	}
-	isCmdlet := library().Library["&"+name] != nil && !p.functions[name]
-	if callee.Op == neutral.String && !isCmdlet && !p.functions[name] && isProgram(name) {
+	isCmdlet := library().Library["&"+name] != nil
+	if callee.Op == neutral.String && isProgram(name) {
 		words := p.node(start, neutral.List, append([]*neutral.Node{withSlashes(callee)}, asWords(args)...)...)
 		if input != nil {
 			words.Kids = append(words.Kids, p.node(start, neutral.Unknown, input))
@@ -171,9 +171,10 @@ func (p *parser) invoke(start int, callee *neutral.Node, args []*neutral.Node, i
 	return p.node(start, neutral.Block, call) // a function writes as it goes, and returns nothing
 }
 
-// isProgram tells a program from a cmdlet, whose name has a hyphen.
+// isProgram tells a program from a function, which may come from another file.
 func isProgram(name string) bool {
-	return strings.ContainsAny(name, `./\`) || !strings.Contains(name, "-")
+	const common = " bash cargo cmd docker dotnet gh git go node npm npx pnpm powershell pwsh py python python3 sh uv yarn "
+	return strings.ContainsAny(name, `./\`) || strings.Contains(common, " "+name+" ")
 }
 
 // asWords undoes the pairing of parameters with their values, which a program knows nothing of.

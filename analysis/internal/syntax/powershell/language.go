@@ -8,8 +8,7 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
+	"strconv"
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
@@ -35,10 +34,6 @@ func Language() *neutral.Language {
 
 func locate(module, from, _ string) []string { return []string{filepath.Join(from, module)} }
 
-var definition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:function|filter)\s+(?:\w+:)?([\w-]+)\s*[({]`)
-})
-
 // syntaxError is what the parser panics with, to leave all its levels at once.
 type syntaxError string
 
@@ -46,11 +41,7 @@ func lower(_, source string) (script *neutral.Node, err error) {
 	if len(source) > largestSource {
 		return nil, fmt.Errorf("the file is larger than the limit of %d KiB for PowerShell", largestSource>>10)
 	}
-	p := &parser{src: source, switches: map[string]bool{}, functions: map[string]bool{}, piped: map[*neutral.Node]bool{},
-		setter: neutral.Declare}
-	for _, found := range definition().FindAllStringSubmatch(source, -1) {
-		p.functions[strings.ToLower(found[1])] = true
-	}
+	p := &parser{src: source, switches: map[string]bool{}, piped: map[*neutral.Node]bool{}, setter: neutral.Declare}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -61,9 +52,12 @@ func lower(_, source string) (script *neutral.Node, err error) {
 		}
 	}()
 	start := p.node(p.at, neutral.Block)
-	for _, param := range p.paramBlock() {
-		start.Kids = append(start.Kids, neutral.New(neutral.Declare, neutral.Var(param.Text),
-			neutral.New(neutral.Get, neutral.New(neutral.Options), neutral.Str(param.Text))))
+	for i, param := range p.paramBlock() {
+		given := neutral.New(neutral.Call, neutral.Var("parameter"), neutral.Str(param.Text), neutral.With(neutral.Number, strconv.Itoa(i)))
+		if p.piped[param] {
+			given = neutral.New(neutral.Read, neutral.New(neutral.Stdin))
+		}
+		start.Kids = append(start.Kids, neutral.New(neutral.Declare, neutral.Var(param.Text), neutral.New(neutral.Default, given, param.Kid(0))))
 	}
 	script = p.statements()
 	if p.at < len(p.src) {

@@ -20,8 +20,8 @@ func TestLower(t *testing.T) {
 		"if ($a) { exit }\nelse { }": `If(a, Block(Exit(Default(Null, 0))), Block)`,
 		`function Deny([switch]$Now, $Why) { return $Why }`: `Func:"&deny"(Param:"now", Param:"why", Spread(Param:"args"), Param:"input", ` +
 			`Block(Block(Yield(why), Return)))`,
-		`Deny -Now a; function Deny {}; Deny a`:         `Block(Yield(Call(&deny, "a")))`,
-		`switch -Wildcard ($a) { b* {} default { 1 } }`: `Each(_, List(a), If(Match:"glob"(_, "b*"), Block, Block(Yield(1))))`,
+		`Deny a`: `Block(Yield(Call(&deny, "a")))`,
+		`switch -Wildcard ($a) { b* {} default { 1 } }`: `Each(_, List(a), If(Match:"glob"(Alter:"lower"(_), Alter:"lower"("b*")), Block, Block(Yield(1))))`,
 	})
 }
 

@@ -88,7 +88,7 @@ func (p *parser) operate(start int, op string, left, right *neutral.Node) *neutr
 	case "+":
 		return p.node(start, neutral.Add, left, right)
 	case "join":
-		return p.node(start, neutral.Join, left, right)
+		return p.node(start, neutral.Join, asList(left), right)
 	case "split":
 		if right.Op == neutral.String && (right.Text == "\r?\n" || right.Text == `\r?\n`) {
 			right.Text = "\n"
@@ -126,6 +126,9 @@ func (p *parser) comparison(start int, op string, left, right *neutral.Node) *ne
 	case "in":
 		return p.negated(isNegated, p.with(start, neutral.Contains, manner, right, left))
 	case "like":
+		if manner != "" {
+			left, right = p.with(start, neutral.Alter, neutral.Lower, left), p.with(start, neutral.Alter, neutral.Lower, right)
+		}
 		return p.negated(isNegated, p.with(start, neutral.Match, neutral.Glob, left, right))
 	case "match":
 		if manner != "" && right.Op == neutral.String {

@@ -9,12 +9,11 @@ import (
 
 // parser reads the source a character at a time, since what makes a token depends on where it stands.
 type parser struct {
-	src       string
-	at        int
-	depth     int
-	functions map[string]bool        // those that the file defines
-	switches  map[string]bool        // the parameters that take no value, of those read so far
-	piped     map[*neutral.Node]bool // the parameters that take what is piped in
+	src      string
+	at       int
+	depth    int
+	switches map[string]bool        // the parameters that take no value, of those read so far
+	piped    map[*neutral.Node]bool // the parameters that take what is piped in
 	// setter is how a variable is set: a function has its own, while a script block mostly shares its caller's.
 	setter neutral.Op
 }

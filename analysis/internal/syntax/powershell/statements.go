@@ -110,7 +110,7 @@ func (p *parser) loop(start int, word string) *neutral.Node {
 	}
 	item := p.variable()
 	p.keyword("in")
-	items := p.node(start, neutral.Call, neutral.Var("asList"), p.statementValue())
+	items := asList(p.statementValue())
 	p.expect(")")
 	return p.node(start, neutral.Each, item, items, p.block())
 }

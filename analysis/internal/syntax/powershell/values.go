@@ -14,7 +14,7 @@ func (p *parser) unary() *neutral.Node {
 	case p.take("!"), p.keyword("-not"):
 		return p.node(start, neutral.Not, p.unary())
 	case p.keyword("-join"):
-		return p.node(start, neutral.Join, p.unary(), neutral.Str(""))
+		return p.node(start, neutral.Join, asList(p.unary()), neutral.Str(""))
 	case p.take(","):
 		return p.node(start, neutral.List, p.unary())
 	case p.take("++"), p.take("--"):
@@ -102,10 +102,15 @@ func (p *parser) items(block *neutral.Node) []*neutral.Node {
 		case neutral.String, neutral.Number, neutral.Object, neutral.Concat:
 			items = append(items, value)
 		default:
-			items = append(items, neutral.New(neutral.Spread, neutral.New(neutral.Call, neutral.Var("asList"), value)))
+			items = append(items, neutral.New(neutral.Spread, asList(value)))
 		}
 	}
 	return items
+}
+
+// asList makes a lone value a list of one, as PowerShell does wherever it wants a list.
+func asList(value *neutral.Node) *neutral.Node {
+	return neutral.New(neutral.Call, neutral.Var("asList"), value)
 }
 
 func (p *parser) hashtable(start int) *neutral.Node {
@@ -173,7 +178,9 @@ func (p *parser) member(start int, value *neutral.Node, isStatic bool) *neutral.
 		return p.node(start, neutral.Length, value)
 	case folded == "keys":
 		return p.node(start, neutral.Keys, value)
-	case folded == "psobject" || folded == "values": // no field of the value, but a way into all of them
+	case folded == "values":
+		return p.node(start, neutral.Values, value)
+	case folded == "psobject": // no field of the value, but a way into all of them
 		return p.node(start, neutral.Unknown, value)
 	}
 	return member

@@ -17,7 +17,7 @@ func call(n *Node) *neutral.Node {
 		return filled(n, callee.Get("value"), braceField(), values(args), keywordObject(n))
 	case (name == "__import__" || name == "import_module") && n.Get("args").Is("str"):
 		return n.with(neutral.Import, args[0].Text)
-	case (name == "dict" || name == "update") && len(keywords) > 0:
+	case (name == "dict" || name == "update" || name == "set_defaults") && len(keywords) > 0:
 		return n.at(neutral.Call, value(callee), keywordObject(n, values(args)...))
 	}
 	lowered := n.at(neutral.Call, append([]*neutral.Node{value(callee)}, values(args)...)...)

@@ -1,0 +1,70 @@
+package analysis
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
+)
+
+func guardRunning(script string) string {
+	program := "node"
+	switch path.Ext(script) {
+	case ".py":
+		program = "python3"
+	case ".ps1":
+		program = "pwsh -File"
+	}
+	return fmt.Sprintf(`%q: {"PreToolUse": [{"matcher": "run_command", "hooks": [{"command": "%s %s guard"}]}]}`, script, program, script)
+}
+
+func TestOneGuardIsReadAlikeInEveryIdiom(t *testing.T) {
+	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", "idioms.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, script := range archive.Files {
+		if strings.HasPrefix(script.Name, "lib") {
+			continue
+		}
+		t.Run(script.Name, func(t *testing.T) {
+			if path.Ext(script.Name) == ".py" {
+				testenv.Program(t, "python3")
+			}
+			files := map[string]string{".agents/hooks.json": "{" + guardRunning(script.Name) + "}"}
+			for _, f := range archive.Files {
+				files[".agents/"+f.Name] = string(f.Data)
+			}
+			dir := testenv.Dir(t, files)
+			result := load(t, session.Options{}, dir).Result(filepath.Join(dir, ".agents", script.Name))
+			if len(result.Findings) > 0 {
+				t.Errorf("a valid guard got %s", describe(result))
+			}
+			if strings.HasPrefix(script.Name, "lost") {
+				return
+			}
+			trace := result.File.Traces()[0]
+			if !slices.ContainsFunc(trace.Comparisons, func(c *model.ValueTest) bool {
+				return c.Path == "toolCall.args.CommandLine" && strings.Contains(c.Value, "uproot")
+			}) {
+				t.Errorf("the test of the command was not seen; unread: %v", trace.Unread)
+			}
+			for _, p := range trace.Prints {
+				if p.Decision != "deny" {
+					t.Errorf("it seems to print %q", p.Text)
+				}
+			}
+			if len(trace.Prints) == 0 || !trace.MayBeQuiet {
+				t.Errorf("it has %d replies, and may be quiet: %v", len(trace.Prints), trace.MayBeQuiet)
+			}
+		})
+	}
+}
