@@ -21,14 +21,7 @@ func (w *workspace) Fixed(path string, unsafe bool) (fixed string, fixes int) {
 		if n == 0 {
 			break
 		}
-		next := &entry{Found: e.Found, reachers: e.reachers, file: e.file, loaded: e.loaded}
-		guard(next, func() {
-			next.file = &model.File{FileInfo: e.FileInfo}
-			env, content := w.envOf(next), fix.Apply(e.file)
-			env.FS = edited{env.FS, path, content}
-			next.file = w.parseText(e.FileInfo, env, content, nil)
-			w.followScripts(next, env)
-		})
+		next := w.redraft(e, fix.Apply(e.file))
 		if next.file.ReadError != nil || next.file.Saved() == e.file.Saved() || isBroken(next.file) && !isBroken(e.file) {
 			break // no fix is worth a file that no longer parses
 		}
@@ -42,17 +35,4 @@ func isBroken(f *model.File) bool {
 	return f.Doc != nil && f.Doc.Broken() || slices.ContainsFunc(f.Traces(), func(t *model.Trace) bool {
 		return slices.ContainsFunc(t.Unread, func(u model.UnreadScript) bool { return u.File == f.Path })
 	})
-}
-
-// edited is a disk on which one file has its fixed text, since a script is read by way of its hooks file.
-type edited struct {
-	model.FS
-	path, content string
-}
-
-func (e edited) Read(path string) (string, error) {
-	if path == e.path {
-		return e.content, nil
-	}
-	return e.FS.Read(path)
 }

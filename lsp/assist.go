@@ -21,7 +21,8 @@ func (s *server) context(v view) ide.Context {
 			}
 		}
 	}
-	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now(), Neighbours: neighbours}
+	draft := func(text string) *model.File { return s.session.Draft(v.File.Path, text) }
+	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now(), Neighbours: neighbours, Draft: draft}
 }
 
 func render(m ide.Markup, asMarkdown bool) *protocol.MarkupContent {
@@ -40,15 +41,21 @@ func (s *server) hover(params *protocol.TextDocumentPositionParams) (any, error)
 	return nil, nil
 }
 
-func (s *server) complete(params *protocol.TextDocumentPositionParams) (any, error) {
+func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
-	if v, ok := s.view(params.TextDocument.URI); ok {
+	if v, ok := s.view(params.TextDocument.URI); ok && !isTypingProse(v, params.Context) {
 		for i, item := range ide.Complete(v.File, v.offset(params.Position), s.context(v)) {
 			list.Items = append(list.Items, s.completionItem(v, item, i))
 			list.IsIncomplete = list.IsIncomplete || item.Kind == ide.FileItem || item.Kind == ide.FolderItem
 		}
 	}
 	return list, nil
+}
+
+// isTypingProse reports whether a character that starts a name only in a script, such as a full stop, was typed elsewhere.
+func isTypingProse(v view, context protocol.CompletionContext) bool {
+	typed := context.TriggerCharacter
+	return v.File.Kind != model.KindScript && typed != nil && (*typed == "." || *typed == "'")
 }
 
 func (s *server) completionItem(v view, item ide.Item, rank int) protocol.CompletionItem {

@@ -68,7 +68,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		},
 		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
-		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "="}},
+		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "=", ".", "'"}},
 		HoverProvider:          on,
 		InlayHintProvider:      on,
 		CodeLensProvider:       &protocol.CodeLensOptions{},

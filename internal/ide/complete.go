@@ -21,6 +21,8 @@ type Context struct {
 
 	// Neighbours yields the checked files of the same workspace.
 	Neighbours iter.Seq[*model.File]
+	// Draft returns a hook's script as it would be with another text.
+	Draft func(text string) *model.File
 }
 
 // Item is one completion. Items come in the order in which to show them.
@@ -59,6 +61,9 @@ type completer struct {
 func Complete(f *model.File, offset int, ctx Context) []Item {
 	if f.Format == nil || f.ReadError != nil {
 		return nil
+	}
+	if f.Kind == model.KindScript {
+		return completeInScript(f, offset, ctx)
 	}
 	if strings.TrimSpace(f.Text) == "" {
 		return skeleton(f, offset)

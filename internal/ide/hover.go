@@ -15,6 +15,10 @@ import (
 
 // Hover explains what is at offset, and returns its span.
 func Hover(f *model.File, offset int, ctx Context) (Markup, text.Span, bool) {
+	if f.Kind == model.KindScript {
+		m, span := hoverInScript(f, offset, ctx)
+		return m, span, len(m) > 0
+	}
 	m, span := hoverOnParsed(f, offset, ctx)
 	if len(m) == 0 && f.Format != nil && f.ReadError == nil {
 		m, span = hoverOnTyped(f, offset, ctx)

@@ -73,6 +73,9 @@ type Session interface {
 	// It changes nothing.
 	Fixed(path string, unsafe bool) (text string, fixes int)
 
+	// Draft returns a checked file as it would be parsed with another text. It changes nothing.
+	Draft(path, text string) *model.File
+
 	// FS reads buffers before the disk. It remembers listings, so it is not to be kept.
 	FS() model.FS
 }
