@@ -31,14 +31,7 @@ func (c completer) paths(written text.Span, base string, inLink bool) []Item {
 	if n := strings.IndexByte(src[c.offset:written.End], '/'); n >= 0 {
 		name.End = c.offset + n + 1
 	}
-	folder := src[written.Start:name.Start]
-	if unescaped, err := url.PathUnescape(folder); err == nil && inLink {
-		folder = unescaped
-	}
-	if c.file.Plugin != "" && (strings.HasPrefix(folder, "${PLUGIN_ROOT}/") || strings.HasPrefix(folder, "$PLUGIN_ROOT/")) {
-		_, folder, _ = strings.Cut(folder, "/")
-		base = c.file.Plugin
-	}
+	base, folder := c.folderOf(base, src[written.Start:name.Start], inLink)
 	if strings.HasPrefix(folder, "/") || strings.HasPrefix(typed, "-") || strings.ContainsAny(typed, "$~:") && base != c.file.Plugin {
 		return nil
 	}
@@ -60,6 +53,17 @@ func (c completer) paths(written text.Span, base string, inLink bool) []Item {
 		items = append(items, c.str(item, name, literal(spelled)))
 	}
 	return items
+}
+
+// folderOf reads the folder part of a path. It returns where that starts, and the way from there.
+func (c completer) folderOf(base, written string, inLink bool) (start, folder string) {
+	if unescaped, err := url.PathUnescape(written); err == nil && inLink {
+		written = unescaped
+	}
+	if variable, rest, ok := strings.Cut(written, "/"); ok && c.file.Plugin != "" && (variable == "${PLUGIN_ROOT}" || variable == "$PLUGIN_ROOT") {
+		return c.file.Plugin, rest
+	}
+	return base, written
 }
 
 // spell escapes a file's name for where it is going.

@@ -14,16 +14,22 @@ import (
 
 // values offers what the value under the cursor can be.
 func (c completer) values() []Item {
-	schema := c.shape
 	switch {
 	case c.file.Kind.Is(model.KindSidecar|model.KindMCP) && (c.key() == "args" && c.path[len(c.path)-1] == "" || c.key() == "command"):
 		return c.programWords()
-	case schema == nil:
+	case c.shape == nil:
 		return nil
 	case c.file.Kind == model.KindCases && c.key() == "hook":
 		return c.choices(c.hookNames())
 	case c.file.Kind == model.KindCases && c.key() == "decision" && antigravity.EventNamed(c.nearby("event")) != nil:
 		return c.choices(c.decisions(antigravity.EventNamed(c.nearby("event"))))
+	}
+	return c.schemaValues(c.shape)
+}
+
+// schemaValues offers what the schema alone says that a value can be.
+func (c completer) schemaValues(schema *tree.Schema) []Item {
+	switch {
 	case schema.Role == tree.MatcherRole:
 		return c.matcherTools()
 	case schema.Role == tree.ToolRole:
