@@ -3,7 +3,6 @@ package lsp
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -13,21 +12,80 @@ import (
 	"github.com/aglint/aglint/internal/lint"
 )
 
-const fixAllKind = protocol.CodeActionKindSourceFixAll + "." + source
+// action is a code action, before it is put as the editor can take it.
+type action struct {
+	title      string
+	kind       protocol.CodeActionKind
+	diagnostic *protocol.Diagnostic
+	preferred  bool
+
+	edits   []fileEdit
+	move    *ide.Move
+	command protocol.Command // carried out after the edits
+}
+
+func commandAction(title, name string, arguments ...any) action {
+	return action{title: title, command: command(title, name, arguments...)}
+}
 
 func (s *server) codeActions(params *protocol.CodeActionParams) (any, error) {
-	actions := []protocol.CodeAction{}
+	literals, plain := []protocol.CodeAction{}, []protocol.Command{}
+	for _, a := range s.actionsAt(params) {
+		switch at := value(a.diagnostic).Range; {
+		case s.client.takesActions:
+			literals = append(literals, s.literal(a))
+		case len(a.edits) == 0:
+			plain = append(plain, a.command)
+		default:
+			plain = append(plain, command(a.title, applyActionCommand, params.TextDocument.URI, at, a.title))
+		}
+	}
+	if s.client.takesActions {
+		return literals, nil
+	}
+	return plain, nil
+}
+
+func (s *server) actionsAt(params *protocol.CodeActionParams) (actions []action) {
 	v, ok := s.view(params.TextDocument.URI)
-	if !ok {
-		return actions, nil
+	if ok && isWanted(protocol.CodeActionKindQuickFix, params.Context.Only) {
+		actions = s.quickFixes(v, v.findingsAt(params))
 	}
-	if isWanted(protocol.CodeActionKindQuickFix, params.Context.Only) {
-		actions = append(actions, s.quickFixes(v, v.findingsAt(params))...)
-	}
-	if isWanted(fixAllKind, params.Context.Only) {
+	if ok && isWanted(fixAllKind, params.Context.Only) {
 		actions = append(actions, s.fixAll(v)...)
 	}
-	return actions, nil
+	return actions
+}
+
+func (s *server) literal(a action) protocol.CodeAction {
+	literal := protocol.CodeAction{Title: a.title, Kind: &a.kind, Command: a.command}
+	if a.preferred {
+		literal.IsPreferred = new(true)
+	}
+	if a.diagnostic != nil {
+		literal.Diagnostics = []protocol.Diagnostic{*a.diagnostic}
+	}
+	if len(a.edits) > 0 {
+		literal.Edit = s.workspaceEdit(a.edits...)
+	} else if a.move != nil {
+		literal.Edit = &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{s.renameFile(*a.move)}}
+	}
+	return literal
+}
+
+// applyAction carries out an action for an editor that takes only commands. It works the action out afresh, so it is never stale.
+func (s *server) applyAction(params *protocol.ExecuteCommandParams) error {
+	var asked protocol.CodeActionParams
+	var title string
+	if err := readArguments(params, &asked.TextDocument.URI, &asked.Range, &title); err != nil {
+		return err
+	}
+	for _, a := range s.actionsAt(&asked) {
+		if a.title == title && value(a.diagnostic).Range == asked.Range && len(a.edits) > 0 {
+			return s.apply(title, a.edits, func() {})
+		}
+	}
+	return errGone
 }
 
 func isWanted(kind protocol.CodeActionKind, only []protocol.CodeActionKind) bool {
@@ -59,19 +117,20 @@ func (v view) findingsAt(params *protocol.CodeActionParams) []lint.Finding {
 }
 
 // quickFixes lists what fixes the findings first, and then what hides or explains them.
-func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeAction {
-	var fixing, others []protocol.CodeAction
+func (s *server) quickFixes(v view, findings []lint.Finding) []action {
+	var fixing, others []action
 	explained := map[string]bool{}
 	for i, diagnostic := range s.diagnostics(v, findings) {
 		f := &findings[i]
-		add := func(to *[]protocol.CodeAction, action protocol.CodeAction) {
-			action.Kind, action.Diagnostics = new(protocol.CodeActionKindQuickFix), []protocol.Diagnostic{diagnostic}
-			action.Title = text.Printable(action.Title)
-			*to = append(*to, action)
+		add := func(to *[]action, actions ...action) {
+			for _, a := range actions {
+				a.title, a.kind, a.diagnostic = text.Printable(a.title), protocol.CodeActionKindQuickFix, &diagnostic
+				*to = append(*to, a)
+			}
 		}
 		for n, fix := range f.Fixes {
 			if v.canApply(fix) {
-				add(&fixing, protocol.CodeAction{Title: fix.Title, Edit: s.editOf(v, fix), IsPreferred: new(n == 0 && fix.Safe)})
+				add(&fixing, action{title: fix.Title, edits: []fileEdit{editOf(v.File, fix)}, preferred: n == 0 && fix.Safe})
 			}
 		}
 		for _, remedy := range f.Actions {
@@ -79,9 +138,7 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 				add(&fixing, s.remedy(v, remedy))
 			}
 		}
-		if action, ok := s.suppression(v, f); ok {
-			add(&others, action)
-		}
+		add(&others, s.suppression(v, f)...)
 		if !explained[f.Rule] {
 			explained[f.Rule] = true
 			add(&others, commandAction("Explain "+f.Rule, explainCommand, f.Rule))
@@ -93,20 +150,8 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []protocol.CodeActi
 // canApply is false for a fix of a byte order mark that the editor hides.
 func (v view) canApply(fix lint.Fix) bool { return !fix.DropsBOM || v.markWidth > 0 }
 
-func (s *server) editOf(v view, fix lint.Fix) *protocol.WorkspaceEdit {
-	edits := v.edits(fix.Edits)
-	if fix.DropsBOM {
-		edits = slices.Insert(edits, 0, protocol.TextEdit{Range: protocol.Range{End: v.position(0)}})
-	}
-	return s.workspaceEdit(map[string][]protocol.TextEdit{v.File.Path: edits})
-}
-
-func commandAction(title, name string, arguments ...any) protocol.CodeAction {
-	return protocol.CodeAction{Title: title, Command: command(title, name, arguments...)}
-}
-
 // remedy is a command where an edit will not do: no edit sets a file's mode, and not every editor moves files.
-func (s *server) remedy(v view, remedy lint.Action) protocol.CodeAction {
+func (s *server) remedy(v view, remedy lint.Action) action {
 	file, target, name := s.uriOf(v.File.Path), s.uriOf(remedy.Path), disk.Display(v.File.Workspace, remedy.Path)
 	switch remedy.Kind {
 	case lint.CreateScript:
@@ -115,62 +160,26 @@ func (s *server) remedy(v view, remedy lint.Action) protocol.CodeAction {
 		return commandAction("Make "+name+" executable", makeExecutableCommand, file, target)
 	}
 	title := "Move " + name + " to " + disk.Display(v.File.Workspace, remedy.To)
-	if !s.client.renamesFiles {
+	if !s.client.renamesFiles || !s.client.takesActions {
 		return commandAction(title, moveCommand, file, target)
 	}
-	edit := &protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{s.renameFile(ide.Move{From: remedy.Path, To: remedy.To})}}
-	return protocol.CodeAction{Title: title, Edit: edit}
+	return action{title: title, move: &ide.Move{From: remedy.Path, To: remedy.To}}
 }
 
 // suppression is an edit where it changes an open file, and else a command that saves the settings.
-func (s *server) suppression(v view, f *lint.Finding) (protocol.CodeAction, bool) {
+func (s *server) suppression(v view, f *lint.Finding) []action {
 	suppression, ok := ide.Suppress(v.File, v.Config, s.session.FS(), f)
 	title := "Suppress " + f.Rule + " in " + disk.Display(v.File.Workspace, suppression.Path)
 	switch {
 	case !ok:
-		return protocol.CodeAction{}, false
+		return nil
 	case suppression.IsComment:
 		title = "Suppress " + f.Rule + " for this line"
-	case s.documents[suppression.Path] == nil:
-		action := commandAction(title, suppressCommand, s.uriOf(v.File.Path), f.Rule, v.rangeOf(f.Span))
-		return action, s.writableRoot(v.File, suppression.Path) != ""
-	}
-	edits := s.mapper(suppression.Path, suppression.Before).edits([]text.Edit{suppression.Edit})
-	return protocol.CodeAction{Title: title, Edit: s.workspaceEdit(map[string][]protocol.TextEdit{suppression.Path: edits})}, true
-}
-
-// fixAll gives what aglint --fix would: the safe fixes, applied until none is left.
-func (s *server) fixAll(v view) []protocol.CodeAction {
-	fix, n := lint.Merge(v.src, v.Findings, false)
-	if n == 0 {
+	case s.documents[suppression.Path] != nil:
+	case s.writableRoot(v.File, suppression.Path) == "":
 		return nil
+	default:
+		return []action{commandAction(title, suppressCommand, s.uriOf(v.File.Path), f.Rule, v.rangeOf(f.Span))}
 	}
-	saved, _ := s.session.Fixed(v.File.Path, false)
-	mark, fixed := text.CutBOM(saved)
-	fix.DropsBOM = mark == "" && v.markWidth > 0
-	switch {
-	case fixed == v.src && !fix.DropsBOM:
-		return nil
-	case text.Apply(v.src, fix.Edits) != fixed: // it took several rounds
-		fix.Edits = []text.Edit{difference(v.src, fixed)}
-	}
-	return []protocol.CodeAction{{Title: "Apply all safe aglint fixes", Kind: new(fixAllKind), Edit: s.editOf(v, fix)}}
-}
-
-// difference returns the shortest single edit that turns before into after, on whole characters.
-func difference(before, after string) text.Edit {
-	start, tail := 0, 0
-	for start < min(len(before), len(after)) && before[start] == after[start] {
-		start++
-	}
-	for start > 0 && start < len(before) && !utf8.RuneStart(before[start]) {
-		start--
-	}
-	for tail < min(len(before), len(after))-start && before[len(before)-1-tail] == after[len(after)-1-tail] {
-		tail++
-	}
-	for tail > 0 && !utf8.RuneStart(before[len(before)-tail]) {
-		tail--
-	}
-	return text.Edit{Span: text.Span{Start: start, End: len(before) - tail}, New: after[start : len(after)-tail]}
+	return []action{{title: title, edits: []fileEdit{{suppression.Path, suppression.BOM, suppression.Before, lint.Fix{Edits: []text.Edit{suppression.Edit}}}}}}
 }

@@ -12,9 +12,11 @@ import (
 )
 
 const richEditor = `{
-	"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]}, "codeLens": {"refreshSupport": true}},
+	"workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]}, "codeLens": {"refreshSupport": true}},
 	"window": {"showDocument": {"support": true}, "workDoneProgress": true},
 	"textDocument": {
+		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+		"rename": {"prepareSupport": true},
 		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
 		"hover": {"contentFormat": ["markdown", "plaintext"]},
 		"completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}}
@@ -54,7 +56,7 @@ func TestQuickFixMendsAMisspeltEvent(t *testing.T) {
 		}
 		fix := ask(region{d.Range.End, d.Range.End})[0]
 		e.accept(fix)
-		if e.want(hooksFile); e.text(hooksFile) != "\n"+goodHooks || !fix.IsPreferred || fix.Kind != "quickfix" {
+		if e.want(hooksFile); e.text(hooksFile) != "\n"+goodHooks || e.capabilities != "" && (!fix.IsPreferred || fix.Kind != "quickfix") {
 			t.Errorf("%+v gave %q", fix, e.text(hooksFile))
 		}
 		if actions := e.actions(hooksFile); len(actions) > 0 {

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,7 +62,7 @@ func isTypingProse(v view, context protocol.CompletionContext) bool {
 func (s *server) completionItem(v view, item ide.Item, rank int) protocol.CompletionItem {
 	edit := &protocol.TextEdit{Range: v.rangeOf(item.Span), NewText: item.Snippet}
 	converted := protocol.CompletionItem{
-		Label: item.Label, Kind: itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%05d", rank)),
+		Label: item.Label, Kind: s.client.itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%05d", rank)),
 		TextEdit: edit, InsertTextFormat: protocol.InsertTextFormatSnippet,
 	}
 	if !s.client.snippets { // an editor indents a snippet and gives it the file's line endings, but takes plain text as it is
@@ -96,7 +97,13 @@ func layOut(lines, src string, offset int) string {
 	return strings.NewReplacer("\n", text.Newline(src)+indent, "\t", level).Replace(lines)
 }
 
-func itemKind(kind ide.ItemKind) protocol.CompletionItemKind {
+func (c client) itemKind(kind ide.ItemKind) protocol.CompletionItemKind {
+	switch {
+	case kind == ide.EventItem && !slices.Contains(c.itemKinds, protocol.CompletionItemKindEvent):
+		return protocol.CompletionItemKindKeyword
+	case kind == ide.FolderItem && !slices.Contains(c.itemKinds, protocol.CompletionItemKindFolder):
+		return protocol.CompletionItemKindFile
+	}
 	return [...]protocol.CompletionItemKind{
 		ide.KeyItem:     protocol.CompletionItemKindProperty,
 		ide.ValueItem:   protocol.CompletionItemKindValue,

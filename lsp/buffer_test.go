@@ -43,6 +43,17 @@ type codeAction struct {
 	Command     *commandCall
 }
 
+// UnmarshalJSON takes a plain command too.
+func (a *codeAction) UnmarshalJSON(data []byte) error {
+	var plain commandCall
+	if json.Unmarshal(data, &plain) == nil && plain.Command != "" {
+		*a = codeAction{Title: plain.Title, Command: &plain}
+		return nil
+	}
+	type literal codeAction
+	return json.Unmarshal(data, (*literal)(a))
+}
+
 // walk visits each place where a cursor can be, until visit returns false.
 func (e *editor) walk(src string, visit func(offset int, p position) bool) {
 	var p position

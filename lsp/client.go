@@ -13,6 +13,13 @@ type client struct {
 	encoding protocol.PositionEncodingKind
 	unit     text.Unit
 
+	// Every editor knows the first 18 kinds of symbol and of completion. These may hold later ones.
+	symbolKinds []protocol.SymbolKind
+	itemKinds   []protocol.CompletionItemKind
+
+	takesActions    bool // as code actions, and not only as commands
+	appliesEdits    bool
+	preparesRenames bool
 	related         bool // shows a diagnostic's other places
 	snippets        bool
 	markdownItems   bool
@@ -39,6 +46,11 @@ func clientOf(c *protocol.ClientCapabilities) client {
 	return client{
 		encoding:        encoding,
 		unit:            unit,
+		symbolKinds:     value(value(document.DocumentSymbol).SymbolKind).ValueSet,
+		itemKinds:       value(value(document.Completion).CompletionItemKind).ValueSet,
+		takesActions:    value(document.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
+		appliesEdits:    value(workspace.ApplyEdit),
+		preparesRenames: value(value(document.Rename).PrepareSupport),
 		related:         value(value(document.PublishDiagnostics).RelatedInformation),
 		snippets:        value(items.SnippetSupport),
 		markdownItems:   slices.Contains(items.DocumentationFormat, protocol.MarkupKindMarkdown),

@@ -27,14 +27,15 @@ const (
 	makeExecutableCommand = "aglint.makeExecutable" // the finding's file, the script
 	moveCommand           = "aglint.move"           // the finding's file, what to move
 	suppressCommand       = "aglint.suppress"       // the finding's file, its rule, its range
+	applyActionCommand    = "aglint.applyAction"    // the finding's file, its range, the action's title
 )
 
-var commands = []string{runChecksCommand, explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand}
+var commands = []string{runChecksCommand, explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand, applyActionCommand}
 
 var errGone = refusal("that finding is gone, so nothing was changed")
 
 func command(title, name string, arguments ...any) protocol.Command {
-	c := protocol.Command{Title: title, Command: name}
+	c := protocol.Command{Title: text.Printable(title), Command: name}
 	for _, argument := range arguments {
 		c.Arguments = append(c.Arguments, encode(argument))
 	}
@@ -67,6 +68,8 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, err
 		return nil, s.applyRemedy(params, lint.Move)
 	case suppressCommand:
 		return nil, s.suppress(params)
+	case applyActionCommand:
+		return nil, s.applyAction(params)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "aglsp has no command %q", params.Command)
 }

@@ -77,7 +77,7 @@ func (c *conn) receive(ctx context.Context) {
 		select {
 		case c.inbox <- incoming{message, err}:
 		case <-ctx.Done():
-			c.readErr = ctx.Err()
+			c.readErr = context.Cause(ctx)
 			return
 		}
 	}

@@ -25,7 +25,9 @@ const (
 
 var misspeltHooks = strings.Replace(goodHooks, "PreToolUse", "PreToolUs", 1)
 
-func encodingOf(name string) string { return `{"general": {"positionEncodings": ["` + name + `"]}}` }
+func encodingOf(name string) string {
+	return `{"workspace": {"applyEdit": true}, "general": {"positionEncodings": ["` + name + `"]}}`
+}
 
 var encodings = []string{"utf-8", "utf-16", "utf-32"}
 

@@ -139,7 +139,7 @@ func (e *editor) receive() {
 func start(t testing.TB, s setup) *editor {
 	t.Helper()
 	e := connect(t, s)
-	params := object{"processId": nil, "rootUri": e.uri(""), "capabilities": object{}, "initializationOptions": s.settings}
+	params := object{"processId": nil, "rootUri": e.uri(""), "capabilities": object{"workspace": object{"applyEdit": true}}, "initializationOptions": s.settings}
 	if s.capabilities != "" {
 		params["capabilities"] = json.RawMessage(s.capabilities)
 	}
@@ -219,7 +219,12 @@ func (e *editor) next(awaited string) *jsonrpc2.Response {
 	case *jsonrpc2.Call:
 		e.sent = append(e.sent, sent{m.Method(), m.Params()})
 		var result any
-		if e.answer != nil {
+		if m.Method() == "workspace/applyEdit" {
+			var params struct{ Edit workspaceEdit }
+			e.unmarshal(m.Params(), &params)
+			e.apply(&params.Edit)
+			result = object{"applied": true}
+		} else if e.answer != nil {
 			result = e.answer(m.Method())
 		}
 		e.write(jsonrpc2.NewResponse(m.ID(), e.marshal(result), nil))

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/process"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/version"
 	"github.com/aglint/aglint/internal/run/scheduler"
@@ -14,6 +15,7 @@ import (
 
 // initializeParams holds URIs as strings, as other parameters here do: the library's type would respell them.
 type initializeParams struct {
+	ProcessID        int                         `json:"processId"`
 	RootPath         string                      `json:"rootPath"`
 	RootURI          string                      `json:"rootUri"`
 	WorkspaceFolders []named                     `json:"workspaceFolders"`
@@ -32,6 +34,9 @@ func (s *server) initialize(raw jsonrpc2.RawMessage) (any, error) {
 		return nil, err
 	}
 	s.client = clientOf(&params.Capabilities)
+	if params.ProcessID > 0 { // another program may hold the pipe open after the editor has ended
+		process.OnEnd(s.ctx, params.ProcessID, func() { s.stop(errEditorEnded) })
+	}
 	switch {
 	case len(params.WorkspaceFolders) > 0:
 		s.addFolders(params.WorkspaceFolders...)
@@ -66,7 +71,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: &protocol.SaveOptions{},
 		},
-		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}},
+		CodeActionProvider:     on,
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
 		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "=", ".", "'"}},
 		HoverProvider:          on,
@@ -81,7 +86,10 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 			FileOperations:   &protocol.FileOperationOptions{WillRename: anyFile, DidRename: anyFile},
 		},
 	}
-	if s.client.renamesFiles {
+	if s.client.takesActions {
+		capabilities.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}}
+	}
+	if capabilities.RenameProvider = on; s.client.preparesRenames {
 		capabilities.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	return capabilities

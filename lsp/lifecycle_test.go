@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,5 +109,57 @@ func TestPanickingRuleIsLoggedOnceAndTheRestGoOn(t *testing.T) {
 	e.want(settingsFile)
 	if logs := e.got("window/logMessage"); len(logs) != 1 || !strings.Contains(logs[0], "rule test-rule crashed") {
 		t.Errorf("the log is %q", logs)
+	}
+}
+
+func TestServerEndsWithTheEditorsProcess(t *testing.T) {
+	parent := exec.Command(os.Args[0], "-test.run=^$")
+	if err := parent.Start(); err != nil {
+		t.Fatal(err)
+	}
+	if runtime.GOOS == "linux" { // there it counts as ended even before it is waited for
+		defer func() { _ = parent.Wait() }()
+	} else {
+		_ = parent.Wait()
+	}
+	living := start(t, setup{params: object{"processId": os.Getpid()}})
+	e := connect(t, setup{})
+	e.send("initialize", object{"processId": parent.Process.Pid, "capabilities": object{}})
+	if err := <-e.ended; !errors.Is(err, errEditorEnded) {
+		t.Errorf("the server ended with %v", err)
+	}
+	living.sync()
+}
+
+func TestEditorGetsOnlyWhatItDeclares(t *testing.T) {
+	const renamesOnly = `{"workspace": {"workspaceEdit": {"resourceOperations": ["rename"]}}}`
+	var out bytes.Buffer
+	initialize := strings.Replace(initializeCall, "{}", renamesOnly, 1)
+	if err := Serve(t.Context(), strings.NewReader(frames(initialize)), &out); err != nil ||
+		!strings.Contains(out.String(), `"renameProvider":true`) || !strings.Contains(out.String(), `"codeActionProvider":true`) {
+		t.Errorf("Serve returned %v and %s", err, &out)
+	}
+
+	e := start(t, setup{files: map[string]string{hooksFile: misspeltHooks, gateFile: goodGate, ".agents/hooks/a.sh": ""}, capabilities: renamesOnly})
+	for _, action := range e.actions(hooksFile) {
+		if action.Edit != nil || action.Kind != "" {
+			t.Errorf("%+v is no plain command", action)
+		}
+	}
+	fix := e.actions(hooksFile)[0]
+	if e.accept(fix); e.text(hooksFile) != goodHooks {
+		t.Errorf("without applyEdit, the saved file became %q", e.text(hooksFile))
+	}
+	e.wantError(e.send("workspace/executeCommand", fix.Command), "finding is gone")
+
+	var found []struct{ Kind int }
+	e.request("textDocument/documentSymbol", e.about(hooksFile), &found)
+	for _, part := range []string{"PreToolUse", "gate.sh"} {
+		var list struct{ Items []struct{ Kind int } }
+		e.request("textDocument/completion", e.at(hooksFile, part), &list)
+		found = append(found, list.Items...)
+	}
+	if len(found) < 10 || slices.ContainsFunc(found, func(item struct{ Kind int }) bool { return item.Kind > 18 }) {
+		t.Errorf("the kinds are %v", found)
 	}
 }

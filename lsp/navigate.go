@@ -2,12 +2,13 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
+	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -68,34 +69,37 @@ func (s *server) symbols(params *protocol.DocumentSymbolParams) (any, error) {
 	case !ok:
 		return nil, nil
 	case s.client.nestsSymbols:
-		return v.nested(ide.Symbols(v.File)), nil
+		return s.nested(v, ide.Symbols(v.File)), nil
 	}
-	return v.flatten([]protocol.SymbolInformation{}, ide.Symbols(v.File), s.uriOf(v.File.Path), nil), nil
+	return s.flatten(v, []protocol.SymbolInformation{}, ide.Symbols(v.File), nil), nil
 }
 
-func (v view) nested(symbols []ide.Symbol) []protocol.DocumentSymbol {
+func (s *server) nested(v view, symbols []ide.Symbol) []protocol.DocumentSymbol {
 	converted := make([]protocol.DocumentSymbol, len(symbols))
 	for i, symbol := range symbols {
 		converted[i] = protocol.DocumentSymbol{
-			Name: symbol.Name, Kind: symbolKind(symbol.Kind),
-			Range: v.rangeOf(symbol.Span), SelectionRange: v.rangeOf(symbol.Head), Children: v.nested(symbol.Children),
+			Name: symbol.Name, Kind: s.client.symbolKind(symbol.Kind),
+			Range: v.rangeOf(symbol.Span), SelectionRange: v.rangeOf(symbol.Head), Children: s.nested(v, symbol.Children),
 		}
 	}
 	return converted
 }
 
-func (v view) flatten(all []protocol.SymbolInformation, symbols []ide.Symbol, file uri.URI, container *string) []protocol.SymbolInformation {
+func (s *server) flatten(v view, all []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
 	for _, symbol := range symbols {
 		all = append(all, protocol.SymbolInformation{
-			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbolKind(symbol.Kind), ContainerName: container},
-			Location:              protocol.Location{URI: file, Range: v.rangeOf(symbol.Span)},
+			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: s.client.symbolKind(symbol.Kind), ContainerName: container},
+			Location:              protocol.Location{URI: s.uriOf(v.File.Path), Range: v.rangeOf(symbol.Span)},
 		})
-		all = v.flatten(all, symbol.Children, file, &symbol.Name)
+		all = s.flatten(v, all, symbol.Children, &symbol.Name)
 	}
 	return all
 }
 
-func symbolKind(kind ide.SymbolKind) protocol.SymbolKind {
+func (c client) symbolKind(kind ide.SymbolKind) protocol.SymbolKind {
+	if kind == ide.EventSymbol && !slices.Contains(c.symbolKinds, protocol.SymbolKindEvent) {
+		return protocol.SymbolKindMethod
+	}
 	return [...]protocol.SymbolKind{
 		ide.ValueSymbol:   protocol.SymbolKindProperty,
 		ide.GroupSymbol:   protocol.SymbolKindModule,
@@ -139,7 +143,7 @@ func (s *server) rename(params *protocol.RenameParams) (any, error) {
 		return nil, refusal("%s is outside the workspace", text.Quote(params.NewName))
 	}
 	move := ide.Move{From: ref.Path, To: to}
-	edit := s.workspaceEdit(s.editsFor(move))
+	edit := s.workspaceEdit(s.editsFor(move)...)
 	edit.DocumentChanges = append(edit.DocumentChanges, s.renameFile(move))
 	return edit, nil
 }
@@ -150,7 +154,7 @@ func (s *server) renameFile(move ide.Move) *protocol.RenameFile {
 
 func (s *server) willRenameFiles(params *protocol.RenameFilesParams) (any, error) {
 	if edits := s.editsFor(movesOf(params)...); len(edits) > 0 {
-		return s.workspaceEdit(edits), nil
+		return s.workspaceEdit(edits...), nil
 	}
 	return nil, nil
 }
@@ -167,12 +171,11 @@ func movesOf(params *protocol.RenameFilesParams) []ide.Move {
 }
 
 // editsFor returns the edits that keep all references right, by the path that each file has before the moves.
-func (s *server) editsFor(moves ...ide.Move) map[string][]protocol.TextEdit {
-	byPath := map[string][]protocol.TextEdit{}
+func (s *server) editsFor(moves ...ide.Move) (files []fileEdit) {
 	for _, r := range s.session.Results() {
 		if edits := ide.FollowMoves(r.File, moves); len(edits) > 0 {
-			byPath[r.File.Path] = s.viewOf(r).edits(edits)
+			files = append(files, editOf(r.File, lint.Fix{Edits: edits}))
 		}
 	}
-	return byPath
+	return files
 }

@@ -83,10 +83,8 @@ func (e *editor) wantFindingsOf(s session.Session, when string) {
 func (e *editor) wantFixAllOf(s session.Session, path string) {
 	e.t.Helper()
 	uri := fileURI(path)
-	for _, action := range e.actions(uri) {
-		if action.Kind == "source.fixAll.aglint" {
-			e.accept(action)
-		}
+	for _, action := range e.actions(uri, "source.fixAll") {
+		e.accept(action)
 	}
 	if fixed, _ := s.Fixed(path, false); e.text(uri) != strings.TrimPrefix(fixed, text.BOM) {
 		e.t.Errorf("fix-all gave %q, and --fix gives %q", e.text(uri), fixed)

@@ -2,12 +2,10 @@ package lsp
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -79,28 +77,4 @@ func (m mapper) edits(edits []text.Edit) []protocol.TextEdit {
 
 func (m mapper) splitsLineEnding(offset int) bool {
 	return offset > 0 && strings.HasPrefix(m.src[offset-1:], "\r\n")
-}
-
-// workspaceEdit takes edits by path. Where it can, it names each version, so that a late edit is refused.
-func (s *server) workspaceEdit(byPath map[string][]protocol.TextEdit) *protocol.WorkspaceEdit {
-	var result protocol.WorkspaceEdit
-	if !s.client.versionedEdits {
-		result.Changes = map[uri.URI][]protocol.TextEdit{}
-		for path, edits := range byPath {
-			result.Changes[s.uriOf(path)] = edits
-		}
-		return &result
-	}
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		var change protocol.TextDocumentEdit
-		change.TextDocument.URI = s.uriOf(path)
-		if doc := s.documents[path]; doc != nil {
-			change.TextDocument.Version = new(doc.version)
-		}
-		for _, edit := range byPath[path] {
-			change.Edits = append(change.Edits, &edit)
-		}
-		result.DocumentChanges = append(result.DocumentChanges, &change)
-	}
-	return &result
 }

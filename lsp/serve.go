@@ -18,7 +18,8 @@ import (
 // Serve answers one editor, which writes to in and reads from out.
 //
 // It returns nil when the editor sends shutdown and exit, or closes in. It returns an error when the editor sends
-// exit alone, the connection breaks, or ctx ends. It closes neither stream, and one read of in may outlast it.
+// exit alone or its process ends, the connection breaks, or ctx ends.
+// It closes neither stream, and one read of in may outlast it.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	home, _ := os.UserHomeDir() // without one, no file counts as the user's own
 	return serve(ctx, in, out, session.Options{Home: home})
@@ -27,6 +28,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 // server is the state of one connection. Only the goroutine of loop touches it, so messages take effect in order.
 type server struct {
 	ctx   context.Context
+	stop  context.CancelCauseFunc
 	conn  *conn
 	phase phase
 
@@ -43,6 +45,8 @@ type server struct {
 	hooks     *hookRuns
 }
 
+var errEditorEnded = errors.New("the editor's process has ended")
+
 type phase uint8
 
 const (
@@ -54,13 +58,13 @@ const (
 )
 
 func serve(ctx context.Context, in io.Reader, out io.Writer, options session.Options) error {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	s := &server{
-		ctx: ctx, conn: newConn(in, out), options: options, hooks: newHookRuns(ctx),
+		ctx: ctx, stop: cancel, conn: newConn(in, out), options: options, hooks: newHookRuns(ctx),
 		documents: map[string]*document{}, shown: map[string]shown{}, warned: map[string]string{},
 	}
 	defer s.release()
-	defer cancel()
+	defer cancel(nil)
 	go s.conn.receive(ctx)
 	return s.loop()
 }
@@ -79,7 +83,7 @@ func (s *server) loop() error {
 		case task := <-s.hooks.tasks:
 			s.step(s.checkEdited, task)
 		case <-s.ctx.Done():
-			return s.ctx.Err()
+			return context.Cause(s.ctx)
 		}
 		// There is no timer: an edit is checked at once, unless a newer message is already waiting.
 		if len(s.conn.inbox) == 0 {

@@ -8,10 +8,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
 
+	"github.com/aglint/aglint/internal/base/process"
 	"github.com/aglint/aglint/internal/base/version"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/lsp"
@@ -24,9 +27,10 @@ Usage:
   aglsp [flags]
 
 Flags:
-      --stdio     use standard input and output (the default, and the only way)
-      --version   print the version
-  -h, --help      print this help
+      --stdio                use standard input and output (the default, and the only way)
+      --clientProcessId ID   exit when the process with this id has ended
+      --version              print the version
+  -h, --help                 print this help
 
 Exit status: 0 a clean end, 1 exit without shutdown or a broken connection, 2 a bad flag.
 `
@@ -37,7 +41,20 @@ func main() {
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	for _, arg := range args {
+	editor := 0
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if flag, id, hasID := strings.Cut(arg, "="); flag == "--clientProcessId" {
+			if !hasID && i+1 < len(args) {
+				i++
+				id = args[i]
+			}
+			if editor, _ = strconv.Atoi(id); editor <= 0 {
+				fmt.Fprintf(stderr, "aglsp: %s takes the id of a process, not %q\n", flag, id)
+				return 2
+			}
+			continue
+		}
 		switch arg {
 		case "--stdio":
 		case "--version":
@@ -57,6 +74,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// A signal or a closed pipe must leave time to end the hooks that are running.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
+	if editor > 0 {
+		process.OnEnd(ctx, editor, stop)
+	}
 	if err := lsp.Serve(ctx, stdin, stdout); err != nil && ctx.Err() == nil {
 		fmt.Fprintln(stderr, "aglsp:", err)
 		return 1
