@@ -73,7 +73,7 @@ func (s scope) stale(results []*session.Result, given *config.Baseline) (n int) 
 			}
 		}
 	}
-	return n
+	return max(n, 0)
 }
 
 // baselineUpdate is a run of --write-baseline.

@@ -219,7 +219,8 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 			return err
 		}
 	}
-	r := report.New(a.pathsStart(run.format, results), session.MergeSeenTwice(results))
+	results = session.MergeSeenTwice(results)
+	r := report.New(a.pathsStart(run.format, results), results)
 	r.Summary.Fixed, r.Summary.Stale, r.InFull = run.fixed, stale, run.only != nil
 	if run.statistics {
 		r.CountRules()

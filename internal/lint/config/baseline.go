@@ -32,6 +32,17 @@ var aboutWholeFile = []string{
 	"skill-body-truncated", "rule-truncated", "rule-over-budget", "file-over-limit", "file-unreadable", "file-not-utf8", "json-syntax", "yaml-syntax",
 }
 
+// recordedAs returns the rules of which any record, whatever its hash, stands for a finding of this rule.
+func recordedAs(rule string) []string {
+	switch {
+	case rule == "file-unreadable" || rule == "file-merge-conflict": // the first release saw only the broken syntax that these cause
+		return []string{rule, "json-syntax", "yaml-syntax", "frontmatter-missing"}
+	case slices.Contains(aboutWholeFile, rule):
+		return []string{rule}
+	}
+	return nil
+}
+
 // NewBaseline returns an empty baseline that will be stored in dir.
 func NewBaseline(dir string) *Baseline { return &Baseline{dir: dir, files: map[string][]record{}} }
 
@@ -93,8 +104,10 @@ func (b *Baseline) Split(f *model.File, findings []lint.Finding) (fresh, known [
 		}
 	}
 	for i, finding := range findings {
-		if all := (record{Rule: finding.Rule}); !isKnown[i] && left[all] > 0 && slices.Contains(aboutWholeFile, finding.Rule) {
-			left[all], isKnown[i] = left[all]-1, true
+		for _, rule := range recordedAs(finding.Rule) {
+			if all := (record{Rule: rule}); !isKnown[i] && left[all] > 0 {
+				left[all], isKnown[i] = left[all]-1, true
+			}
 		}
 		if isKnown[i] {
 			known = append(known, finding)

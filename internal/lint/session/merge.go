@@ -21,8 +21,11 @@ func MergeSeenTwice(results []*Result) []*Result {
 	}
 	for i, r := range results {
 		for _, read := range r.Findings {
-			if file, index := probedToo(merged, &read); file >= 0 {
+			file, index := probedToo(merged, &read)
+			if file >= 0 {
 				absorb(&edit(file).Findings[index], &read, r)
+			}
+			if file >= 0 || isKnown(results, &read) {
 				script := edit(i)
 				script.Findings = slices.DeleteFunc(script.Findings, func(f lint.Finding) bool { return f.Probed == read.Probed })
 			}
@@ -38,14 +41,26 @@ func probedToo(results []*Result, read *lint.Finding) (file, index int) {
 		return -1, -1
 	}
 	if file = slices.IndexFunc(results, func(r *Result) bool { return r.File.Path == want.Path }); file >= 0 {
-		index = slices.IndexFunc(results[file].Findings, func(f lint.Finding) bool {
-			return f.Rule == want.Rule && want.Command.Covers(f.Span) && f.Severity >= read.Severity && strings.Contains(f.Message, want.Words)
-		})
+		index = slices.IndexFunc(results[file].Findings, sameFault(read))
 	}
 	if file < 0 || index < 0 {
 		return -1, -1
 	}
 	return file, index
+}
+
+// isKnown reports whether a baseline hides the probe's finding of the same fault.
+func isKnown(results []*Result, read *lint.Finding) bool {
+	return read.Probed != nil && slices.ContainsFunc(results, func(r *Result) bool {
+		return r.File.Path == read.Probed.Path && slices.ContainsFunc(r.Known, sameFault(read))
+	})
+}
+
+func sameFault(read *lint.Finding) func(probed lint.Finding) bool {
+	want := read.Probed
+	return func(f lint.Finding) bool {
+		return f.Rule == want.Rule && want.Command.Covers(f.Span) && f.Severity >= read.Severity && strings.Contains(f.Message, want.Words)
+	}
 }
 
 func absorb(probed, read *lint.Finding, script *Result) {
