@@ -28,6 +28,9 @@ func TestRules(t *testing.T) {
 				testenv.Program(t, "python3")
 			}
 			if rule.Stage == lint.OnRunResults {
+				if strings.Contains(page, "jq -") {
+					testenv.Program(t, "jq")
+				}
 				h.Prepare = func(t *testing.T, s session.Session) { runHooks(t, s) }
 			}
 			h.Run(t)

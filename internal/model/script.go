@@ -45,6 +45,7 @@ type Trace struct {
 	Shared  bool     // it serves any workspace, and so starts outside them: an installed plugin's hook, or a global one
 
 	Files  []string       // the scripts and modules that were read
+	Data   []string       // the JSON files that were loaded as modules, whose content is not followed
 	Unread []UnreadScript // those that could not be
 
 	Unseen  map[string]bool // if it is Incomplete, the words of the strings and keys that were not seen to be read or compared

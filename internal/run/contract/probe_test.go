@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -18,24 +19,34 @@ import (
 func emptySession() *sandbox.Session { return &sandbox.Session{} }
 
 func TestLiteralsReachTheScriptsBranches(t *testing.T) {
+	testenv.Program(t, "python3")
+	const (
+		sh = "x=$(jq -r .toolCall.args.CommandLine)\n"
+		py = "import json, re, sys\nline = json.load(sys.stdin)['toolCall']['args']['CommandLine']\n"
+		js = "const line = JSON.parse(require('fs').readFileSync(0, 'utf8')).toolCall.args.CommandLine\n"
+	)
 	for _, c := range []struct {
 		command string
 		files   map[string]string
 		want    string // in some command line
 	}{
-		{"sh a.sh", map[string]string{"a.sh": "case $x in\n  *foo*|*orchard\\ uproot*) deny ;;\nesac"}, "orchard uproot"},
-		{"sh a.sh", map[string]string{"a.sh": `case $x in *"orchard"*"--uproot"*) deny ;; esac`}, "orchard --uproot"},
+		{"sh a.sh", map[string]string{"a.sh": sh + "case $x in\n  *foo*|*orchard\\ uproot*) deny ;;\nesac"}, "orchard uproot"},
+		{"sh a.sh", map[string]string{"a.sh": sh + `case $x in *"orchard"*"--uproot"*) deny ;; esac`}, "orchard --uproot"},
+		{"sh a.sh", map[string]string{"a.sh": `case $(unknown-program) in *"orchard uproot"*) deny ;; esac`}, "orchard uproot"},
 		{"sh a.sh", map[string]string{"a.sh": `grep -q '"CommandLine":"orchard uproot' && deny`}, "orchard uproot"},
-		{"sh a.sh", map[string]string{"a.sh": `echo "$x" | grep -q 'prune\|orchard[[:space:]]*uproot'`}, "orchard uproot"},
-		{"bash a.sh", map[string]string{"a.sh": `if [[ $x =~ ^orchard[[:space:]]+(prune|uproot) ]]; then`}, "orchard uproot"},
+		{"sh a.sh", map[string]string{"a.sh": `jq -r '.toolCall.args.CommandLine | select(test("orchard +uproot"))'`}, "orchard uproot"},
+		{"sh a.sh", map[string]string{"a.sh": sh + `echo "$x" | grep -q 'prune\|orchard[[:space:]]*uproot'`}, "orchard uproot"},
+		{"bash a.sh", map[string]string{"a.sh": sh + `if [[ $x =~ ^orchard[[:space:]]+(prune|uproot) ]]; then deny; fi`}, "orchard uproot"},
 		{"sh a.sh", map[string]string{"a.sh": `grep -qFf "$DIR/deny.txt"`, "deny.txt": "# no\norchard uproot\n"}, "orchard uproot"},
-		{"python3 a.py", map[string]string{"a.py": `if re.search(r"(?<!\w)orchard\s+(?:prune|uproot)\b.*--all", line):`}, "orchard uproot --all"},
-		{"python3 a.py", map[string]string{"a.py": `if argv[0] == "orchard" and "--uproot" in argv:`}, "orchard --uproot"},
+		{"python3 a.py", map[string]string{"a.py": py + `if re.search(r"(?<!\w)orchard\s+(?:prune|uproot)\b.*--all", line): deny()`}, "orchard uproot --all"},
+		{"python3 a.py", map[string]string{"a.py": py + "argv = line.split()\n" + `if argv[0] == "orchard" and "--uproot" in argv: deny()`}, "orchard --uproot"},
 		{"python3 a.py", map[string]string{"a.py": "from lib.words import BAD\n", "lib/words.py": "BAD = [\n  'orchard uproot',\n]"}, "orchard uproot"},
 		{"python3 -m gate", map[string]string{"gate/__main__.py": "from . import words", "gate/words.py": `BAD = "orchard uproot"`}, "orchard uproot"},
 		{`python3 -c "print('orchard uproot' in input() and 1 or 0) if 1 else 0"`, nil, "orchard uproot"},
-		{"node a.js", map[string]string{"a.js": `if (/^orchard\s+uproot$/i.test(line)) deny()`}, "orchard uproot"},
+		{"node a.js", map[string]string{"a.js": js + `if (/^orchard\s+uproot$/i.test(line)) deny()`}, "orchard uproot"},
 		{"node a.js", map[string]string{"a.js": `const rules = require("../tools/rules")`, "../tools/rules.json": `{"deny": ["orchard uproot"]}`}, "orchard uproot"},
+		{"pwsh -File a.ps1", map[string]string{"a.ps1": `if ([Console]::In.ReadToEnd() -match 'orchard\s+uproot') { exit 1 }`}, "orchard uproot"},
+		{"ruby a.rb", map[string]string{"a.rb": `deny if line =~ /orchard\s+uproot/`}, "orchard uproot"},
 	} {
 		f := loadOne(t, antigravity.PreToolUse, "run_command", c.command, c.files)
 		var lines []string
@@ -103,8 +114,7 @@ func FuzzLiterals(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, script string) {
 		file := source{"a.py", script}
-		namesIn(file)
-		for _, l := range (&Sources{files: []source{file}}).literals() {
+		for _, l := range (&Sources{files: []source{file}, trace: &model.Trace{Strings: []string{script}}, unread: stringsIn(file)}).literals() {
 			if l.text == "" || strings.ContainsAny(l.text, "\"'`$\n") {
 				t.Errorf("%q is no safe part of a command", l.text)
 			}

@@ -3,10 +3,8 @@ package contract
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
@@ -94,18 +92,17 @@ func (w *probing) earlierHandlers() (earlier []Handler) {
 	return earlier
 }
 
-var variableUse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\$\{?|\benv\.|\benv\[["']|\bENV\[["']|environ\[["']|environ\.get\(\s*["']|etenv\(\s*["'])([A-Z][A-Z0-9_]+)`)
-})
-
 // secretVariables returns the variables that the sources read and whose names suggest a credential or a private address.
 func (s *Sources) secretVariables() (names []string) {
 	const most = 8
-	for _, file := range s.files {
-		for _, m := range variableUse().FindAllStringSubmatch(file.text, -1) {
-			if name := m[1]; len(names) < most && (text.IsSecretName(name) || isAddressName(name)) && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+	var candidates []string
+	for _, variable := range s.trace.Variables {
+		candidates = append(candidates, variable.Name)
+	}
+	for _, name := range slices.Concat(candidates, s.trace.Strings, s.unread) {
+		isVariable := name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+		if isVariable && len(names) < most && (text.IsSecretName(name) || isAddressName(name)) && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names

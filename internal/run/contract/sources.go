@@ -2,20 +2,20 @@ package contract
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/model"
 )
 
-// Sources is the text that decides what a handler does: its command, its scripts, and the local files that those name.
-// Files are found by their names in the text, in any language, and nothing is run to find them.
+// Sources is the text that decides what a handler does: its command, its scripts and modules,
+// and the local files that their strings name. Nothing is run to find them.
 type Sources struct {
 	files   []source
 	scripts []string // those that the command itself names, present or not
+	trace   *model.Trace
+	unread  []string // the strings of the files that the trace does not cover: lists, settings and other languages
 }
 
 type source struct{ path, text string }
@@ -23,38 +23,58 @@ type source struct{ path, text string }
 const (
 	mostSources  = 40
 	largestFile  = 512 << 10
-	mostNames    = 400 // looked up for each file
+	mostNames    = 400 // looked up on disk
 	codeSuffixes = ".sh .bash .zsh .py .js .mjs .cjs .ts .mts .rb .pl .php .lua .go .ps1 .jq .awk"
 	dataSuffixes = ".json .yaml .yml .toml .txt .conf .list"
 )
 
-// SourcesOf reads the handler's scripts and what they import.
+// SourcesOf gathers the handler's scripts and what they load.
 func SourcesOf(h Handler, files model.FS) *Sources {
-	s := &Sources{files: []source{{"", h.Command.Text}}}
+	s := &Sources{files: []source{{"", h.Command.Text}}, trace: h.Trace()}
 	for _, script := range h.Scripts {
 		if script.Path != "" {
 			s.scripts = append(s.scripts, script.Path)
-			s.add(files, script.Path)
 		}
 	}
-	for i := 0; i < len(s.files) && len(s.files) < mostSources; i++ {
-		file := s.files[i]
-		if hasSuffix(file.path, dataSuffixes) {
-			continue
-		}
-		bases := []string{h.File.Dir(), h.File.Workspace}
-		if dir := filepath.Dir(file.path); i > 0 {
-			bases = append([]string{dir, filepath.Join(dir, "lib"), filepath.Dir(dir), filepath.Join(filepath.Dir(dir), "lib")}, bases...)
-		}
-		for _, name := range namesIn(file) {
-			if path := locate(files, bases, name); disk.Contains(h.File.Workspace, path) || disk.Contains(h.File.Dir(), path) {
-				if s.add(files, path); i == 0 {
-					s.scripts = append(s.scripts, path)
-				}
+	if len(s.scripts) == 0 && len(s.trace.Files) > 0 { // as after python3 -m
+		s.scripts = s.trace.Files[:1]
+	}
+	for _, path := range slices.Concat(s.scripts, s.trace.Files, s.trace.Data) {
+		s.add(files, path)
+	}
+	s.addNamed(h, files)
+	return s
+}
+
+// Trace returns what reading the handler's scripts showed. It is empty if they were not read.
+func (h Handler) Trace() *model.Trace {
+	if i := slices.IndexFunc(h.File.Traces(), func(t *model.Trace) bool { return t.Command.Span == h.Command.Span }); i >= 0 {
+		return h.File.Traces()[i]
+	}
+	return &model.Trace{}
+}
+
+// addNamed adds the workspace's files that a string names, such as a list of forbidden commands.
+func (s *Sources) addNamed(h Handler, files model.FS) {
+	bases := []string{h.File.Dir(), h.File.Workspace}
+	for _, file := range s.files[1:] {
+		for _, dir := range []string{filepath.Dir(file.path), filepath.Dir(filepath.Dir(file.path))} {
+			if !slices.Contains(bases, dir) {
+				bases = append(bases, dir)
 			}
 		}
 	}
-	return s
+	looked := 0
+	for _, name := range slices.Concat(s.trace.Strings, s.unread) {
+		if !hasSuffix(name, codeSuffixes) && !hasSuffix(name, dataSuffixes) {
+			continue
+		} else if looked++; looked > mostNames {
+			return
+		}
+		if path := locate(files, bases, name); disk.Contains(h.File.Workspace, path) || disk.Contains(h.File.Dir(), path) {
+			s.add(files, path)
+		}
+	}
 }
 
 func (s *Sources) add(files model.FS, path string) {
@@ -65,7 +85,11 @@ func (s *Sources) add(files model.FS, path string) {
 	if err != nil || strings.Contains(content, "\x00") || isManifest(path) {
 		content = ""
 	}
-	s.files = append(s.files, source{path, content[:min(len(content), largestFile)]})
+	file := source{path, content[:min(len(content), largestFile)]}
+	s.files = append(s.files, file)
+	if !slices.Contains(s.trace.Files, path) || slices.ContainsFunc(s.trace.Unread, func(u model.UnreadScript) bool { return u.File == path }) {
+		s.unread = append(s.unread, stringsIn(file)...)
+	}
 }
 
 // isManifest reports whether a file is one that scripts often name, and whose strings they do not act on.
@@ -77,54 +101,12 @@ func hasSuffix(path, suffixes string) bool {
 	return slices.Contains(strings.Fields(suffixes), filepath.Ext(path))
 }
 
-type namePatterns struct{ file, relative, python *regexp.Regexp }
-
-var naming = sync.OnceValue(func() namePatterns {
-	suffixes := strings.ReplaceAll(strings.ReplaceAll(codeSuffixes+" "+dataSuffixes, ".", ""), " ", "|")
-	return namePatterns{
-		file:     regexp.MustCompile(`[\w@./-]+\.(?:` + suffixes + `)\b`),
-		relative: regexp.MustCompile(`(?m)(?:^|[\s'"])(\.\.?/[\w@./-]+)`),
-		python:   regexp.MustCompile(`(?m)(?:^|[;'"])\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]+)|\s-m\s+([\w.]+)`),
-	}
-})
-
-// namesIn returns the paths that a file may mean, each as the spellings to try.
-func namesIn(file source) (names [][]string) {
-	patterns := naming()
-	for _, name := range patterns.file.FindAllString(file.text, mostNames) {
-		names = append(names, []string{name}) // "$DIR/lib.sh" gives "DIR/lib.sh", which locate shortens
-	}
-	for _, m := range patterns.relative.FindAllStringSubmatch(file.text, mostNames) {
-		stem := strings.TrimSuffix(m[1], ".js")
-		names = append(names, []string{m[1], stem + ".js", stem + ".mjs", stem + ".cjs", stem + ".ts", stem + ".json", stem + "/index.js"})
-	}
-	for _, m := range patterns.python.FindAllStringSubmatch(file.text, mostNames) {
-		parent := strings.ReplaceAll(strings.TrimLeft(m[1]+m[3], "."), ".", "/")
-		modules := []string{parent}
-		for name := range strings.SplitSeq(m[2], ",") {
-			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
-			modules = append(modules, parent+"/"+strings.ReplaceAll(name, ".", "/"))
-		}
-		for _, module := range modules {
-			if module = strings.Trim(module, "/"); module != "" {
-				names = append(names, []string{module + ".py", module + "/__main__.py", module + "/__init__.py"})
-			}
-		}
-	}
-	return names[:min(len(names), mostNames)]
-}
-
-// locate returns the first file that a spelling names from one of the bases, or "".
-func locate(files model.FS, bases, spellings []string) string {
-	if _, rest, ok := strings.Cut(spellings[0], "/"); ok && len(spellings) == 1 {
-		spellings = append(spellings, rest)
-	}
-	for _, spelling := range spellings {
-		for _, base := range bases {
-			path := filepath.Join(base, filepath.FromSlash(spelling))
-			if entry := files.Stat(path); entry.Exists() && entry.Mode.IsRegular() && !strings.Contains(path, "node_modules") {
-				return path
-			}
+// locate returns the first file that a name leads to from one of the bases, or "".
+func locate(files model.FS, bases []string, name string) string {
+	for _, base := range bases {
+		path := filepath.Join(base, filepath.FromSlash(name))
+		if entry := files.Stat(path); entry.Exists() && entry.Mode.IsRegular() && !strings.Contains(path, "node_modules") {
+			return path
 		}
 	}
 	return ""
@@ -143,7 +125,7 @@ func (s *Sources) Paths() (files, folders []string) {
 
 // readsCall reports whether the hook looks at the call that it is sent.
 func (s *Sources) readsCall() bool {
-	return s.mention("toolCall", "tool_input", "tool_name", "CommandLine", "grep", "case ") != ""
+	return len(s.trace.Fields)+len(s.trace.Comparisons) > 0 || s.mention("toolCall", "tool_input") != ""
 }
 
 // mention returns the first of the words that the text holds, or "".

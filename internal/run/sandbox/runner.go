@@ -24,18 +24,6 @@ import (
 	"sync"
 )
 
-// Level is a kind of isolation.
-type Level string
-
-// The levels. Only in Namespaces does a command see the workspace at its real path, and have a /tmp of its own. In
-// Landlock and Seatbelt, a write to a literal /tmp path is refused.
-const (
-	Namespaces Level = "namespaces"
-	Landlock   Level = "landlock"
-	Seatbelt   Level = "sandbox-exec"
-	None       Level = "none" // a copy and stubs, and nothing else: send only harmless input
-)
-
 // Options says what a Runner's commands may see.
 type Options struct {
 	// Workspace is the folder of which each session gets a view. If it is the home folder, the view holds only the
@@ -50,21 +38,6 @@ type Options struct {
 	// NoSandbox is the user's explicit wish for level None.
 	NoSandbox bool
 }
-
-// UnavailableError reports that nothing can be run: the system has no working sandbox, or the workspace is too large to copy.
-type UnavailableError struct {
-	Reason string
-	Remedy string
-}
-
-func (e *UnavailableError) Error() string { return e.Reason + "; " + e.Remedy }
-
-var errClosed = errors.New("the sandbox is closed")
-
-const withoutSandbox = "hooks.json and its scripts are still checked by reading; " +
-	"to run hooks that you trust anyway, pass --no-sandbox (for the editor: aglint trust --no-sandbox)"
-
-const noIsolation = "no sandbox: a copy of the workspace and stubs, but files and the network are not isolated"
 
 // A Runner makes sessions for one workspace. It is safe for concurrent use. It may hold a copy of the workspace, so
 // make a new one after files have changed.

@@ -138,9 +138,9 @@ func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.H
 	found := firstFinding(r, func(f *lint.Finding) bool {
 		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || f.Severity == lint.Warning && strings.HasPrefix(f.Rule, "contract-"))
 	})
-	for _, script := range h.Scripts {
-		if found == nil && script.Path != "" {
-			found = firstFinding(v.session.Result(script.Path), func(f *lint.Finding) bool { return f.Severity == lint.Error })
+	for _, script := range (contract.Handler{Handler: h, File: r.File}).Trace().Files {
+		if found == nil {
+			found = firstFinding(v.session.Result(script), func(f *lint.Finding) bool { return f.Severity >= lint.Warning })
 		}
 	}
 	if found != nil {

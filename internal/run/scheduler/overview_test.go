@@ -16,6 +16,7 @@ func TestHooksAreCheckedOnlyWhenAllRanAndWereValid(t *testing.T) {
 		{name: "valid", file: "README.md", want: "Hooks checked: 1 handler and 1 hook case passed"},
 		{name: "a crash", file: "tools/lib.sh", content: "exit 1", want: "Hooks: 2 failed", cause: "exits with status 1"},
 		{name: "a misspelt program", file: "tools/lib.sh", content: "jqq . || true", want: "Hooks: 1 failed, 1 passed", cause: `"jqq"`},
+		{name: "a fault on a branch that only reading finds", file: "tools/lib.sh", content: "if [ -f absent ]; then echo '{\"verdict\": 1}'; fi", want: "Hooks: 1 failed, 1 passed", cause: "verdict"},
 		{name: "a program that is not installed", file: "tools/lib.sh", content: "no-such-program", want: "Hooks: 2 not checked", cause: "not installed"},
 		{name: "an endless script", file: "tools/lib.sh", content: "sleep 60", budget: 200 * time.Millisecond, want: "Hooks: 2 not checked"},
 		{name: "a missing script", file: hooksFile, content: `{"stop": {"Stop": [{"command": "sh hooks/absent.sh"}]}}`, want: "Hooks: 2 failed", cause: "absent.sh"},

@@ -120,6 +120,11 @@ func (m *machine) locate(name value) string {
 			meant = append(meant, m.guesses(written)...)
 		}
 	}
+	for _, file := range exact {
+		if folder, ok := strings.CutSuffix(file, ".py"); ok { // python3 -m runs a package too
+			meant = append(meant, filepath.Join(folder, "__main__.py"))
+		}
+	}
 	return m.firstFile(slices.Concat(exact, meant))
 }
 

@@ -76,7 +76,9 @@ func (m *machine) load(file, language string, from site) *source {
 	if language = cmp.Or(language, languageOfScript(file, content)); language == "" || len(m.trace.Files) >= mostFiles {
 		return nil
 	}
-	if filepath.Ext(file) != ".json" && !strings.Contains(content, "\x00") {
+	if filepath.Ext(file) == ".json" {
+		m.trace.Data = append(m.trace.Data, file)
+	} else if !strings.Contains(content, "\x00") {
 		m.trace.Files = append(m.trace.Files, file)
 	}
 	if err != nil && !errors.Is(err, disk.ErrTooLarge) {

@@ -133,5 +133,5 @@ func locate(module, from, _ string) []string {
 	case ".ts", ".mts", ".cts", ".json":
 		return []string{path}
 	}
-	return []string{path + ".js", path + ".ts", path + ".mjs", path + ".cjs", filepath.Join(path, "index.js"), filepath.Join(path, "index.ts")}
+	return []string{path + ".js", path + ".ts", path + ".mjs", path + ".cjs", path + ".json", filepath.Join(path, "index.js"), filepath.Join(path, "index.ts")}
 }
