@@ -44,12 +44,15 @@ func TestOneGuardIsReadAlikeInEveryIdiom(t *testing.T) {
 				files[".agents/"+f.Name] = string(f.Data)
 			}
 			dir := testenv.Dir(t, files)
-			result := load(t, session.Options{}, dir).Result(filepath.Join(dir, ".agents", script.Name))
+			s, file := load(t, session.Options{}, dir), filepath.Join(dir, ".agents", script.Name)
+			for end := 0; end < len(script.Data); end += 23 {
+				if f := s.Draft(file, string(script.Data[:end])); f.ReadError != nil {
+					t.Fatalf("typed as far as %q: %s", script.Data[:end], f.ReadError.Text)
+				}
+			}
+			result := s.Result(file)
 			if len(result.Findings) > 0 {
 				t.Errorf("a valid guard got %s", describe(result))
-			}
-			if strings.HasPrefix(script.Name, "lost") {
-				return
 			}
 			trace := result.File.Traces()[0]
 			if !slices.ContainsFunc(trace.Comparisons, func(c *model.ValueTest) bool {

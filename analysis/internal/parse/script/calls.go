@@ -33,10 +33,16 @@ func (m *machine) evalFunc(n *neutral.Node) value {
 }
 
 func (m *machine) evalClass(n *neutral.Node) value {
-	body := &contents{open: true, opaque: true} // it may inherit
+	body := &contents{open: true, opaque: true} // a base may not be known
 	for _, kid := range n.Kids {
 		if kid == nil {
 			continue
+		} else if kid.Op == neutral.Spread {
+			for _, base := range m.eval(kid.Kid(0)).where(func(t *thing) bool { return t.kind == kindClass }) {
+				for _, inherited := range base.inside().members {
+					body.put(inherited)
+				}
+			}
 		} else if kid.Op == neutral.Func {
 			body.put(member{key: kid.Text, value: m.evalFunc(kid)})
 		} else if target := kid.Kid(0); kid.Op == neutral.Declare && target != nil {
@@ -169,6 +175,11 @@ func (m *machine) bindParameters(params []*neutral.Node, args arguments) {
 		switch {
 		case param.Op == neutral.Spread:
 			v, rest, param = m.newList(&contents{items: rest, open: args.open}), nil, param.Kid(0)
+		case param.Op == neutral.Keyword:
+			others := slices.DeleteFunc(slices.Clone(args.members), func(given member) bool {
+				return slices.ContainsFunc(params, func(p *neutral.Node) bool { return p.Text == given.key })
+			})
+			v = m.newContainer(kindObject, &contents{members: others, open: args.open}, m.caller)
 		case keyword >= 0:
 			v = args.members[keyword].value
 		case len(rest) > 0:

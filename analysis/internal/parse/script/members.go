@@ -152,6 +152,9 @@ func (m *machine) member(t, key *thing) value {
 	case kindNull:
 		return null
 	case kindObject, kindClass:
+		if c := t.inside(); c.opaque && c.index(neutral.Getter+key.text) >= 0 {
+			return m.call(m.memberOf(c, neutral.Getter+key.text), arguments{self: value{t}})
+		}
 		return t.cell.value.each(func(c *thing) value { return m.memberOf(c.contents, key.text) })
 	case kindList:
 		return m.item(t, key)

@@ -51,7 +51,7 @@ func (m *machine) noteComparison(subject, fixed *thing, how model.TestKind) *mod
 func (m *machine) noteTest(from origin, fixed *thing, how model.TestKind) *model.ValueTest {
 	place := fixed.place(m.caller).resolve()
 	return once(m.reading, &m.trace.Comparisons, noteKey{string(how) + from.in, from.path, fixed.text, place}, func() model.ValueTest {
-		return model.ValueTest{Site: place, At: m.caller.resolve(), In: from.in, Path: from.path, Value: fixed.text, How: how}
+		return model.ValueTest{Site: place, At: m.caller.resolve(), In: from.in, Path: from.path, Value: strings.TrimPrefix(fixed.text, "(?i)"), How: how}
 	})
 }
 

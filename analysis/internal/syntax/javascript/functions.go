@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"strings"
+
 	"github.com/ije/esbuild-internal/js_ast"
 	"github.com/ije/esbuild-internal/logger"
 
@@ -34,22 +36,25 @@ func (l *lowerer) function(at logger.Loc, fn js_ast.Fn) *neutral.Node {
 }
 
 func (l *lowerer) class(at logger.Loc, class js_ast.Class) *neutral.Node {
-	if class.ExtendsOrNil.Data != nil { // what it inherits is not followed
-		return node(at, neutral.Unknown)
-	}
+	defer func(outer string) { l.baseConstructor = outer }(l.baseConstructor)
 	var members []*neutral.Node
+	if class.ExtendsOrNil.Data != nil {
+		base, name := l.value(class.ExtendsOrNil), temporary(at, "base")
+		l.baseConstructor = name.Text
+		members = append(members, node(at, neutral.Spread, base), node(at, neutral.Declare, name, node(at, neutral.Get, base, neutral.Str(neutral.Constructor))))
+	}
 	for _, p := range class.Properties {
 		key := l.value(p.Key)
 		switch {
 		case key.Op != neutral.String || p.Kind == js_ast.PropertySetter:
-		case p.Kind == js_ast.PropertyMethod:
+		case p.Kind.IsMethodDefinition():
 			method := l.value(p.ValueOrNil)
-			if method.Text = key.Text; key.Text == "constructor" {
+			if method.Text = key.Text; p.Kind == js_ast.PropertyGetter {
+				method.Text = neutral.Getter + key.Text
+			} else if key.Text == "constructor" {
 				method.Text = neutral.Constructor
 			}
 			members = append(members, method)
-		case p.Kind == js_ast.PropertyGetter:
-			members = append(members, node(p.Loc, neutral.Declare, neutral.Var(key.Text), node(p.Loc, neutral.Unknown)))
 		default:
 			members = append(members, node(p.Loc, neutral.Declare, neutral.Var(key.Text), l.value(p.InitializerOrNil)))
 		}
@@ -69,7 +74,14 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 				node(at, neutral.Assign, result, node(args[0].Loc, neutral.Call, l.value(args[0]), node(at, neutral.Unknown)))),
 			result)
 	}
-	return closed(node(at, neutral.Call, append([]*neutral.Node{l.value(callee)}, l.values(args)...)...), end)
+	if l.dotted(callee) == "console.log" && len(args) > 1 && strings.HasPrefix(l.file.Contents[args[0].Loc.Start+1:], "%") { // a format
+		return node(at, neutral.Write, node(at, neutral.Stdout), closed(node(at, neutral.Unknown, l.values(args)...), end))
+	}
+	function := l.value(callee)
+	if _, isSuper := callee.Data.(*js_ast.ESuper); isSuper {
+		function = node(at, neutral.Get, neutral.Var(neutral.Self), neutral.Str(l.baseConstructor))
+	}
+	return closed(node(at, neutral.Call, append([]*neutral.Node{function}, l.values(args)...)...), end)
 }
 
 // dotted returns a name such as "process" or "process.exitCode" as it is written, or "" for anything longer.

@@ -17,14 +17,15 @@ import (
 
 // lowerer lowers one file.
 type lowerer struct {
-	file       logger.Source
-	tree       *js_ast.AST
-	names      map[uint32]string // by symbol
-	taken      map[string]bool
-	reexported []*neutral.Node // the modules of "export *"
-	broke      bool            // a break was met in the innermost loop or switch
-	depth      int
-	tooDeep    bool
+	file            logger.Source
+	tree            *js_ast.AST
+	names           map[uint32]string // by symbol
+	taken           map[string]bool
+	reexported      []*neutral.Node // the modules of "export *"
+	broke           bool            // a break was met in the innermost loop or switch
+	baseConstructor string          // the member that super() stands for, in the innermost class
+	depth           int
+	tooDeep         bool
 }
 
 func newLowerer(file logger.Source, tree *js_ast.AST) *lowerer {

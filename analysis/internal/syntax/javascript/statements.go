@@ -14,7 +14,18 @@ func (l *lowerer) block(at logger.Loc, statements []js_ast.Stmt) *neutral.Node {
 	for i, s := range statements {
 		kids[i] = l.statement(s)
 	}
+	// A listener is called as soon as it is added, so the one for the data has to come first.
+	if end, data := listenerFor("end", kids), listenerFor("data", kids); 0 <= end && end < data {
+		kids = slices.Concat(kids[:end], kids[end+1:data+1], kids[end:end+1], kids[data+1:])
+	}
 	return node(at, neutral.Block, kids...)
+}
+
+// listenerFor returns the index of the statement that is like stream.on(event, f), or -1.
+func listenerFor(event string, statements []*neutral.Node) int {
+	return slices.IndexFunc(statements, func(s *neutral.Node) bool {
+		return s.Op == neutral.Call && len(s.Kids) == 3 && s.Kids[1].Op == neutral.String && s.Kids[1].Text == event
+	})
 }
 
 // statement lowers one that is left out to an empty Block.

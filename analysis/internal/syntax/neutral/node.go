@@ -75,11 +75,11 @@ const (
 
 // Functions and modules.
 const (
-	Func    Op = iota + Collect + 1 // (Param or Spread..., body) Text is its name, if any; its value is what it Returns
+	Func    Op = iota + Collect + 1 // (Param, Spread or Keyword..., body) Text is its name, if any; its value is what it Returns
 	Param                           // (fallback?) Text is its name; one that follows a Spread can only be given by Keyword
 	Call                            // (function, argument or Keyword or Spread...) a function that is a Get is a method: see Self
-	Keyword                         // (value) an argument for the parameter named Text
-	Class                           // (Func or Declare...) Text is its name; a Call of it makes an object and calls its Constructor
+	Keyword                         // (value) an argument for the parameter named Text; as a parameter, () takes the remaining ones as an object
+	Class                           // (Spread of a base, Func or Declare...) Text is its name; a Call of it makes an object and calls its Constructor
 	Import                          // () the module Text, as an object of its top-level variables: see Language.Locate
 )
 
@@ -169,6 +169,8 @@ const (
 	Self = "<self>"
 	// Constructor is the name of the method that sets up a new object of a Class.
 	Constructor = "<constructor>"
+	// Getter starts the name of a method that is called when the member of the rest of that name is read.
+	Getter = "<get>"
 	// Exports, if a module declares or assigns it, is what Import gives in place of the top-level variables.
 	Exports = "<exports>"
 	// Words is the list of a Command's words, in what Language.Command returns.

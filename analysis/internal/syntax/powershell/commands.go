@@ -20,6 +20,8 @@ func valueOf(statement *neutral.Node) *neutral.Node {
 		return statement.Kids[0]
 	case statement.Op == neutral.Run:
 		return &neutral.Node{Op: neutral.Run, Kids: statement.Kids, Span: statement.Span}
+	case statement.Op == neutral.Start:
+		return &neutral.Node{Op: neutral.Capture, Kids: []*neutral.Node{statement}, Span: statement.Span}
 	case statement.Op == neutral.Declare && statement.Kids[0].Op == neutral.Name:
 		return &neutral.Node{Op: neutral.Block, Kids: []*neutral.Node{statement, statement.Kids[0]}, Span: statement.Span}
 	case statement.Op == neutral.Assign:
@@ -150,6 +152,9 @@ func (p *parser) invoke(start int, callee *neutral.Node, args []*neutral.Node, i
 			withSlashes(arg)
 		}
 	}
+	if isScript(callee) {
+		return p.with(start, neutral.Start, neutral.PowerShell, withSlashes(callee), p.node(start, neutral.List, asWords(args)...))
+	}
 	isCmdlet := library().Library["&"+name] != nil
 	if callee.Op == neutral.String && isProgram(name) {
 		words := p.node(start, neutral.List, append([]*neutral.Node{withSlashes(callee)}, asWords(args)...)...)
@@ -169,6 +174,13 @@ func (p *parser) invoke(start int, callee *neutral.Node, args []*neutral.Node, i
 		return call
 	}
 	return p.node(start, neutral.Block, call) // a function writes as it goes, and returns nothing
+}
+
+func isScript(path *neutral.Node) bool {
+	if path.Op == neutral.Concat {
+		path = path.Kids[len(path.Kids)-1]
+	}
+	return path.Op == neutral.String && strings.HasSuffix(strings.ToLower(path.Text), ".ps1")
 }
 
 // isProgram tells a program from a function, which may come from another file.

@@ -21,10 +21,15 @@ func call(n *Node) *neutral.Node {
 		return n.at(neutral.Call, value(callee), keywordObject(n, values(args)...))
 	}
 	lowered := n.at(neutral.Call, append([]*neutral.Node{value(callee)}, values(args)...)...)
+	if callee.lastName() == "__init__" && callee.Get("value").lastName() == "super" {
+		lowered.Kids[0] = n.at(neutral.Get, neutral.Var(neutral.Self), neutral.Str(baseConstructor(n)))
+	}
 	for _, keyword := range keywords {
 		argument := keyword.with(neutral.Keyword, keyword.Text, value(keyword.Get("value")))
-		if keyword.Text == "" { // **options may set any parameter
-			argument = keyword.at(neutral.Spread, keyword.at(neutral.Unknown, argument.Kids...))
+		if keyword.Text == "" {
+			argument.Op = neutral.Spread
+		} else {
+			argument.Span.End = min(argument.Span.End, argument.Span.Start+len(keyword.Text))
 		}
 		lowered.Kids = append(lowered.Kids, argument)
 	}

@@ -17,9 +17,6 @@ func function(n *Node) *neutral.Node {
 		body = n.at(neutral.Return, n.at(neutral.Collect, n.at(neutral.Call, n.at(neutral.Func, body))))
 	}
 	params := parameters(n.Get("args"))
-	if kwargs := n.Get("args").Get("kwarg"); kwargs != nil {
-		body = n.at(neutral.Block, n.at(neutral.Declare, neutral.Var(kwargs.Text), n.at(neutral.Unknown)), body)
-	}
 	if n.Parent.Is("ClassDef") && !hasDecorator(n, "staticmethod") && len(params) > 0 && params[0].Op == neutral.Param {
 		body = n.at(neutral.Block, n.at(neutral.Declare, neutral.Var(params[0].Text), neutral.Var(neutral.Self)), body)
 		params = params[1:]
@@ -47,6 +44,9 @@ func parameters(args *Node) []*neutral.Node {
 	for i, arg := range keywordOnly {
 		params = append(params, parameter(arg, arg.Text, defaults[i]))
 	}
+	if rest := args.Get("kwarg"); rest != nil {
+		params = append(params, rest.with(neutral.Keyword, rest.Text))
+	}
 	return params
 }
 
@@ -67,8 +67,10 @@ func decorated(n *Node, fn *neutral.Node) *neutral.Node {
 	for _, decorator := range slices.Backward(n.All("decorator_list")) {
 		switch decorator.lastName() {
 		case "staticmethod", "classmethod", "wraps", "cache", "lru_cache", "override":
-		case "property", "cached_property", "setter":
-			result = decorator.at(neutral.Unknown)
+		case "property", "cached_property":
+			fn.Text = neutral.Getter + n.Text
+		case "setter":
+			return n.at(neutral.Block)
 		default:
 			result = decorator.at(neutral.Call, value(decorator), result)
 		}
@@ -81,17 +83,15 @@ func decorated(n *Node, fn *neutral.Node) *neutral.Node {
 }
 
 func class(n *Node) *neutral.Node {
-	hasFields := hasDecorator(n, "dataclass")
-	for _, base := range n.All("bases") {
-		switch base.lastName() {
-		case "object", "ABC", "str", "Enum", "StrEnum":
-		case "NamedTuple":
-			hasFields = true
-		default: // what it inherits is not followed
+	lowered, hasFields := n.with(neutral.Class, n.Text), hasDecorator(n, "dataclass")
+	for _, base := range slices.Backward(n.All("bases")) {
+		if base.lastName() == "TypedDict" {
 			return n.at(neutral.Declare, neutral.Var(n.Text), n.at(neutral.Unknown))
 		}
+		hasFields = hasFields || base.lastName() == "NamedTuple" || base.lastName() == "BaseModel"
+		inherited := base.at(neutral.Get, value(base), neutral.Str(neutral.Constructor))
+		lowered.Kids = append(lowered.Kids, base.at(neutral.Spread, value(base)), base.at(neutral.Declare, neutral.Var(baseConstructor(n)), inherited))
 	}
-	lowered := n.with(neutral.Class, n.Text)
 	if hasFields {
 		lowered.Kids = append(lowered.Kids, fieldConstructor(n))
 	}
@@ -104,6 +104,14 @@ func class(n *Node) *neutral.Node {
 		}
 	}
 	return lowered
+}
+
+// baseConstructor names the member that super().__init__ stands for, within the class that holds n.
+func baseConstructor(n *Node) string {
+	for n.Parent != nil && !n.Is("ClassDef") {
+		n = n.Parent
+	}
+	return "<base of " + n.Text + ">"
 }
 
 // fieldConstructor is what a data class is given in place of __init__.

@@ -26,7 +26,7 @@ func TestLower(t *testing.T) {
 		`sys.stdout = sys.stderr`:               `Redirect(Get(sys, "stderr"))`,
 		"def f(a=1):\n global b\n b = c = None": `Func:"f"(Param:"a"(1), Block(Block, Block(Declare(<assigned>, Null), Assign(b, <assigned>), Declare(c, <assigned>))))`,
 		"class A:\n def __init__(me): pass":     `Class:"A"(Func:"<constructor>"(Block(Declare(me, self), Block(Block))))`,
-		"class A(B): pass":                      `Declare(A, Unknown)`,
+		"class A(TypedDict): pass":              `Declare(A, Unknown)`,
 	})
 }
 

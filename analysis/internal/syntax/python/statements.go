@@ -36,7 +36,7 @@ func statement(n *Node) *neutral.Node {
 	case "Return":
 		return n.at(neutral.Return, values(n.All("value"))...)
 	case "Raise":
-		return n.at(neutral.Throw, values(n.All("exc"))...)
+		return raise(n)
 	case "Assert":
 		return n.at(neutral.If, n.at(neutral.Not, value(n.Get("test"))), n.at(neutral.Throw))
 	case "Try", "TryStar":
@@ -129,8 +129,12 @@ func target(n *Node) *neutral.Node {
 }
 
 func try(n *Node) *neutral.Node {
+	tried := block(n, "body", "orelse")
 	var handler *neutral.Node
 	for _, h := range slices.Backward(n.All("handlers")) {
+		if catchesMissingKey(h) && len(tried.Kids) > 1 { // the handler may go on with what the first statement read
+			tried.Kids = slices.Insert(tried.Kids, 1, neutral.Maybe(h.at(neutral.Throw)))
+		}
 		body := block(h, "body")
 		if h.Text != "" {
 			body.Kids = slices.Insert(body.Kids, 0, h.at(neutral.Declare, neutral.Var(h.Text), h.at(neutral.Unknown)))
@@ -140,7 +144,19 @@ func try(n *Node) *neutral.Node {
 		}
 		handler = body
 	}
-	return n.at(neutral.Try, block(n, "body", "orelse"), handler, block(n, "finalbody"))
+	return n.at(neutral.Try, tried, handler, block(n, "finalbody"))
+}
+
+func raise(n *Node) *neutral.Node {
+	if class := n.Get("exc"); class.Is("Name") && class.Text == "SystemExit" {
+		return n.at(neutral.Call, value(class))
+	}
+	return n.at(neutral.Throw, values(n.All("exc"))...)
+}
+
+func catchesMissingKey(handler *Node) bool {
+	caught := handler.Get("type")
+	return slices.ContainsFunc(append(caught.All("elts"), caught), func(class *Node) bool { return class.lastName() == "KeyError" })
 }
 
 func withStatement(n *Node) *neutral.Node {
