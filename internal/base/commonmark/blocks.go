@@ -33,7 +33,7 @@ type Code struct {
 func BlocksOf(src string, part text.Span) (b Blocks) {
 	d := Parse(src, part)
 	code := func(n ast.Node, last int, fenced bool) {
-		first := text.LineAt(src, min(d.Base+n.Pos(), d.Lines(n).Start)).Start
+		first := text.LineAt(src, min(d.Offset(n.Pos()), d.Lines(n).Start)).Start
 		b.Code = append(b.Code, Code{text.Span{Start: first, End: text.NextLine(src, last)}, d.Lines(n), fenced})
 	}
 	_ = ast.Walk(d.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it gives no error
@@ -49,7 +49,7 @@ func BlocksOf(src string, part text.Span) (b Blocks) {
 		case *ast.CodeBlock:
 			code(n, d.Lines(n).End-1, false)
 		case *ast.FencedCodeBlock:
-			code(n, max(d.Base+n.Pos(), d.Lines(n).End-1, d.Base+d.closingFences[n]), true)
+			code(n, max(d.Offset(n.Pos()), d.Lines(n).End-1, d.Offset(d.closingFences[n])), true)
 		}
 		return ast.WalkContinue, nil
 	})

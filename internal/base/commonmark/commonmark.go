@@ -2,7 +2,10 @@
 package commonmark
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,11 +18,14 @@ import (
 type Document struct {
 	Root   ast.Node
 	Source []byte // what goldmark read; its offsets index this
-	Base   int    // the offset of Source in the file
 	Limits []Limit
 
+	pieces        []piece
 	closingFences map[ast.Node]int
 }
+
+// piece says that Source, from an offset on, stands for the file from another.
+type piece struct{ inSource, inFile int }
 
 // Limit is a place from which not all was read.
 type Limit struct {
@@ -29,47 +35,95 @@ type Limit struct {
 
 // Parse reads a part of src.
 func Parse(src string, part text.Span) *Document {
-	d := &Document{Source: readablePart(part.In(src)), Base: part.Start}
-	if len(d.Source) < part.Len() {
-		d.Limits = append(d.Limits, Limit{d.Base + len(d.Source), fmt.Sprintf("the body is longer than %d KiB or %s lines", maxBody>>10, text.Number(maxLines))})
+	d := &Document{}
+	part = d.withinLimits(src, part)
+	return d.parse(src, part, []text.Span{part})
+}
+
+// ParseAround reads just enough of a part of src for the tree to be right about the blocks that hold the wanted offsets.
+func ParseAround(src string, part text.Span, wanted []int) *Document {
+	if hasLoneCR(part.In(src)) {
+		return Parse(src, part)
+	}
+	d := &Document{}
+	part = d.withinLimits(src, part)
+	if wanted = slices.DeleteFunc(wanted, func(at int) bool { return at >= part.End }); len(wanted) == 0 {
+		d.Root = ast.NewDocument()
+		return d
+	}
+	slices.Sort(wanted)
+	return d.parse(src, part, excerpt(src, part, wanted))
+}
+
+// parse reads the kept lines, with a blank line for each gap.
+func (d *Document) parse(src string, part text.Span, kept []text.Span) *Document {
+	size := len(kept) + 1
+	for _, lines := range kept {
+		size += lines.Len()
+	}
+	d.Source, d.pieces = make([]byte, 0, size), make([]piece, 0, 2*len(kept)+2)
+	done := part.Start
+	for _, lines := range append(kept, text.Span{}.Shift(part.End)) {
+		if lines.Start > done {
+			d.pieces, d.Source = append(d.pieces, piece{len(d.Source), done}), append(d.Source, '\n')
+		}
+		d.pieces, d.Source, done = append(d.pieces, piece{len(d.Source), lines.Start}), append(d.Source, lines.In(src)...), lines.End
+	}
+	if hasLoneCR(part.In(src)) { // the one line ending that goldmark does not know
+		for i, c := range d.Source {
+			if c == '\r' && !bytes.HasPrefix(d.Source[i:], []byte("\r\n")) {
+				d.Source[i] = '\n'
+			}
+		}
 	}
 	context := newBudget()
 	d.closingFences = context.closingFences
 	if d.Root = boundedParser().Parse(goldtext.NewReader(d.Source), context.option()); context.exceeded {
-		d.Limits = append(d.Limits, Limit{d.Base + context.exceededAt, "the Markdown has too much nesting or too many unclosed brackets"})
+		d.Limits = append(d.Limits, Limit{d.Offset(context.exceededAt), "the Markdown has too much nesting or too many unclosed brackets"})
 	}
 	return d
 }
 
+func hasLoneCR(s string) bool {
+	return strings.IndexByte(s, '\r') >= 0 && strings.Count(s, "\r") > strings.Count(s, "\r\n")
+}
+
+// withinLimits returns the whole lines of part that are not too many to read.
+func (d *Document) withinLimits(src string, part text.Span) text.Span {
+	if part.Len() < maxLines {
+		return part
+	}
+	end := part.Start
+	for lines := 0; lines < maxLines && end < part.End; lines++ {
+		next := text.NextLine(src[:part.End], end)
+		if next-part.Start > maxBody {
+			break
+		}
+		end = next
+	}
+	if end < part.End {
+		d.Limits = append(d.Limits, Limit{end, fmt.Sprintf("the body is longer than %d KiB or %s lines", maxBody>>10, text.Number(maxLines))})
+	}
+	return text.Span{Start: part.Start, End: end}
+}
+
+// Offset returns where an offset of Source lies in the file.
+func (d *Document) Offset(at int) int {
+	at = min(max(at, 0), len(d.Source))
+	p := d.pieces[sort.Search(len(d.pieces), func(i int) bool { return d.pieces[i].inSource > at })-1]
+	return p.inFile + at - p.inSource
+}
+
 // Span returns where a segment lies in the file.
 func (d *Document) Span(s goldtext.Segment) text.Span {
-	return text.Span{Start: d.Base + s.Start, End: d.Base + s.Stop}
+	return text.Span{Start: d.Offset(s.Start), End: d.Offset(s.Stop)}
 }
 
 // Lines returns where a block's own text lies in the file. It is empty, at the block's start, if there is none.
 func (d *Document) Lines(block ast.Node) text.Span {
 	lines := block.Lines()
 	if lines.Len() == 0 {
-		return text.Span{}.Shift(d.Base + min(block.Pos(), len(d.Source)))
+		return text.Span{}.Shift(d.Offset(block.Pos()))
 	}
-	return text.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop}.Shift(d.Base)
-}
-
-// readablePart returns the whole lines that are within the limits, with LF for the one line ending
-// that goldmark does not know, a lone CR.
-func readablePart(s string) []byte {
-	body := []byte(s[:min(len(s), maxBody)])
-	lines, end := 0, 0
-	for i, c := range body {
-		if c == '\n' || c == '\r' && !strings.HasPrefix(s[i:], "\r\n") {
-			body[i], end = '\n', i+1
-			if lines++; lines == maxLines {
-				return body[:end]
-			}
-		}
-	}
-	if len(body) < len(s) {
-		return body[:end]
-	}
-	return body
+	return d.Span(goldtext.NewSegment(lines.At(0).Start, lines.At(lines.Len()-1).Stop))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
 	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -35,7 +36,8 @@ func ParseInstructions(f *model.File, env *model.Env) {
 
 func parseBody(f *model.File, env *model.Env, rule *model.Rule) {
 	f.Content = rule
-	for _, item := range markdown.Items(f) {
+	mentions := commonmark.Find(f.Text, f.Body, '@', func(at int) bool { return at == 0 || f.Text[at-1] <= ' ' || f.Text[at-1] == '>' })
+	for _, item := range markdown.Items(f, mentions...) {
 		var include model.Include
 		switch {
 		case item.Kind == markdown.Mention && strings.HasSuffix(item.Span.In(f.Text), ".md"):

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
+	"github.com/aglint/aglint/internal/base/commonmark"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -27,6 +29,11 @@ var stepLine = sync.OnceValue(func() *regexp.Regexp {
 
 // hasSteps reports whether the body has a heading, a list or numbered steps, or may have in a part that was not read.
 func hasSteps(f *model.File) bool {
-	blocks := f.Blocks()
-	return blocks.HasList || len(blocks.Headings)+len(f.Unchecked) > 0 || stepLine().MatchString(f.Body.In(f.Text))
+	const opening = 200 // bytes, which nearly always settle it
+	for _, end := range []int{text.NextLine(f.Text, min(f.Body.Start+opening, f.Body.End)), f.Body.End} {
+		if blocks := commonmark.BlocksOf(f.Text, text.Span{Start: f.Body.Start, End: end}); blocks.HasList || len(blocks.Headings) > 0 {
+			return true
+		}
+	}
+	return len(f.Unchecked) > 0 || stepLine().MatchString(f.Body.In(f.Text))
 }

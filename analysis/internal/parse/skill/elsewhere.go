@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -28,14 +27,16 @@ func (r *resolver) holds(dir string, ref *model.Reference) bool {
 }
 
 // excuseElsewhere spares a path that is there from a folder which the skill names: "run it from `backend/`".
-func (r *resolver) excuseElsewhere(items []markdown.Item) {
+func (r *resolver) excuseElsewhere() {
 	if len(r.skill.Absent) == 0 {
 		return
 	}
 	var dirs []string
-	for _, item := range items {
-		name := strings.TrimPrefix(item.Span.In(r.file.Text), "cd ")
-		if item.Kind != markdown.CodeSpan || len(dirs) == mostSought || hasExtension(name) || !filepath.IsLocal(name) {
+	present := r.files.List(r.file.Workspace)
+	for quoted := range strings.SplitSeq(r.file.Body.In(r.file.Text), "`") {
+		name := strings.TrimPrefix(strings.TrimSpace(quoted), "cd ")
+		top, _, _ := strings.Cut(strings.TrimPrefix(name, "./"), "/")
+		if _, isThere := slices.BinarySearch(present, top); !isThere || len(dirs) == mostSought || hasExtension(name) || !filepath.IsLocal(name) || strings.Contains(name, "\n") {
 			continue
 		}
 		if dir := filepath.Join(r.file.Workspace, filepath.FromSlash(name)); !slices.Contains(dirs, dir) {

@@ -11,13 +11,15 @@ import (
 
 const scriptsFolder = "scripts"
 
-// isBundleFolder recognises the folders in which skills keep their files.
-func isBundleFolder(name string) bool {
-	switch name {
-	case scriptsFolder, "references", "reference", "resources", "assets", "templates", "examples":
-		return true
-	}
-	return false
+// bundleFolders are those in which skills keep their files.
+var bundleFolders = []string{scriptsFolder, "references", "reference", "resources", "assets", "templates", "examples"}
+
+func isBundleFolder(name string) bool { return slices.Contains(bundleFolders, name) }
+
+// endsInSkillFolder reports whether a slash after s may be part of a path that concerns a skill. Code without one is not looked at.
+func endsInSkillFolder(s string) bool {
+	endsIn := func(name string) bool { return strings.HasSuffix(s, name) }
+	return slices.ContainsFunc(bundleFolders, endsIn) || endsIn("skills") || endsIn("_SKILL_DIR") || endsIn("_SKILL_DIR}")
 }
 
 func topFolder(written string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -17,8 +18,8 @@ func Parse(f *model.File, env *model.Env) {
 	r := resolver{file: f, files: env.FS, dir: dir, home: env.Home, skill: &model.Skill{Folder: filepath.Base(dir)}}
 	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
 
-	items := markdown.Items(f)
-	for _, item := range items {
+	slashes := commonmark.Find(f.Text, f.Body, '/', func(at int) bool { return endsInSkillFolder(f.Text[:at]) })
+	for _, item := range markdown.Items(f, slashes...) {
 		switch item.Kind {
 		case markdown.Link:
 			r.link(item)
@@ -30,7 +31,7 @@ func Parse(f *model.File, env *model.Env) {
 			r.foreignPaths(item.Span)
 		}
 	}
-	r.excuseElsewhere(items)
+	r.excuseElsewhere()
 	r.dropExcused()
 }
 

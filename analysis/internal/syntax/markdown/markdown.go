@@ -31,9 +31,32 @@ type Item struct {
 	Language string // of a code block, in lower case
 }
 
-// Items returns the items in the body of f, in order. What exceeds a limit is noted in f.Unchecked.
-func Items(f *model.File) []Item {
-	d := &document{src: f.Text, Document: commonmark.Parse(f.Text, f.Body)}
+// Items returns items in the body of f, in order: each link that may lead to a file, and whatever holds one of the
+// wanted offsets. Other items may be missing. What exceeds a limit is noted in f.Unchecked.
+func Items(f *model.File, wanted ...int) []Item {
+	if len(commonmark.Find(f.Text, f.Body, ']', func(at int) bool { return mayDefineLabel(f.Text, at) })) > 0 {
+		return itemsIn(f, commonmark.Parse(f.Text, f.Body)) // any bracket may be a link
+	}
+	links := commonmark.Find(f.Text, f.Body, ']', func(at int) bool {
+		destination, isLink := strings.CutPrefix(f.Text[at:], "](")
+		return isLink && !strings.HasPrefix(destination, "https://") && !strings.HasPrefix(destination, "http://") && !strings.HasPrefix(destination, "#")
+	})
+	return itemsIn(f, commonmark.ParseAround(f.Text, f.Body, append(links, wanted...)))
+}
+
+// mayDefineLabel tells the bracket at an offset in "[label]: destination" from one in code such as "rows[0]:".
+func mayDefineLabel(src string, at int) bool {
+	const longestLabel = 4096
+	if !strings.HasPrefix(src[at:], "]:") {
+		return false
+	}
+	before := src[max(at-longestLabel, 0):at]
+	before = strings.TrimRight(before[:max(strings.LastIndexByte(before, '['), 0)], " \t>-+*.)0123456789")
+	return before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n\\")
+}
+
+func itemsIn(f *model.File, parsed *commonmark.Document) []Item {
+	d := &document{src: f.Text, Document: parsed}
 	for _, limit := range d.Limits {
 		f.Unchecked = append(f.Unchecked, model.Message{Span: text.Span{}.Shift(limit.At), Text: limit.Cause + ", so not all of its paths were checked"})
 	}
@@ -62,7 +85,7 @@ func (d *document) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		d.codeBlock(n, "")
 	case *ast.CodeSpan:
 		if code, ok := n.FirstChild().(*ast.Text); ok && n.ChildCount() == 1 {
-			d.items = appendCode(d.items, d.src, d.Span(code.Segment), d.Base+n.Pos())
+			d.items = appendCode(d.items, d.src, d.Span(code.Segment), d.Offset(n.Pos()))
 		}
 	case *ast.Link:
 		d.link(n.Destination, n.Pos())
@@ -91,7 +114,7 @@ func (d *document) link(destination []byte, start int) {
 		d.defined = map[int]bool{}
 	}
 	d.defined[at] = true
-	d.items = append(d.items, Item{Kind: Link, Span: text.Span{Start: at, End: at + len(destination)}.Shift(d.Base), Start: d.Base + start})
+	d.items = append(d.items, Item{Kind: Link, Span: d.Span(goldtext.NewSegment(at, at+len(destination))), Start: d.Offset(start)})
 }
 
 func (d *document) codeBlock(block ast.Node, language string) {

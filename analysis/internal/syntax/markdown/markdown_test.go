@@ -2,9 +2,12 @@ package markdown
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -13,6 +16,8 @@ func file(body string) *model.File {
 	const head = "---\n---\n"
 	return &model.File{Text: head + body, Body: text.Span{Start: len(head), End: len(head) + len(body)}}
 }
+
+func allItems(f *model.File) []Item { return itemsIn(f, commonmark.Parse(f.Text, f.Body)) }
 
 func describe(f *model.File, items []Item) string {
 	var all []string
@@ -46,7 +51,7 @@ func backticks(s string) string { return strings.ReplaceAll(s, "'", "`") }
 func TestItems(t *testing.T) {
 	for _, c := range itemCases {
 		f := file(backticks(c[0]))
-		if got := describe(f, Items(f)); got != backticks(c[1]) {
+		if got := describe(f, allItems(f)); got != backticks(c[1]) {
 			t.Errorf("%q\n got %q\nwant %q", c[0], got, c[1])
 		}
 	}
@@ -79,7 +84,7 @@ var hostile = []string{"- ", ">", "[a](", "[a]: b\n", "x <!--", "[a]\n"}
 func TestHostileBodiesAreCutShortAndSaySo(t *testing.T) {
 	for _, unit := range hostile {
 		f := file("[a](b.md) <br>\n\n" + strings.Repeat(unit, 100_000/len(unit)) + "x")
-		if got := describe(f, Items(f)); !strings.HasPrefix(got, "link(b.md)") || len(f.Unchecked) != 1 {
+		if got := describe(f, allItems(f)); !strings.HasPrefix(got, "link(b.md)") || len(f.Unchecked) != 1 {
 			t.Errorf("%q gives %.40q and %d remarks", unit, got, len(f.Unchecked))
 		}
 	}
@@ -97,19 +102,51 @@ func TestALargeTableIsReadWhole(t *testing.T) {
 	}
 }
 
+// checkExcerpt requires that the links, and the items that hold a "W", are those of the whole body.
+func checkExcerpt(t *testing.T, body string) {
+	f := file(body)
+	all := allItems(f)
+	for _, item := range all {
+		if item.Span.Len() < 0 || !f.Body.Covers(item.Span) || !f.Body.Touches(item.Start) {
+			t.Errorf("%+v lies outside %q", item, body)
+		}
+	}
+	wantedOf := func(items []Item) (kept []string) {
+		for _, item := range items {
+			if item.Kind == Link && Target(f.Text, item) != nil || item.Kind != Link && strings.Contains(item.Span.In(f.Text), "W") {
+				kept = append(kept, fmt.Sprint(item.Kind, item.Language, text.Trim(f.Text, item.Span)))
+			}
+		}
+		return kept
+	}
+	got, want := wantedOf(Items(f, commonmark.Find(f.Text, f.Body, 'W', func(int) bool { return true })...)), wantedOf(all)
+	if len(f.Unchecked) == 0 && !slices.Equal(got, want) {
+		t.Fatalf("%q\nexcerpt %v\n  whole %v", body, got, want)
+	}
+}
+
+func TestAnExcerptGivesWhatTheWholeBodyDoes(t *testing.T) {
+	starts := []string{"", "", "", "", "- ", "2. ", "> ", " ", "  ", "    ", "\t"}
+	lines := []string{"", "", "", "", "words", "'W'", "W", "@W", "'", "[a](b.md)", "[a", "](c.md)", "'''", "'''", "'''sh", "''''", "~~~", "<!--", "-->", "# T", "===", "x[0]:", "[r]"}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		var body strings.Builder
+		for range random.IntN(20) {
+			if line := lines[random.IntN(len(lines))]; line != "" {
+				body.WriteString(starts[random.IntN(len(starts))] + backticks(line))
+			}
+			body.WriteString("\n")
+		}
+		checkExcerpt(t, body.String())
+	}
+}
+
 func FuzzItems(f *testing.F) {
 	for _, c := range itemCases {
 		f.Add(backticks(c[0]))
+		f.Add(backticks(c[0] + "\n\n'W'\n"))
 	}
-	f.Fuzz(func(t *testing.T, body string) {
-		file := file(body)
-		want := Items(file)
-		for _, item := range want {
-			if item.Span.Len() < 0 || !file.Body.Covers(item.Span) || !file.Body.Touches(item.Start) {
-				t.Errorf("%+v lies outside %q", item, body)
-			}
-		}
-	})
+	f.Fuzz(checkExcerpt)
 }
 
 // BenchmarkHostile is to be read against its first row, which is ordinary prose of the same size.
