@@ -39,7 +39,7 @@ var stubPath = filepath.Join(stubWorkspace, ".agents", "skills", "check", "SKILL
 func parseMarkdown(reader *model.Reader, content string, files model.FS) *model.File {
 	place := model.FileInfo{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
 	f := read(place, reader.Format, content, nil)
-	parse(reader, f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
+	reader.Parse(f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
 	return f
 }
 
