@@ -46,7 +46,7 @@ var readers = sync.OnceValue(func() []model.Reader {
 		{Kind: model.KindSuites, Parse: suite.ParseManifest},
 		{Kind: model.KindSuiteCase, Parse: suite.ParseCase},
 		{Kind: model.KindSuiteReport, Parse: suite.ParseReport},
-		{Kind: model.KindScript}, // see followScripts
+		{Kind: model.KindScript, Parse: hooks.ParseScript}, // see followScripts
 	}
 	for i, reader := range all {
 		all[i].Format = config.FormatOf(reader.Kind, rules.All())

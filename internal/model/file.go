@@ -30,6 +30,7 @@ type File struct {
 	Name       string       // what it is loaded as, where two files of one name clash
 	References []*Reference // the paths that it names
 	Declared   []DeclaredPath
+	Calls      []Call      // the programs that its enabled hooks need, or that it needs as a shell script
 	Invalid    []Message   // values that fit the schema and are still wrong, in a format of our own
 	Unchecked  []Message   // parts that were skipped because they exceed a limit
 	Secrets    []text.Span // never to be shown, beyond what text.Mask hides

@@ -17,7 +17,6 @@ type Hooks struct {
 	Discarded bool       // a mistake makes the target version load nothing from the file
 
 	Misnested []*Handler // under a real event but nested wrongly, so that they never run
-	Calls     []Call     // the programs that the enabled hooks need
 	Intended  []*Handler // those, and what else was meant as a handler; only Hook, Event, Matcher, Node and Command may be set
 	Traces    []*Trace   // what was read of each of Intended, up to a limit
 	Matchers  []*Matcher

@@ -29,7 +29,7 @@ type Call struct {
 	IsBare bool      // Span holds just Name, so it is looked up on PATH
 	IsBash bool      // sh or bash runs it
 
-	// A call in a script has the Span of the script's path, in the file that runs the script.
+	// A call in a server's or a sidecar's script has the Span of the script's path, in the file that runs the script.
 	Script *File
 	At     text.Span // in Script
 }

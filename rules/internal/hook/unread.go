@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -14,13 +15,17 @@ import (
 type scriptKeys struct {
 	files    model.FS
 	handlers map[*model.Matcher][]*model.Handler
+	modules  map[text.Span][]string // by command: the files that it was seen to load
 	byScript map[string]map[string]bool
 }
 
 func newScriptKeys(p *lint.Pass) *scriptKeys {
-	k := &scriptKeys{p.FS, map[*model.Matcher][]*model.Handler{}, map[string]map[string]bool{}}
+	k := &scriptKeys{p.FS, map[*model.Matcher][]*model.Handler{}, map[text.Span][]string{}, map[string]map[string]bool{}}
 	for _, h := range p.Hooks().All() {
 		k.handlers[h.Matcher] = append(k.handlers[h.Matcher], h)
+	}
+	for _, trace := range p.Traces() {
+		k.modules[trace.Command.Span] = trace.Files
 	}
 	return k
 }
@@ -30,12 +35,18 @@ func (k *scriptKeys) unread(m *model.Matcher, missed []string) string {
 	pairs := counterparts(m.Tools, missed)
 	for _, h := range k.handlers[m] {
 		sets := []map[string]bool{keysIn(h.Command.Text)}
+		paths := slices.Clone(k.modules[h.Command.Span])
 		for _, script := range h.Scripts {
-			if script.Exists() && k.byScript[script.Path] == nil {
-				src, _ := k.files.Read(script.Path) // what cannot be read shows nothing
-				k.byScript[script.Path] = keysIn(src)
+			if script.Exists() {
+				paths = append(paths, script.Path)
 			}
-			sets = append(sets, k.byScript[script.Path])
+		}
+		for _, path := range paths {
+			if k.byScript[path] == nil {
+				src, _ := k.files.Read(path) // what cannot be read shows nothing
+				k.byScript[path] = keysIn(src)
+			}
+			sets = append(sets, k.byScript[path])
 		}
 		mentions := func(name string) bool {
 			return slices.ContainsFunc(sets, func(keys map[string]bool) bool { return keys[name] })

@@ -19,14 +19,14 @@ const runsPrograms = model.KindHooks | model.KindMCP | model.KindSidecar
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
-	{Name: "program-unavailable", Summary: "command needs a program that one of the platforms lacks", Severity: lint.Warning, Kinds: runsPrograms, Run: checkPlatforms},
+	{Name: "program-unavailable", Summary: "command needs a program that one of the platforms lacks", Severity: lint.Warning, Kinds: runsPrograms | model.KindScript, Run: checkPlatforms},
 	{Name: "program-misspelt", Summary: "command names a well-known program with a typo", Severity: lint.Warning, Kinds: runsPrograms, Run: checkSpelling},
 }
 
 func callsOf(p *lint.Pass) (calls []model.Call) {
 	switch {
-	case p.Hooks() != nil:
-		return p.Hooks().Calls
+	case p.Hooks() != nil, slices.ContainsFunc(p.Traces(), func(trace *model.Trace) bool { return trace.Enabled }):
+		return p.Calls
 	case p.Sidecar() != nil && !p.Tree().Get("disabled").True():
 		return p.Sidecar().Calls
 	case p.Servers() != nil:
@@ -51,8 +51,8 @@ func checkPlatforms(p *lint.Pass) {
 	unix := target // a shell script that runs at all on Windows has Git's or WSL's tools
 	unix.Platforms = slices.DeleteFunc(slices.Clone(target.Platforms), func(system string) bool { return system == antigravity.Windows })
 	for _, call := range callsOf(p) {
-		on := &target
-		if call.Script != nil {
+		on, inScript := &target, call.Script != nil || p.Kind == model.KindScript
+		if inScript {
 			on = &unix
 		}
 		gap, system, level := gapOf(p, on, call)
@@ -63,8 +63,8 @@ func checkPlatforms(p *lint.Pass) {
 			Severity: lint.SeverityOf(level), Span: call.Span, Help: gap.Help,
 			Message: "on " + antigravity.SystemName(system) + ", " + text.Quote(call.Name) + " " + cmp.Or(gap.Fact, "is missing, so this fails there"),
 		}
+		reported[use{call.Script, gap}] = inScript // a script gets one finding for each gap
 		if call.Script != nil {
-			reported[use{call.Script, gap}] = true
 			f.Message = "on " + antigravity.SystemName(system) + ", this script's " + text.Quote(call.Name) + " " + cmp.Or(gap.Fact, "is missing")
 			f.Related = []lint.Related{p.Relate(call.Script, call.At, "it is used here")}
 		}

@@ -18,7 +18,6 @@ type parser struct {
 	matchers   *matcher.Parser
 	guesses    map[string]guess
 	bashisms   map[string]string // by the path of a script
-	called     map[string]bool   // the scripts whose calls were recorded
 	shellSpent int
 
 	// explained holds the nodes that a hook rule reports, so that no schema problem in or below them is reported too.
@@ -29,7 +28,7 @@ type parser struct {
 func Parse(f *model.File, env *model.Env) {
 	p := &parser{
 		File: f, Env: env, hooks: &model.Hooks{}, matchers: matcher.NewParser(env.Target.KnownTools),
-		guesses: map[string]guess{}, bashisms: map[string]string{}, called: map[string]bool{}, explained: map[*tree.Node]bool{},
+		guesses: map[string]guess{}, bashisms: map[string]string{}, explained: map[*tree.Node]bool{},
 	}
 	f.Content = p.hooks
 	if f.Plugin != "" {

@@ -18,8 +18,6 @@ const (
 	shellBudget = 3 << 20
 	commandCost = 32
 	pathCost    = 96
-
-	mostScriptsRead = 200
 )
 
 func (p *parser) parseShell(src string) *model.Shell {
@@ -51,7 +49,7 @@ func (p *parser) command(h *model.Handler) {
 	p.calls(h)
 }
 
-// calls records the programs that a handler needs. A script counts once, however many handlers run it.
+// calls records the programs that a handler needs.
 func (p *parser) calls(h *model.Handler) {
 	if h.Shell.TooLarge || !h.Hook.Enabled {
 		return
@@ -59,14 +57,14 @@ func (p *parser) calls(h *model.Handler) {
 	for _, call := range shell.Calls(h.Command.Text) {
 		isBashism := slices.ContainsFunc(h.Shell.Bashisms, func(m model.Message) bool { return m.Span.Start == call.Span.Start })
 		call.Span, call.IsBash = h.Command.Sub(call.Span.Start, call.Span.End), call.IsBash && !isBashism // that has a rule of its own
-		p.hooks.Calls = append(p.hooks.Calls, call)
+		p.Calls = append(p.Calls, call)
 	}
-	for i, ref := range h.Scripts {
-		if !p.called[ref.Path] && len(p.called) < mostScriptsRead {
-			p.called[ref.Path] = true
-			p.hooks.Calls = append(p.hooks.Calls, shell.CallsOfScript(h.Shell.Scripts[i], ref, p.FS)...)
-		}
-	}
+}
+
+// ParseScript records the programs that a hook's script needs, if it is a shell script.
+func ParseScript(f *model.File, _ *model.Env) {
+	interpreter := map[string]string{".sh": "sh", ".bash": "bash"}[filepath.Ext(f.Path)]
+	f.Calls = shell.CallsOfText(f.Text, interpreter)
 }
 
 func (p *parser) reference(h *model.Handler, s *model.Script, role model.ReferenceRole) *model.Reference {

@@ -27,26 +27,32 @@ func CallsOfArgv(args []string) []model.Call {
 	return c.calls
 }
 
-// CallsOfScript is Calls for a script that a command runs. It returns none if that is no shell script.
+// CallsOfText is Calls for a script, which the shell in its #! line runs, or else the given one. It returns none for another language.
+func CallsOfText(src, shell string) []model.Call {
+	if line, _, _ := strings.Cut(src, "\n"); strings.HasPrefix(line, "#!") {
+		words := strings.Fields(line)
+		shell = path.Base(words[max(slices.IndexFunc(words, func(word string) bool { return isShell(path.Base(word)) }), 0)])
+	}
+	if !isShell(shell) {
+		return nil
+	}
+	calls := Calls(src)
+	for i := range calls {
+		calls[i].IsBash = calls[i].IsBash && shell != "zsh" && shell != "ksh"
+	}
+	return calls
+}
+
+// CallsOfScript is CallsOfText for a script that is not checked as a file of its own. Its calls are placed where ref names it.
 func CallsOfScript(s *model.Script, ref *model.Reference, files model.FS) []model.Call {
-	if !ref.Exists() || s.Fallback || s.Interpreter != "" && !isShell(s.Interpreter) && s.Interpreter != "." && s.Interpreter != "source" {
+	if !ref.Exists() || s.Fallback || s.Interpreter != "" && !isShell(s.Interpreter) {
 		return nil
 	}
 	src, _ := files.Read(ref.Path) // what cannot be read shows nothing
 	_, src = text.CutBOM(src)
-	shell := s.Interpreter
-	if line, _, _ := strings.Cut(src, "\n"); shell == "" && strings.HasPrefix(line, "#!") {
-		words := strings.Fields(line)
-		if i := slices.IndexFunc(words, func(word string) bool { return isShell(path.Base(word)) }); i >= 0 {
-			shell = path.Base(words[i])
-		}
-	}
-	if shell == "" {
-		return nil
-	}
-	calls, script := Calls(src), &model.File{FileInfo: model.FileInfo{Path: ref.Path}, Text: src}
+	calls, script := CallsOfText(src, s.Interpreter), &model.File{FileInfo: model.FileInfo{Path: ref.Path}, Text: src}
 	for i := range calls {
-		calls[i].Script, calls[i].At, calls[i].Span, calls[i].IsBash = script, calls[i].Span, ref.Span, calls[i].IsBash && shell != "zsh" && shell != "ksh"
+		calls[i].Script, calls[i].At, calls[i].Span = script, calls[i].Span, ref.Span
 	}
 	return calls
 }
