@@ -6,6 +6,7 @@ import (
 
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/rules/internal/shared"
 )
 
 // Rules lists the family.
@@ -17,9 +18,7 @@ var Rules = []*lint.Rule{
 	hookCommandSyntax, hookCommandBashism, hookCommandWindows, hookVariableUnset, hookReplyLiteral,
 }
 
-func hookRule(name, summary string, severity lint.Severity, run func(*lint.Pass)) *lint.Rule {
-	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindHooks, Run: run}
-}
+var hookRule = shared.RuleFor(model.KindHooks)
 
 // reportInHook reports a mistake that does no harm while its hook is turned off.
 func reportInHook(p *lint.Pass, hook *model.Hook, f lint.Finding) {

@@ -13,15 +13,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var agentPathMissing = &lint.Rule{
-	Name:     "agent-path-missing",
-	Summary:  "agent lists a skill, plugin, rule, agent or hook file that does not exist",
-	Severity: lint.Warning,
-	Kinds:    model.KindAgent,
-	Run:      checkAgentPaths,
-}
-
-func checkAgentPaths(p *lint.Pass) {
+var agentPathMissing = agentRule("agent-path-missing", "agent lists a skill, plugin, rule, agent or hook file that does not exist", lint.Warning, func(p *lint.Pass) {
 	byName, itemsByKey := map[string]*lint.Finding{}, map[string]map[string]string{}
 	for i, listed := range p.Agent().Listed {
 		if listed.Presence != model.Missing {
@@ -48,7 +40,7 @@ func checkAgentPaths(p *lint.Pass) {
 	for _, f := range byName {
 		p.Report(*f)
 	}
-}
+})
 
 func missingPath(p *lint.Pass, listed model.Listed, mayGuess bool) lint.Finding {
 	f := lint.Finding{

@@ -7,20 +7,11 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var agentListString = &lint.Rule{
-	Name:     "agent-list-string",
-	Summary:  "agent's tools or paths are one string instead of a list",
-	Severity: lint.Error,
-	Kinds:    model.KindAgent,
-	Run:      checkAgentLists,
-}
-
-func checkAgentLists(p *lint.Pass) {
+var agentListString = agentRule("agent-list-string", "agent's tools or paths are one string instead of a list", lint.Error, func(p *lint.Pass) {
 	for _, member := range p.Tree().Members() {
 		field := p.Format.Schema.Field(member.Name())
 		if field == nil || field.Schema == nil || field.Schema.Items == nil || field.Schema.Items.Kinds != tree.String || !member.Is(tree.String) {
@@ -52,7 +43,7 @@ func checkAgentLists(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-}
+})
 
 // itemsIn splits a string at its commas, and at its spaces too if the items are single words.
 func itemsIn(s string, areWords bool) (items []string) {
@@ -105,13 +96,7 @@ func failingTools(p *lint.Pass, names []string) (failing []string) {
 	return failing
 }
 
-var agentToolUnknown = &lint.Rule{
-	Name:     "agent-tool-unknown",
-	Summary:  "agent lists a tool that Antigravity does not have",
-	Severity: lint.Error,
-	Kinds:    model.KindAgent,
-	Run:      checkAgentTools,
-}
+var agentToolUnknown = agentRule("agent-tool-unknown", "agent lists a tool that Antigravity does not have", lint.Error, checkAgentTools)
 
 const (
 	mostToolsFixed = 1000 // far above any real list; removing an item searches the list for it
@@ -189,17 +174,11 @@ func unknownTool(name string) (lint.Finding, tree.Mistake) {
 	return f, mistake
 }
 
-var agentToolDropped = &lint.Rule{
-	Name:     "agent-tool-dropped",
-	Summary:  "agent relies on a tool that the CLI leaves out",
-	Severity: lint.Note,
-	Kinds:    model.KindAgent,
-	Run: func(p *lint.Pass) {
-		items := p.Tree().Get("tools").Elements()
-		dropped := slices.IndexFunc(items, func(item *tree.Node) bool { return isDropped(p, item.Str()) })
-		if dropped >= 0 && !slices.ContainsFunc(items, func(item *tree.Node) bool { return item.Str() == shellTool }) {
-			item := items[dropped]
-			p.Report(lint.Finding{Span: item.Inner(), Message: "the CLI drops " + text.Quote(item.Str()) + ", so the agent has it only in the App", Help: needsShell})
-		}
-	},
-}
+var agentToolDropped = agentRule("agent-tool-dropped", "agent relies on a tool that the CLI leaves out", lint.Note, func(p *lint.Pass) {
+	items := p.Tree().Get("tools").Elements()
+	dropped := slices.IndexFunc(items, func(item *tree.Node) bool { return isDropped(p, item.Str()) })
+	if dropped >= 0 && !slices.ContainsFunc(items, func(item *tree.Node) bool { return item.Str() == shellTool }) {
+		item := items[dropped]
+		p.Report(lint.Finding{Span: item.Inner(), Message: "the CLI drops " + text.Quote(item.Str()) + ", so the agent has it only in the App", Help: needsShell})
+	}
+})

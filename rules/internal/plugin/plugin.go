@@ -17,19 +17,13 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var pluginMetadataInvalid = &lint.Rule{
-	Name:     "plugin-metadata-invalid",
-	Summary:  "manifest loads, but breaks a rule for installing or publishing",
-	Severity: lint.Warning,
-	Kinds:    model.KindPlugin,
-	Run: func(p *lint.Pass) {
-		if root := p.Tree(); root.Is(tree.Object) && !p.Doc.Broken() {
-			checkPluginNames(p, root)
-			checkPluginListing(p, root)
-			checkLogo(p, root.Get("logo"))
-		}
-	},
-}
+var pluginMetadataInvalid = manifestRule("plugin-metadata-invalid", "manifest loads, but breaks a rule for installing or publishing", lint.Warning, func(p *lint.Pass) {
+	if root := p.Tree(); root.Is(tree.Object) && !p.Doc.Broken() {
+		checkPluginNames(p, root)
+		checkPluginListing(p, root)
+		checkLogo(p, root.Get("logo"))
+	}
+})
 
 func checkPluginNames(p *lint.Pass, root *tree.Node) {
 	name := root.Get("name")
@@ -120,15 +114,7 @@ func checkLogo(p *lint.Pass, node *tree.Node) {
 	p.Report(f)
 }
 
-var pluginNameDuplicate = &lint.Rule{
-	Name:     "plugin-name-duplicate",
-	Summary:  "two plugins have one name",
-	Severity: lint.Error,
-	Kinds:    model.KindPlugin,
-	Run:      checkPluginClash,
-}
-
-func checkPluginClash(p *lint.Pass) {
+var pluginNameDuplicate = manifestRule("plugin-name-duplicate", "two plugins have one name", lint.Error, func(p *lint.Pass) {
 	if p.Scope == model.NotInstalled {
 		return // variants of one plugin, of which a user installs one
 	}
@@ -148,7 +134,7 @@ func checkPluginClash(p *lint.Pass) {
 			return
 		}
 	}
-}
+})
 
 func nameSpan(manifest *model.File) text.Span {
 	if name := manifest.Tree().Get("name"); name != nil {
@@ -157,15 +143,7 @@ func nameSpan(manifest *model.File) text.Span {
 	return text.Span{}
 }
 
-var pluginSkillsNotLoaded = &lint.Rule{
-	Name:     "plugin-skills-not-loaded",
-	Summary:  `path in a manifest's "skills" loads nothing`,
-	Severity: lint.Warning,
-	Kinds:    model.KindPlugin,
-	Run:      checkPluginSkills,
-}
-
-func checkPluginSkills(p *lint.Pass) {
+var pluginSkillsNotLoaded = manifestRule("plugin-skills-not-loaded", `path in a manifest's "skills" loads nothing`, lint.Warning, func(p *lint.Pass) {
 	if skills := p.Tree().Get("skills"); skills.Is(tree.String) && p.Target.Version < antigravity.SkillsStringSince {
 		p.Report(lint.Finding{
 			Span: skills.Span, Message: `"skills" must be a list before version ` + antigravity.SkillsStringSince.String(),
@@ -190,4 +168,4 @@ func checkPluginSkills(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-}
+})

@@ -14,15 +14,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var registryPathMissing = &lint.Rule{
-	Name:     "registry-path-missing",
-	Summary:  "registry names a path that does not exist",
-	Severity: lint.Warning,
-	Kinds:    model.KindRegistry,
-	Run:      checkRegistryPaths,
-}
-
-func checkRegistryPaths(p *lint.Pass) {
+var registryPathMissing = registryRule("registry-path-missing", "registry names a path that does not exist", lint.Warning, func(p *lint.Pass) {
 	var speller shared.PathSpeller
 	for _, s := range slices.Concat(p.Registry().Entries, p.Registry().Inherits) {
 		if s.Presence != model.Missing || s.Refused {
@@ -41,17 +33,9 @@ func checkRegistryPaths(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-}
+})
 
-var registryEntryIneffective = &lint.Rule{
-	Name:     "registry-entry-ineffective",
-	Summary:  "registry entry is skipped, or finds nothing to load",
-	Severity: lint.Error,
-	Kinds:    model.KindRegistry,
-	Run:      checkRegistryEntries,
-}
-
-func checkRegistryEntries(p *lint.Pass) {
+var registryEntryIneffective = registryRule("registry-entry-ineffective", "registry entry is skipped, or finds nothing to load", lint.Error, func(p *lint.Pass) {
 	var speller shared.PathSpeller
 	r := p.Registry()
 	for i, s := range slices.Concat(r.Entries, r.Inherits) {
@@ -86,7 +70,7 @@ func checkRegistryEntries(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-}
+})
 
 func areDifferentRegistries(a, b string) bool {
 	return a != b && slices.Contains(antigravity.RegistryNames, a) && slices.Contains(antigravity.RegistryNames, b)
@@ -115,13 +99,7 @@ func emptySource(s *model.Source, item string) lint.Finding {
 	return f
 }
 
-var registryFilterUnmatched = &lint.Rule{
-	Name:     "registry-filter-unmatched",
-	Summary:  "registry filter is a pattern, or names nothing",
-	Severity: lint.Warning,
-	Kinds:    model.KindRegistry,
-	Run:      checkRegistryFilters,
-}
+var registryFilterUnmatched = registryRule("registry-filter-unmatched", "registry filter is a pattern, or names nothing", lint.Warning, checkRegistryFilters)
 
 func isPattern(filter *tree.Node) bool { return strings.ContainsAny(filter.Text, "*?^$|") }
 

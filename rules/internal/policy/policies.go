@@ -25,9 +25,7 @@ var Rules = []*lint.Rule{
 	policyRule("policy-workspace-boundary", "file tools are not confined to the folders that the policy suggests", lint.Note, checkBoundary),
 }
 
-func policyRule(name, summary string, severity lint.Severity, run func(*lint.Pass)) *lint.Rule {
-	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindPolicy, Run: run}
-}
+var policyRule = shared.RuleFor(model.KindPolicy)
 
 func reportMessage(p *lint.Pass, r *model.Message) {
 	if r != nil {

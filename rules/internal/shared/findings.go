@@ -13,6 +13,13 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
+// RuleFor returns the function with which a family declares its rules for one kind of file.
+func RuleFor(kind model.Kind) func(name, summary string, severity lint.Severity, run func(*lint.Pass)) *lint.Rule {
+	return func(name, summary string, severity lint.Severity, run func(*lint.Pass)) *lint.Rule {
+		return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: kind, Run: run}
+	}
+}
+
 // SchemaFinding reports a difference from the schema.
 func SchemaFinding(p *lint.Pass, problem tree.SchemaError) lint.Finding {
 	f := lint.Finding{

@@ -14,15 +14,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var sidecarAgentapiMisused = &lint.Rule{
-	Name:     "sidecar-agentapi-misused",
-	Summary:  "agentapi is called with a wrong subcommand or flag, or without a prompt",
-	Severity: lint.Error,
-	Kinds:    model.KindSidecar,
-	Run:      checkAgentCall,
-}
-
-func checkAgentCall(p *lint.Pass) {
+var sidecarAgentapiMisused = sidecarRule("sidecar-agentapi-misused", "agentapi is called with a wrong subcommand or flag, or without a prompt", lint.Error, func(p *lint.Pass) {
 	s := p.Sidecar()
 	call := s.Agent
 	if call == nil || p.Doc.Broken() || slices.ContainsFunc(s.Words, func(n *tree.Node) bool { return !n.Is(tree.String) }) {
@@ -43,7 +35,7 @@ func checkAgentCall(p *lint.Pass) {
 	default:
 		checkAgentOperands(p, call, whole, checkAgentFlags(p, call))
 	}
-}
+})
 
 // checkAgentFlags reports whether a flag is unknown, so that the operands cannot be counted.
 func checkAgentFlags(p *lint.Pass, call *model.AgentCall) (unknown bool) {
@@ -117,15 +109,7 @@ func checkAgentOperands(p *lint.Pass, call *model.AgentCall, whole text.Span, un
 	}
 }
 
-var sidecarArgumentInvalid = &lint.Rule{
-	Name:     "sidecar-argument-invalid",
-	Summary:  "placeholder has no argument, or an argument is declared wrongly",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkSidecarArguments,
-}
-
-func checkSidecarArguments(p *lint.Pass) {
+var sidecarArgumentInvalid = sidecarRule("sidecar-argument-invalid", "placeholder has no argument, or an argument is declared wrongly", lint.Warning, func(p *lint.Pass) {
 	if p.Doc.Broken() {
 		return
 	}
@@ -159,7 +143,7 @@ func checkSidecarArguments(p *lint.Pass) {
 		check(grant, false)
 	}
 	checkSidecarEnv(p)
-}
+})
 
 func checkSidecarEnv(p *lint.Pass) {
 	for _, variable := range p.Tree().Get("env").Members() {
@@ -212,15 +196,7 @@ func undeclaredArgument(use model.Placeholder, keys []string, isPrompt bool) lin
 	return f
 }
 
-var sidecarWorkspaceInvalid = &lint.Rule{
-	Name:     "sidecar-workspace-invalid",
-	Summary:  "workspace is neither a file:/// URI nor a placeholder",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkWorkspaceURIs,
-}
-
-func checkWorkspaceURIs(p *lint.Pass) {
+var sidecarWorkspaceInvalid = sidecarRule("sidecar-workspace-invalid", "workspace is neither a file:/// URI nor a placeholder", lint.Warning, func(p *lint.Pass) {
 	for _, uri := range p.Sidecar().WorkspaceURIs {
 		if rest := strings.TrimPrefix(uri.Text, "file://"); !uri.Is(tree.String) || strings.HasPrefix(rest, "${") || strings.HasPrefix(uri.Text, "file:///") {
 			continue
@@ -231,4 +207,4 @@ func checkWorkspaceURIs(p *lint.Pass) {
 		}
 		p.Report(f)
 	}
-}
+})

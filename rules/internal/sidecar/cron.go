@@ -35,15 +35,7 @@ func cronRule(name, summary string, severity lint.Severity, kind model.CronFault
 	}}
 }
 
-var cronEveryMinute = &lint.Rule{
-	Name:     "cron-every-minute",
-	Summary:  "schedule starts an agent every minute",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkEveryMinute,
-}
-
-func checkEveryMinute(p *lint.Pass) {
+var cronEveryMinute = sidecarRule("cron-every-minute", "schedule starts an agent every minute", lint.Warning, func(p *lint.Pass) {
 	sidecar := p.Sidecar()
 	s := sidecar.Schedule
 	if s == nil || !s.EveryMinute {
@@ -62,4 +54,4 @@ func checkEveryMinute(p *lint.Pass) {
 		f.Fixes = lint.UnsafeFix("Run at minute 0 only", text.Edit{Span: f.Span, New: "0"})
 	}
 	p.Report(f)
-}
+})

@@ -12,15 +12,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var sidecarCommandInvalid = &lint.Rule{
-	Name:     "sidecar-command-invalid",
-	Summary:  "sidecar does not name exactly one thing to run",
-	Severity: lint.Error,
-	Kinds:    model.KindSidecar,
-	Run:      checkSidecarCommand,
-}
-
-func checkSidecarCommand(p *lint.Pass) {
+var sidecarCommandInvalid = sidecarRule("sidecar-command-invalid", "sidecar does not name exactly one thing to run", lint.Error, func(p *lint.Pass) {
 	const example = `as in "args": ["0 9 * * 1-5", "python3", "report.py"]`
 	root, s := p.Tree(), p.Sidecar()
 	if !root.Is(tree.Object) || p.Doc.Broken() {
@@ -52,17 +44,9 @@ func checkSidecarCommand(p *lint.Pass) {
 	default:
 		shared.ReportCommandLine(p, &s.Program, root)
 	}
-}
+})
 
-var sidecarRestartMismatch = &lint.Rule{
-	Name:     "sidecar-restart-mismatch",
-	Summary:  "restart policy does not suit what the sidecar runs",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkRestartPolicy,
-}
-
-func checkRestartPolicy(p *lint.Pass) {
+var sidecarRestartMismatch = sidecarRule("sidecar-restart-mismatch", "restart policy does not suit what the sidecar runs", lint.Warning, func(p *lint.Pass) {
 	s, policy := p.Sidecar(), cmp.Or(p.Tree().Get("restart_policy"), p.Tree().Get("restartPolicy"))
 	switch {
 	case s.Schedule != nil && (policy.Str() == "never" || policy.Str() == "on-failure"):
@@ -76,15 +60,9 @@ func checkRestartPolicy(p *lint.Pass) {
 			Help: `use "builtin": "schedule", or set "restart_policy": "never"`,
 		})
 	}
-}
+})
 
-var sidecarKeyCamelCase = &lint.Rule{
-	Name:     "sidecar-key-camel-case",
-	Summary:  "sidecar key is in camelCase, which is not documented",
-	Severity: lint.Note,
-	Kinds:    model.KindSidecar,
-	Run:      func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Schema) },
-}
+var sidecarKeyCamelCase = sidecarRule("sidecar-key-camel-case", "sidecar key is in camelCase, which is not documented", lint.Note, func(p *lint.Pass) { reportAliases(p, p.Tree(), p.Format.Schema) })
 
 func reportAliases(p *lint.Pass, n *tree.Node, schema *tree.Schema) {
 	if schema == nil {
@@ -126,15 +104,7 @@ func configEntry(p *lint.Pass) (config *model.File, entry *tree.Node, ok bool) {
 
 const userConfigName = "~/" + antigravity.GlobalRoot + "/config.json"
 
-var sidecarNotEnabled = &lint.Rule{
-	Name:     "sidecar-not-enabled",
-	Summary:  "installed sidecar is not enabled in config.json",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkSidecarEnabled,
-}
-
-func checkSidecarEnabled(p *lint.Pass) {
+var sidecarNotEnabled = sidecarRule("sidecar-not-enabled", "installed sidecar is not enabled in config.json", lint.Warning, func(p *lint.Pass) {
 	config, entry, ok := configEntry(p)
 	enabled, id := entry.Get("enabled"), text.Quote(p.Sidecar().ID)
 	if !ok || enabled.True() || shared.IsSet(entry) && !entry.Is(tree.Object) || shared.IsSet(enabled) && !enabled.Is(tree.Bool) {
@@ -151,17 +121,9 @@ func checkSidecarEnabled(p *lint.Pass) {
 		f.Severity = lint.Note // someone turned it off
 	}
 	p.Report(f)
-}
+})
 
-var sidecarProjectMissing = &lint.Rule{
-	Name:     "sidecar-project-missing",
-	Summary:  "sidecar starts conversations, and config.json gives it no project",
-	Severity: lint.Warning,
-	Kinds:    model.KindSidecar,
-	Run:      checkSidecarProject,
-}
-
-func checkSidecarProject(p *lint.Pass) {
+var sidecarProjectMissing = sidecarRule("sidecar-project-missing", "sidecar starts conversations, and config.json gives it no project", lint.Warning, func(p *lint.Pass) {
 	config, entry, ok := configEntry(p)
 	call := p.Sidecar().Agent
 	if !ok || !entry.Get("enabled").True() || !call.StartsConversation() || shared.IsSet(entry.Get("projectId")) || shared.IsSet(entry.Get("project_id")) {
@@ -173,7 +135,7 @@ func checkSidecarProject(p *lint.Pass) {
 		Help:    "add it to the sidecar's entry in " + userConfigName + "; a project's id is the name of its file in ~/" + antigravity.GlobalRoot + "/projects",
 		Related: []lint.Related{p.Relate(config, entry.Key.Inner(), "its entry is here")},
 	})
-}
+})
 
 var sidecarScriptMissing = &lint.Rule{
 	Name: "sidecar-script-missing", Summary: "sidecar runs a file that does not exist",

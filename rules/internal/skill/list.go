@@ -1,7 +1,11 @@
 // Package skill holds the rules for SKILL.md.
 package skill
 
-import "github.com/aglint/aglint/internal/lint"
+import (
+	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/rules/internal/shared"
+)
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
@@ -9,3 +13,5 @@ var Rules = []*lint.Rule{
 	skillBodyTruncated, skillUnreachable, skillVariableUnexpanded, skillScriptMissing, skillLinkBroken,
 	skillPathForeign,
 }
+
+var skillRule = shared.RuleFor(model.KindSkill)

@@ -15,15 +15,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var skillNameMismatch = &lint.Rule{
-	Name:     "skill-name-mismatch",
-	Summary:  "skill's name differs from its folder's",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillFolder,
-}
-
-func checkSkillFolder(p *lint.Pass) {
+var skillNameMismatch = skillRule("skill-name-mismatch", "skill's name differs from its folder's", lint.Warning, func(p *lint.Pass) {
 	if !differsFromFolder(p) {
 		return
 	}
@@ -50,7 +42,7 @@ func checkSkillFolder(p *lint.Pass) {
 		f.Actions = []lint.Action{{Kind: lint.Move, Path: p.Dir(), To: to}}
 	}
 	p.Report(f)
-}
+})
 
 func wordsOf(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -89,15 +81,7 @@ func differsFromFolder(p *lint.Pass) bool {
 		(p.Scope != model.NotInstalled || p.Dir() != p.Repo && p.Dir() != p.Workspace)
 }
 
-var skillNameUnportable = &lint.Rule{
-	Name:     "skill-name-unportable",
-	Summary:  "skill's name is absent, or breaks the Agent Skills specification",
-	Severity: lint.Note,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillName,
-}
-
-func checkSkillName(p *lint.Pass) {
+var skillNameUnportable = skillRule("skill-name-unportable", "skill's name is absent, or breaks the Agent Skills specification", lint.Note, func(p *lint.Pass) {
 	switch name := p.Tree().Get("name"); {
 	case name.Str() != "":
 		if fault := portableNameFault(name.Text); fault != "" && !differsFromFolder(p) {
@@ -115,7 +99,7 @@ func checkSkillName(p *lint.Pass) {
 			Fixes:   nameAfterFolder(p),
 		})
 	}
-}
+})
 
 func nameAfterFolder(p *lint.Pass) []lint.Fix {
 	if folder := p.Skill().Folder; portableNameFault(folder) == "" {
@@ -140,10 +124,4 @@ func portableNameFault(name string) string {
 	return ""
 }
 
-var skillDuplicate = &lint.Rule{
-	Name:     "skill-duplicate",
-	Summary:  "two skills have one name",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "so only one is loaded") },
-}
+var skillDuplicate = skillRule("skill-duplicate", "two skills have one name", lint.Warning, func(p *lint.Pass) { shared.ReportDuplicates(p, "skill", "so only one is loaded") })

@@ -30,15 +30,9 @@ var skillLinkBroken = &lint.Rule{
 	},
 }
 
-var skillPathForeign = &lint.Rule{
-	Name:     "skill-path-foreign",
-	Summary:  "skill names its own file through another tool's folder or variable",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run: func(p *lint.Pass) {
-		reportDisplaced(p, true, "works only in another tool, so the agent cannot find it")
-	},
-}
+var skillPathForeign = skillRule("skill-path-foreign", "skill names its own file through another tool's folder or variable", lint.Warning, func(p *lint.Pass) {
+	reportDisplaced(p, true, "works only in another tool, so the agent cannot find it")
+})
 
 const mostRelated = 5
 

@@ -15,15 +15,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/shared"
 )
 
-var skillDescriptionLength = &lint.Rule{
-	Name:     "skill-description-length",
-	Summary:  "skill's description is too short to choose it by, or over the limit",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      checkDescriptionLength,
-}
-
-func checkDescriptionLength(p *lint.Pass) {
+var skillDescriptionLength = skillRule("skill-description-length", "skill's description is too short to choose it by, or over the limit", lint.Warning, func(p *lint.Pass) {
 	const longestUseless = 10
 	node := p.Tree().Get("description")
 	description := strings.TrimSpace(node.Str())
@@ -47,7 +39,7 @@ func checkDescriptionLength(p *lint.Pass) {
 			Help:    "say what the skill does, and when to use it",
 		})
 	}
-}
+})
 
 // lettersIn counts a Chinese, Japanese or Korean character as the three or so letters that say as much.
 func lettersIn(s string) (n int) {
@@ -59,15 +51,7 @@ func lettersIn(s string) (n int) {
 	return n
 }
 
-var skillBodyEmpty = &lint.Rule{
-	Name:     "skill-body-empty",
-	Summary:  "skill has almost no instructions",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillBody,
-}
-
-func checkSkillBody(p *lint.Pass) {
+var skillBodyEmpty = skillRule("skill-body-empty", "skill has almost no instructions", lint.Warning, func(p *lint.Pass) {
 	const longestUseless = 50
 	body := text.Trim(p.Text, p.Body)
 	if p.Frontmatter.State != model.HasFrontmatter || body.Len() > longestUseless*utf8.UTFMax {
@@ -83,7 +67,7 @@ func checkSkillBody(p *lint.Pass) {
 		f.Message = fmt.Sprintf("the skill's body has only %s, so the agent has little to follow", text.Count(length, "character"))
 	}
 	p.Report(f)
-}
+})
 
 // pointsAtFile recognises a body such as "Follow ./workflow.md".
 func pointsAtFile(p *lint.Pass) bool {
@@ -94,18 +78,12 @@ func pointsAtFile(p *lint.Pass) bool {
 	})
 }
 
-var skillBodyTruncated = &lint.Rule{
-	Name:     "skill-body-truncated",
-	Summary:  "skill's body is cut at the size limit",
-	Severity: lint.Warning,
-	Kinds:    model.KindSkill,
-	Run: func(p *lint.Pass) {
-		if body := text.Trim(p.Text, p.Body); body.Len() > antigravity.MaxSkillBody {
-			const advice = "move details into files under references/, and link to them"
-			p.Report(shared.Truncation(p, "the body is", advice, body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody))
-		}
-	},
-}
+var skillBodyTruncated = skillRule("skill-body-truncated", "skill's body is cut at the size limit", lint.Warning, func(p *lint.Pass) {
+	if body := text.Trim(p.Text, p.Body); body.Len() > antigravity.MaxSkillBody {
+		const advice = "move details into files under references/, and link to them"
+		p.Report(shared.Truncation(p, "the body is", advice, body.Len(), antigravity.MaxSkillBody, body.Start+antigravity.MaxSkillBody))
+	}
+})
 
 var skillUnreachable = &lint.Rule{
 	Name:     "skill-unreachable",
@@ -124,15 +102,7 @@ var skillUnreachable = &lint.Rule{
 	},
 }
 
-var skillVariableUnexpanded = &lint.Rule{
-	Name:     "skill-variable-unexpanded",
-	Summary:  "skill relies on a substitution that only Claude Code makes",
-	Severity: lint.Note,
-	Kinds:    model.KindSkill,
-	Run:      checkSkillVariables,
-}
-
-func checkSkillVariables(p *lint.Pass) {
+var skillVariableUnexpanded = skillRule("skill-variable-unexpanded", "skill relies on a substitution that only Claude Code makes", lint.Note, func(p *lint.Pass) {
 	body := p.Body.In(p.Text)
 	if !strings.Contains(body, "$") || p.Scope == model.NotInstalled && p.Plugin == "" {
 		return // a skill that is not installed may be meant for Claude Code alone
@@ -151,4 +121,4 @@ func checkSkillVariables(p *lint.Pass) {
 			})
 		}
 	}
-}
+})
