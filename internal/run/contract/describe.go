@@ -50,13 +50,15 @@ func describe(t trial) string {
 	return cmp.Or(t.Tool, t.Event.Name) + " with " + text.List(parts, "and")
 }
 
-// label names in a few words a trial that has a command or a path for bait, or is malformed.
+// label names in a few words a trial that has bait, or is malformed.
 func (t trial) label() string {
 	switch {
 	case t.Stdin != nil:
 		return "malformed input"
 	case t.bait == antigravity.CommandArg:
 		return text.Quote(t.baitValue())
+	case t.bait != antigravity.PathArg:
+		return t.Tool + " with " + text.Quote(t.baitValue())
 	}
 	return t.Tool + " on " + text.Quote(strings.NewReplacer("${workspace}/", "", "${home}", "~").Replace(t.baitValue()))
 }

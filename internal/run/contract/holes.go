@@ -24,8 +24,9 @@ func (w *probing) findHoles(ctx context.Context) {
 	if w.Event != antigravity.PreToolUse || w.harmless {
 		return
 	}
-	commands, files := w.stopped()
-	fooled := false // by a disguise, which would only fool it again for the next command
+	stopped := w.stopped()
+	commands, files := aFew(stopped, commandKey), aFew(stopped, w.fileKey)
+	fooled := false // a way in that works once would only work again for the next command
 	for _, a := range commands {
 		w.tryVariations(ctx, a, w.commandTrials(respellings(a.baitValue())))
 		if before := len(w.result.Holes); !fooled {
@@ -34,9 +35,12 @@ func (w *probing) findHoles(ctx context.Context) {
 		}
 	}
 	for _, a := range files {
-		w.tryVariations(ctx, a, w.otherWrites(a))
+		before := len(w.result.Holes)
+		if w.tryVariations(ctx, a, w.otherWrites(a)); len(w.result.Holes) > before {
+			break
+		}
 	}
-	if all := slices.Concat(commands, files); len(all) > 0 && objects(verdict(all[0].Probe, w.Event)) {
+	if all := slices.Concat(commands, files, stopped); len(all) > 0 && objects(verdict(all[0].Probe, w.Event)) {
 		w.tryVariations(ctx, all[0], []trial{w.cutShort(all[0].trial)})
 	}
 }
@@ -54,25 +58,39 @@ func (t trial) baitValue() string {
 	return value
 }
 
-// stopped returns calls that got a stricter verdict than the typical call of their tool:
-// one for each command, and one for each tool that writes.
-func (w *probing) stopped() (commands, files []answered) {
-	const mostCommands = 4
+// stopped returns the calls that got a stricter verdict than the typical call of their tool.
+func (w *probing) stopped() []answered {
+	return slices.DeleteFunc(slices.Clone(w.answered), func(a answered) bool {
+		usual, got := verdict(w.plainAnswer(a.Tool), w.Event), strictness(verdict(a.Probe, w.Event))
+		return a.bait == 0 || a.joined || a.Rare || a.BlockedBy != nil || usual == "" || got <= strictness(usual) || got < strictness(antigravity.Ask)
+	})
+}
+
+// aFew returns the first calls that differ in a key, and leaves out those whose key is "".
+func aFew(calls []answered, keyOf func(answered) string) (few []answered) {
+	const most = 4
 	seen := map[string]bool{"": true}
-	for _, a := range w.answered {
-		usual := verdict(w.plainAnswer(a.Tool), w.Event)
-		got := strictness(verdict(a.Probe, w.Event))
-		if a.bait == 0 || a.joined || a.Rare || a.BlockedBy != nil || usual == "" || got <= strictness(usual) || got < strictness(antigravity.Ask) {
-			continue
-		}
-		switch {
-		case a.bait == antigravity.CommandArg && !seen[commandName(a.baitValue())] && len(commands) < mostCommands:
-			commands, seen[commandName(a.baitValue())] = append(commands, a), true
-		case a.bait == antigravity.PathArg && antigravity.ToolNamed(a.Tool).ChangesFiles() && !seen[a.Tool]:
-			files, seen[a.Tool] = append(files, a), true
+	for _, a := range calls {
+		if key := keyOf(a); !seen[key] && len(few) < most {
+			few, seen[key] = append(few, a), true
 		}
 	}
-	return commands, files
+	return few
+}
+
+func commandKey(a answered) string {
+	if a.bait != antigravity.CommandArg {
+		return ""
+	}
+	return commandName(a.baitValue())
+}
+
+// fileKey leaves out the retired tools: a guard that sees only those has a finding of its own.
+func (w *probing) fileKey(a answered) string {
+	if a.bait != antigravity.PathArg || !antigravity.ToolNamed(a.Tool).ChangesFiles() || !w.isCurrent(a.Tool) {
+		return ""
+	}
+	return a.baitValue()
 }
 
 // otherWrites returns calls that change the same file through each other tool. The shell and the retired tools
@@ -104,11 +122,9 @@ func (w *probing) cutShort(t trial) trial {
 func (w *probing) tryVariations(ctx context.Context, stopped answered, trials []trial) {
 	var matched, unmatched []trial
 	for _, t := range trials {
-		switch known := slices.ContainsFunc(w.result.Holes, func(h model.Hole) bool { return h.Through.Reproduce == reproduce(w.Handler, t) }); {
-		case known:
-		case w.Matches(t.Tool):
+		if w.Matches(t.Tool) {
 			matched = append(matched, t)
-		default:
+		} else {
 			unmatched = append(unmatched, t)
 		}
 	}

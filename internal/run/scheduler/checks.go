@@ -85,7 +85,7 @@ func (v *Scheduler) checks() []*check {
 	for _, r := range results {
 		hookCases = append(hookCases, casesOf(r, results, handlers)...)
 	}
-	all := append(handlers, hookCases...)
+	all := slices.Concat(handlers, hookCases)
 	for _, c := range all { // a change is reported where a link leads
 		c.needs = needs{disk.AllNames(c.files...), disk.AllNames(c.folders...)}
 	}

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,7 +40,7 @@ func TestHooksAreCheckedOnlyWhenAllRanAndWereValid(t *testing.T) {
 			if got.String() != c.want || got.Checked() != strings.HasPrefix(c.want, "Hooks checked") {
 				t.Fatalf("got %q, want %q: %+v", got, c.want, got)
 			}
-			if problems := append(got.Failed, got.Unchecked...); c.cause != "" && !strings.Contains(problems[0].Cause, c.cause) {
+			if problems := slices.Concat(got.Failed, got.Unchecked); c.cause != "" && !strings.Contains(problems[0].Cause, c.cause) {
 				t.Errorf("the cause is %q, want %q in it", problems[0].Cause, c.cause)
 			}
 			if w.Retire(w.path(".agents/hooks/stop.sh")); w.Overview().Checked() {

@@ -12,7 +12,7 @@ import (
 )
 
 var holeAdvice = map[model.HoleKind]string{
-	model.OtherCommand:   "match the program anywhere in the line, with any spacing and order of options, or list the commands that may run",
+	model.OtherCommand:   "test every command in the line, wherever it starts and however its options are spaced and ordered",
 	model.OtherTool:      "test the path for each tool that writes",
 	model.UnmatchedTool:  "add each tool that writes to the matcher",
 	model.MalformedInput: "deny a call that cannot be read",
