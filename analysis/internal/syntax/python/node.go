@@ -33,6 +33,9 @@ func buildTree(src string, d dump) *Node {
 			continue
 		}
 		n.Parent = nodes[numbers[0]]
+		if keyword := n.Parent; keyword.Is("keyword") && keyword.Span.End == 0 { // Python 3.8 gives it no place
+			keyword.Span = text.Span{Start: max(strings.LastIndex(src[:start], keyword.Text), 0), End: n.Span.End}
+		}
 		if n.Parent.Is("Index") { // Python 3.8 wraps a subscript
 			n.Parent.Kind, n.Parent.Text, n.Parent.Span = n.Kind, n.Text, n.Span
 			nodes[i] = n.Parent
