@@ -60,6 +60,7 @@ type Trace struct {
 	Exits       []*ExitStatus
 	LostInputs  []*LostInput
 
+	IsPlain           bool // its hooks.json is well laid out, and its command does not end in a fixed reply
 	ReadsInput        bool // it reads standard input, or starts a program that may
 	WritesFile        bool // it may keep something in a file
 	SearchesArguments bool // it goes through all of a call's arguments, whatever their names
@@ -187,6 +188,7 @@ const (
 	Written
 	Tested
 	Passed
+	Compared // with a path from the payload
 )
 
 // ProgramUse is a program that is started and not followed.

@@ -76,13 +76,17 @@ func (d *decoder) refuseUnknown(problems []tree.SchemaError) {
 	case help == "":
 		help = "leave out all but " + text.QuoteList(first.Schema.FieldNames(), "and")
 	}
-	place := d.event.Name
-	if object := first.Node.Parent; object.Key != nil {
-		place = text.Quote(object.Name())
-	} else if object.Parent != nil {
-		place = "an injected step"
+	fact := "replies with the unknown field "
+	if len(names) > 1 {
+		fact = "replies with unknown fields "
 	}
-	d.refuse(UnknownField, "", "replies with "+text.QuoteList(names, "and")+", which "+place+" lacks", help)
+	fact += text.QuoteList(names, "and")
+	if object := first.Node.Parent; object.Key != nil {
+		fact += " in " + text.Quote(object.Name())
+	} else if object.Parent != nil {
+		fact += " in an injected step"
+	}
+	d.refuse(UnknownField, "", fact, help)
 }
 
 func (d *decoder) readDecision(root *tree.Node, fits bool) {

@@ -67,7 +67,7 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		{antigravity.Stop, `{"cwd":"/a","transcriptPath":"/b"}`, UnknownField, true, "payload back"},
 		{antigravity.Stop, `{"decision":"block"}`, UnknownDecision, false, `"continue"`},
 		{antigravity.SessionStart, "Welcome", StrayText, true, "injectSteps"},
-		{antigravity.SessionStart, `{"terminationBehavior":"terminate"}`, UnknownField, true, "SessionStart"},
+		{antigravity.SessionStart, `{"terminationBehavior":"terminate"}`, UnknownField, true, `unknown field "terminationBehavior"`},
 		{antigravity.PreInvocation, `{"terminationBehavior":"force_continue"}`, UnknownDecision, false, "terminate"},
 		{antigravity.PreInvocation, `{"injectSteps":[{"toolCall":{}},{"toolCall":{}}]}`, AbortingStep, true, "toolCall"},
 		{antigravity.PreInvocation, `{"injectSteps":[{}]}`, AbortingStep, true, "empty"},

@@ -21,6 +21,11 @@ func checkFields(t *traced) {
 		sought, sent := t.whole(read)
 		f := lint.Finding{Message: "the script reads " + text.Quote(sought) + ", which Antigravity does not send, so it is always empty"}
 		switch {
+		case sent == "" && strings.HasPrefix(read.Path, antigravity.ToolArgsField):
+			f.Message = "no tool that the matcher lets through has the argument " + text.Quote(read.Key()) + ", so it is always empty"
+			f.Help = "they have " + text.QuoteList(t.arguments(), "and")
+		case sent == "" && !antigravity.IsToolResult(read.Path):
+			f.Help = readStdin
 		case sent == "":
 			f.Help = "a PostToolUse hook does not get the tool's output: test \"error\", or read the file at \"transcriptPath\""
 		case !t.isSent(sent):
@@ -32,9 +37,11 @@ func checkFields(t *traced) {
 				f.Probed = t.asBlind()
 			}
 		}
-		if parent, _, isArgument := strings.Cut(read.Suggestion, "args."); !isArgument || !t.reported[parent+"args"] {
-			t.report(read.Site, cmp.Or(read.Suggestion, "result"), f)
+		key := cmp.Or(read.Suggestion, "unknown")
+		if strings.HasPrefix(key, antigravity.ToolArgsField) && !strings.HasPrefix(read.Path, antigravity.ToolArgsField) {
+			key = antigravity.ToolArgsField // all its guesses at where the arguments lie are one mistake
 		}
+		t.report(read.Site, key, f)
 	}
 }
 
@@ -68,6 +75,19 @@ func (t *traced) argumentsFor(role antigravity.ArgRole) (names []string) {
 		name := tool.Arg(role)
 		if role != 0 && name != "" && (len(t.Tools) == 0 || slices.Contains(t.Tools, tool.Name)) && (tool.Family != 0 || role != antigravity.PathArg) && !slices.Contains(names, name) {
 			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// arguments returns the first few arguments of the handler's tools.
+func (t *traced) arguments() (names []string) {
+	const most = 8
+	for _, tool := range antigravity.Tools {
+		for _, arg := range tool.Args {
+			if len(names) < most && !arg.Optional && slices.Contains(t.Tools, tool.Name) && !slices.Contains(names, arg.Name) {
+				names = append(names, arg.Name)
+			}
 		}
 	}
 	return names

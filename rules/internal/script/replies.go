@@ -25,6 +25,8 @@ func (t *traced) findingOf(fault model.PrintFault) lint.Finding {
 	words := fault.Fact
 	if isStray(fault) { // the text that a run gives is seldom just what is written
 		words = `prints "`
+	} else if strings.HasPrefix(words, "prints its payload") {
+		words = "unknown fields"
 	}
 	return lint.Finding{
 		Severity: lint.SeverityOf(fault.Consequence.Level), Message: fault.Consequence.After("the hook " + fault.Fact), Help: fault.Help,
@@ -34,7 +36,7 @@ func (t *traced) findingOf(fault model.PrintFault) lint.Finding {
 
 func checkReplies(t *traced) {
 	for _, p := range t.Prints {
-		if t.isInCommand(p.Site) || len(p.Faults) == 0 || isStray(p.Faults[0]) || t.isForAnother(p) {
+		if t.isInCommand(p.Site) && !t.IsPlain || len(p.Faults) == 0 || isStray(p.Faults[0]) || t.isForAnother(p) {
 			continue
 		}
 		fault := p.Faults[0]
@@ -86,7 +88,7 @@ func checkStrayOutput(t *traced) {
 	for _, p := range t.Prints {
 		if len(p.Faults) > 0 && isStray(p.Faults[0]) && p.Site.Path == t.pass.Path && !t.isInCommand(p.Site) {
 			stray = append(stray, p)
-		} else if p.Second && !t.isInCommand(p.Site) {
+		} else if p.Second && !t.Incomplete && !t.isInCommand(p.Site) {
 			t.report(p.Site, "second", lint.Finding{
 				Message: "the script prints a second reply, so " + t.Event.Contract(t.pass.Target.Version).Refusal, Help: "exit after the first reply",
 				Probed: t.probedAs("contract-reply-invalid", "a second"),
@@ -142,10 +144,10 @@ func talkative(words []string) string {
 
 var (
 	objects = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)block|den(y|ied)|reject|refus|violat|forbid|not allowed|must |fix |before (you|stopp|finish|proceed|continu)|(tests?|lint|checks?|build|verification|validation) fail`)
+		return regexp.MustCompile(`(?i)block|"decision"|den(y|ied)|reject|refus|violat|forbid|not allowed|must |fix |before (you|stopp|finish|proceed|continu)|(tests?|lint|checks?|build|verification|validation) fail`)
 	})
 	complains = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)usage|unknown (option|arg|event|command|mode)|not (found|installed)`)
+		return regexp.MustCompile(`(?i)usage|unknown (option|arg|event|command|mode)|not (found|installed)|must be set|is required`)
 	})
 )
 
@@ -190,6 +192,11 @@ func howToBlock(event *antigravity.Event) string {
 	return `print {"terminationBehavior": "terminate"} and exit with 0 to end the turn`
 }
 
+// givesUp matches the reason of a script that could not decide, and so rightly leaves the call to the normal policy.
+var givesUp = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)error|fail|pars(e|ing)|malformed|could not|unable|unavailable|timed out|no opinion|defer`)
+})
+
 var approves = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)auto[-_ ]?(approv|allow|accept|permi)|pre-?approv`)
 })
@@ -206,7 +213,7 @@ func checkWeakDecisions(t *traced) {
 	for _, p := range t.Prints {
 		switch {
 		case p.OnError || len(p.Faults) > 0 || t.isInCommand(p.Site):
-		case p.Decision == antigravity.Ask && !says(antigravity.ForceAsk) && !says(antigravity.AutoApprove) && p.Reason != "" &&
+		case p.Decision == antigravity.Ask && !says(antigravity.ForceAsk) && !says(antigravity.AutoApprove) && p.Reason != "" && !givesUp().MatchString(p.Reason) &&
 			(allows || t.MayBeQuiet && !slices.ContainsFunc(t.Prints, isNeutralAsk)):
 			t.report(p.DecisionSite, "", lint.Finding{
 				Message: `the script answers "ask", which leaves the call to the normal policy and may not prompt`,

@@ -17,7 +17,7 @@ import (
 const useWorkspacePaths = `take the workspace from the payload's "workspacePaths"`
 
 func checkFolders(t *traced) {
-	if t.Dir == "" {
+	if t.Dir == "" || t.Climbs { // a script that looks above its folder knows where it is
 		return
 	}
 	var lost []*model.PathUse
@@ -29,21 +29,57 @@ func checkFolders(t *traced) {
 	if len(lost) > 0 {
 		t.reportPaths(lost)
 	}
-	if !t.Shared || t.Reads("workspacePaths") || t.Reads("cwd") || t.MayRead("workspacePaths") {
+	if t.Reads("workspacePaths") || t.Reads("cwd") || t.MayRead("workspacePaths") {
 		return
 	}
 	for _, program := range t.Programs {
-		if program.InDir && usesRepository(program.Words) && !t.isInCommand(program.Site) {
-			t.report(program.Site, "git", lint.Finding{
-				Message: "git runs in the folder of hooks.json, so it does not look at the user's workspace",
-				Help:    useWorkspacePaths + ", and make it git's working directory",
+		if program.InDir && t.needsRoot(program.Words) && !t.isInCommand(program.Site) {
+			t.report(program.Site, "program", lint.Finding{
+				Message: text.Quote(program.Words[0]) + " runs in " + t.folder() + ", so it does not look at the workspace",
+				Help:    useWorkspacePaths + ", and make it the working directory",
+			})
+		}
+	}
+	for _, use := range t.Paths {
+		if use.Access == model.Compared && use.Path == "." {
+			t.report(use.Site, "program", lint.Finding{
+				Message: "the script takes its working directory for the workspace, but runs in " + t.folder(), Help: useWorkspacePaths,
 			})
 		}
 	}
 }
 
-func usesRepository(words []string) bool {
-	return len(words) > 1 && words[0] == "git" && slices.Contains(strings.Fields("status diff log add commit rev-parse branch ls-files stash show"), words[1])
+func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// needsRoot reports whether a command works on the project in which it starts, and cannot find it from the hook's folder.
+func (t *traced) needsRoot(words []string) bool {
+	if len(words) == 0 {
+		return false
+	}
+	program, rest := words[0], words[1:]
+	hasOperand := slices.ContainsFunc(rest, func(w string) bool { return !strings.HasPrefix(w, "-") })
+	switch {
+	case program == "git": // like these, it looks in the folders above
+		return t.Shared && len(rest) > 0 && isAmong(rest[0], "status diff log add commit rev-parse branch ls-files stash show")
+	case isAmong(program, "npm pnpm yarn cargo"):
+		return t.Shared && len(rest) > 0 && isAmong(rest[0], "test check lint")
+	case program == "make":
+		return !slices.Contains(rest, "-f") && !t.pass.FS.Stat(filepath.Join(t.Dir, "Makefile")).Exists()
+	case program == "pytest" && !hasOperand:
+		return true
+	}
+	return isAmong(program, "go gofmt ruff black mypy flake8 eslint prettier pytest dart") && (slices.Contains(rest, ".") || slices.Contains(rest, "./..."))
+}
+
+// folder names where the hook runs.
+func (t *traced) folder() string {
+	switch {
+	case !t.Shared:
+		return text.Quote(shared.ShownPath(t.pass, t.Dir))
+	case t.pass.Plugin != "":
+		return "the plugin's folder"
+	}
+	return "its own folder"
 }
 
 // rootFiles are found at the root of a project, and never beside a hooks.json.
@@ -56,12 +92,14 @@ func (t *traced) isMeantForRoot(use *model.PathUse) bool {
 		return t.pass.FS.Stat(filepath.Join(dir, filepath.FromSlash(path))).Exists()
 	}
 	switch {
+	case top == filepath.Base(t.Dir) && isNested && !t.Shared: // a copy inside itself, if there is one, is this mistake's own work
+		return !t.hasSecondTry(use)
 	case top == "." || top == ".." || strings.Contains(top, model.UnknownText) || exists(t.Dir, use.Path) || t.hasSecondTry(use):
 		return false
 	case slices.Contains(antigravity.RootNames, top):
 		return isNested && !exists(t.Dir, top)
 	case t.Shared:
-		return use.Access != model.Passed && slices.Contains(strings.Fields(rootFiles), top) && !t.Reads("workspacePaths") && !t.Reads("cwd")
+		return use.Access != model.Passed && isAmong(top, rootFiles) && !t.Reads("workspacePaths") && !t.Reads("cwd")
 	case exists(filepath.Dir(t.Dir), use.Path):
 		return use.Access != model.Written || isNested
 	case use.Access == model.Passed || exists(t.Dir, top):
@@ -70,7 +108,7 @@ func (t *traced) isMeantForRoot(use *model.PathUse) bool {
 		return true
 	}
 	// Nothing is there from either folder. What the script writes itself, it will find again.
-	return use.Access != model.Written && (isNested || slices.Contains(strings.Fields(rootFiles), top)) &&
+	return use.Access != model.Written && (isNested || isAmong(top, rootFiles)) &&
 		!slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
 			return o.Access == model.Written && strings.HasPrefix(use.Path+"/", o.Path+"/")
 		})
@@ -78,23 +116,17 @@ func (t *traced) isMeantForRoot(use *model.PathUse) bool {
 
 // hasSecondTry reports whether the script also looks for a file somewhere else.
 func (t *traced) hasSecondTry(use *model.PathUse) bool {
-	return use.Rooted || t.Climbs && use.Access == model.Tested || slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
+	return use.Rooted || slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
 		return o.Path != use.Path && (strings.HasSuffix(use.Path, "/"+o.Path) || o.Path == "../"+use.Path)
 	})
 }
 
 func (t *traced) reportPaths(lost []*model.PathUse) {
-	const mostNamed = 3
+	const mostNamed = 5
 	first := lost[0]
 	shown := func(use *model.PathUse) string { return strings.ReplaceAll(use.Path, model.UnknownText, "…") }
-	folder := "the plugin's folder"
-	if !t.Shared {
-		folder = text.Quote(shared.ShownPath(t.pass, t.Dir))
-	} else if t.pass.Scope == model.Global {
-		folder = "the folder of hooks.json"
-	}
 	f := lint.Finding{
-		Message: text.Quote(shown(first)) + " is a path from the workspace root, but the hook runs in " + folder + ", so it leads elsewhere",
+		Message: text.Quote(shown(first)) + " is looked up in " + t.folder() + ", where the hook runs, not in the workspace root",
 		Help:    useWorkspacePaths + " and make it the working directory, or start the path from the script's own folder",
 	}
 	var others []string

@@ -143,9 +143,9 @@ func (m *machine) construct(class *thing, args arguments) value {
 
 // apply follows a call of a function.
 func (m *machine) apply(f *function, args arguments) value {
-	const deepestRecursion = 3 // enough for a search of the payload
+	const deepestRecursion = 4 // enough for a search of the payload
 	isLibrary := f.node.Span.End == 0
-	if calls := m.active[f.node]; len(f.node.Kids) == 0 || !isLibrary && (calls >= deepestRecursion || calls > 0 && m.isThrifty()) {
+	if calls := m.active[f.node]; len(f.node.Kids) == 0 || !isLibrary && (calls >= deepestRecursion || calls > 0 && (m.isThrifty() || !slices.ContainsFunc(slices.Concat(args.items...), (*thing).isInput))) {
 		return m.lose(args.all())
 	}
 	m.active[f.node]++
@@ -202,7 +202,7 @@ func (m *machine) lose(values []value) value {
 	for _, t := range slices.Concat(values...) {
 		switch {
 		case t.kind == kindFunction && t.function.node.Span.End > 0 && m.active[t.function.node] == 0:
-			m.maybe(func() { m.apply(t.function, arguments{contents: contents{open: true}}) })
+			m.maybe(func() { m.callBack(t.function) })
 		case t.kind == kindList || t.kind == kindObject:
 			m.loseContents(t)
 		case t.kind == kindStream && t.text == stdin:
@@ -214,6 +214,14 @@ func (m *machine) lose(values []value) value {
 		}
 	}
 	return result
+}
+
+// callBack follows a function that unknown code may call. Most often that is to handle an error or a signal.
+func (m *machine) callBack(f *function) {
+	outer := m.onError
+	m.onError = true
+	m.apply(f, arguments{contents: contents{open: true}})
+	m.onError = outer
 }
 
 func (m *machine) loseContents(t *thing) {

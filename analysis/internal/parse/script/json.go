@@ -106,6 +106,9 @@ func (m *machine) encodeContents(t *thing, c *contents, depth int) value {
 	isOpen := c.open || len(t.cell.value) > 1 // one that is filled in on some paths is seldom printed on the others
 	for _, mem := range c.members[:min(len(c.members), mostEncoded)] {
 		if given := mem.value.without(kindNull).without(kindFunction); len(given) > 0 {
+			if mem.key == "reason" && len(given) > 1 && len(given.without(kindText).without(kindUnknown)) == 0 { // many reasons must not crowd out the decisions
+				given = given[:1]
+			}
 			add(written(tree.QuoteJSON(mem.key), mem.at), value{plain(":")}, encode(given))
 		} else {
 			isOpen = true

@@ -123,6 +123,13 @@ func (m *machine) evalMerge(n *neutral.Node) value {
 	object := m.eval(n.Kid(0))
 	for _, other := range m.evalArguments(n.Kids[min(1, len(n.Kids)):]).items {
 		m.update(object, func(c *contents) { m.copyMembers(c, other) })
+		if slices.ContainsFunc(object, (*thing).isWhole) {
+			var added contents
+			m.copyMembers(&added, other)
+			for _, mem := range added.members {
+				m.added[mem.key] = true
+			}
+		}
 	}
 	return object
 }

@@ -74,12 +74,20 @@ func (m *mistakes) check(read *model.FieldRead) (suggestion string, isMistaken b
 	case m.forgiven[read.Path]:
 		return suggestion, true
 	case read.Tested || suggestion == "hookEventName": // that may be how it tells the products apart
-		isIdle := len(m.trace.Programs) == 0 && !slices.ContainsFunc(m.trace.Prints, func(p *model.Print) bool { return p.Text != "{}" })
-		return suggestion, m.isBlind && !m.mayReadUnseen() && (m.Event.Grouped || isIdle)
+		isIdle := len(m.trace.Programs)+len(m.trace.Exits) == 0 && !m.trace.WritesFile && !slices.ContainsFunc(m.trace.Prints, func(p *model.Print) bool { return p.Text != "{}" })
+		return suggestion, (m.isBlind && m.Event.Grouped || isIdle && (m.isBlind || !read.Tested)) && (isIdle && !read.Tested || !m.mayReadUnseen())
 	case !m.sentAt(suggestion).possible: // it is meant for another event
-		return suggestion, !m.isBilingual
+		return suggestion, !m.isBilingual && !m.servesSeveralEvents(read)
 	}
-	return suggestion, true
+	// What a script for several products misses of the rest, it can usually do without.
+	return suggestion, !m.isBilingual || strings.HasPrefix(suggestion, "toolCall") || suggestion == "conversationId" || suggestion == "lastUserInput" || text.Fold(read.Path) == "transcriptpath"
+}
+
+// servesSeveralEvents reports whether a read of another event's field is in code that is written for any event.
+func (m *mistakes) servesSeveralEvents(read *model.FieldRead) bool {
+	return len(m.trace.Files) > 1 && read.Site.Path != m.trace.Files[0] ||
+		slices.ContainsFunc(m.trace.Fields, func(r *model.FieldRead) bool { return r.Path == antigravity.ToolArgsField+".Cwd" }) ||
+		slices.ContainsFunc(m.Event.OwnPayload(antigravity.Newest), func(f antigravity.PayloadField) bool { return m.trace.Reads(f.Name) })
 }
 
 // outerMistake returns the read of an object that is not sent either, within which a path lies.
@@ -99,8 +107,15 @@ func (m *mistakes) missesUnknown(read *model.FieldRead) bool {
 		return false
 	case antigravity.IsToolResult(read.Path) && m.Event == antigravity.PostToolUse:
 		return !m.isBilingual && !m.trace.Reads("error") && !m.trace.Reads("transcriptPath")
+	case strings.HasPrefix(read.Path, antigravity.ToolArgsField+"."):
+		return !m.admitsOthers && !m.trace.SearchesArguments && !m.hasBetter(func(r *model.FieldRead) bool { return strings.HasPrefix(r.Path, antigravity.ToolArgsField+".") })
 	}
-	return false
+	return m.Event.Grouped && !m.hasBetter(func(r *model.FieldRead) bool { return r.Path != "cwd" })
+}
+
+// hasBetter reports whether one of some reads is of a field that is sent, or that has a counterpart.
+func (m *mistakes) hasBetter(among func(*model.FieldRead) bool) bool {
+	return slices.ContainsFunc(m.trace.Fields, func(r *model.FieldRead) bool { return among(r) && (r.Sent || len(m.standIns(r.Path)) > 0) })
 }
 
 // mayReadUnseen reports whether the script may turn to Antigravity's names in a part that could not be followed.

@@ -44,6 +44,8 @@ func (m *machine) noteComparison(subject, fixed *thing, how model.TestKind) *mod
 	} else if !fixed.isKnown() {
 		m.testedBlindly[subject.origin.path] = true
 		return nil
+	} else if isFromCwd(fixed) {
+		m.notePath(value{fixed}, model.Compared, m.caller)
 	}
 	return m.noteTest(subject.origin, fixed, how)
 }
@@ -78,6 +80,9 @@ func (m *machine) noteVariable(name string, at site) *model.VariableRead {
 func (m *machine) notePath(name value, access model.Access, at site) {
 	for _, t := range name {
 		relative, isFromDir := strings.CutPrefix(t.text, m.dir+"/")
+		if t.text == m.dir && access == model.Compared {
+			relative, isFromDir = ".", true
+		}
 		isRelative := t.kind == kindText && t.text != "" && !isAbsolute(t.text) && !strings.HasPrefix(t.text, hole) && m.isInDir()
 		m.trace.Climbs = m.trace.Climbs || isRelative && strings.HasPrefix(t.text, "..")
 		switch {
@@ -97,6 +102,11 @@ func (m *machine) notePath(name value, access model.Access, at site) {
 func (m *machine) noteProgram(words []value, at site, inDir, sharesOutput bool) {
 	const mostWords = 12
 	var shown []string
+	inDir = inDir && !slices.ContainsFunc(words, func(word value) bool {
+		s, _ := word.known()
+		option, _, _ := strings.Cut(s, "=")
+		return slices.Contains([]string{"-C", "--cwd", "--dir", "--directory", "--prefix", "--root", "--rootdir", "--project"}, option)
+	})
 	for i, word := range words[:min(len(words), mostWords)] {
 		s, isKnown := word.known()
 		if len(word) == 1 && word[0].unset != nil || inDir && isKnown && mayBePath(s) && (i > 0 || strings.Contains(s, "/")) {

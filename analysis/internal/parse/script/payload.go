@@ -61,6 +61,9 @@ func (h *handler) sentArgument(path string) sent {
 }
 
 func (m *machine) describe(t *thing) sent {
+	if t.origin.path == below(antigravity.ToolArgsField, anywhere) { // those that matter are all strings
+		return sent{tree.String, true, true}
+	}
 	if t.origin.in != model.InPayload || t.origin.altered {
 		return sent{possible: true}
 	}

@@ -15,6 +15,10 @@ func (m *machine) printOf(o *output) *model.Print {
 	t := o.text
 	p := &model.Print{Site: o.at.resolve(), Text: strings.TrimSpace(t.text), OnError: o.at.onError || t.at.onError}
 	switch {
+	case p.Text == hole && t.origin.in == model.InPayload && t.origin.path == "" && t.origin.encoded:
+		fault := reply.Decode(`{"transcriptPath": ""}`, m.Event, m.env.Target.Version).Faults[0]
+		fault.Fact = "prints its payload, whose fields no reply has"
+		p.Faults = []model.PrintFault{{Fault: fault, Site: p.Site}}
 	case strings.HasPrefix(p.Text, hole):
 	case strings.HasPrefix(p.Text, "{'"):
 		fault := reply.Decode("{'", m.Event, m.env.Target.Version).Faults[0]

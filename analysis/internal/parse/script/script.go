@@ -181,7 +181,8 @@ func newReading(f *model.File, h *model.Handler, env *model.Env) *reading {
 	}
 	r.trace = &model.Trace{
 		Command: model.Site{Path: f.Path, Span: h.Command.Span}, Hook: h.Hook.Name, Enabled: h.Hook.Enabled, Event: h.Event, Tools: r.tools,
-		Shared: f.Scope == model.Global || f.Scope == model.NotInstalled && f.Plugin != "",
+		IsPlain: h.Shell != nil && h.Shell.Prints == nil && h.Shell.OnFailure == nil,
+		Shared:  f.Scope == model.Global || f.Scope == model.NotInstalled && f.Plugin != "",
 	}
 	if f.Misplaced == nil && (f.Scope != model.NotInstalled || f.Plugin != "") {
 		r.trace.Dir = f.Dir()

@@ -51,7 +51,7 @@ func (m *machine) read(stream *thing) value {
 		return unknown
 	}
 	input := m.stdin.value
-	if len(input) == 1 && input[0].kind == kindStream && (input[0].text == replaced || input[0].scope != m.environment || m.inShell()) {
+	if len(input) == 1 && input[0].kind == kindStream && m.stdout.stream != nowhere && (input[0].text == replaced || input[0].scope != m.environment || m.inShell()) {
 		m.noteLostInput(stream.at, input[0])
 	}
 	if input.has(kindStream) { // go on as if it were fixed, to find what else is wrong

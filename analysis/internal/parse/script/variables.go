@@ -200,15 +200,15 @@ func (m *machine) variable(name string, at site) value {
 		return value{plain(filepath.ToSlash(m.env.Home))}
 	case name == "PLUGIN_ROOT" && m.file.Plugin != "":
 		return value{plain(filepath.ToSlash(m.file.Plugin))}
-	case isDebugSwitch(name):
+	case isSwitch(name):
 		return null
 	}
 	return unknown
 }
 
-// isDebugSwitch reports whether a variable is one that is set by hand, to try a script out.
-func isDebugSwitch(name string) bool {
+// isSwitch reports whether a variable is one that is set by hand, to make a script do other than it usually does.
+func isSwitch(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-		return slices.Contains([]string{"DEBUG", "VERBOSE", "TRACE", "DRY", "TEST", "SELFTEST"}, word)
+		return slices.Contains(strings.Fields("DEBUG VERBOSE TRACE DRY TEST SELFTEST FORMAT PLAIN MANUAL INTERACTIVE HARNESS"), word)
 	})
 }

@@ -133,12 +133,16 @@ func (c command) setVariables(name string) *node {
 	switch {
 	case name == "unset":
 		value = neutral.Str("")
+	case slices.Contains(c.words, "-u"):
 	case name == "read" && len(names) == 1 && slices.Contains(c.words, "-d"):
 		value = op(neutral.Read, op(neutral.Stdin))
 	case name == "read" && len(names) == 1 && !c.hasFlag("a"):
 		value = op(neutral.Get, op(neutral.Split, op(neutral.Read, op(neutral.Stdin)), neutral.Str("\n")), integer(0))
 	case name != "getopts":
 		all.Kids = append(all.Kids, op(neutral.Unknown, op(neutral.Stdin)))
+	}
+	if name == "read" { // it may leave the rest of the input for another reader
+		value = op(neutral.If, op(neutral.Unknown), value, neutral.Str(""))
 	}
 	for _, i := range names {
 		all.Kids = append(all.Kids, op(neutral.Assign, neutral.Var(c.words[i]), value))

@@ -38,13 +38,13 @@ func (c command) filter(name string) *node {
 		return printed(op(neutral.Alter, c.input(nil), op(neutral.Spread, c.from(1).list())))
 	case "sed", "awk":
 		operands := c.operands("-F -v")
-		if len(operands) == 0 || c.hasFlag("i") || len(operands) > 1 && c.hasFlag("e") {
+		if len(operands) == 0 || strings.HasPrefix(c.words[operands[0]], "BEGIN") || c.hasFlag("i") || len(operands) > 1 && c.hasFlag("e") {
 			return nil
 		}
 		// What such a program keeps of the payload is not known, unless it names a key.
 		return printed(op(neutral.Alter, c.input(operands[1:]), c.word(operands[0]), op(neutral.Unknown)))
 	case "cut", "wc", "sort", "uniq", "base64":
-		return printed(op(neutral.Alter, c.input(c.operands("-d -f -k -t"))))
+		return printed(op(neutral.Alter, c.input(c.operands(map[string]string{"cut": "-d -f -c", "sort": "-k -t"}[name]))))
 	}
 	return nil
 }
@@ -56,6 +56,9 @@ func pair(name string, value *node) (variable, declaration *node) {
 
 func (c command) grep(name string) *node {
 	patterns, files, lists := c.grepOperands()
+	if len(files) == 0 && (c.hasFlag("r") || c.hasFlag("R")) {
+		return op(neutral.Feed, neutral.Str(""), c.other(name))
+	}
 	input, declaration := pair("<input>", c.input(files))
 	all := op(neutral.Scope, declaration, c.opens(neutral.Reading, lists))
 	if len(patterns) == 0 || c.hasFlag("v") || c.hasFlag("c") {

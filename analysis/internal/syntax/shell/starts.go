@@ -160,5 +160,8 @@ func (c command) module() *node {
 	if c.text(1) == "json.tool" {
 		return op(neutral.Block, printed(op(neutral.Unknown, c.from(1).input(c.from(1).operands("")))), op(neutral.Unknown))
 	}
+	if has("pytest ruff black mypy flake8", c.text(1)) {
+		return c.from(1).other(c.text(1))
+	}
 	return neutral.With(neutral.Start, neutral.Python, neutral.Str(strings.ReplaceAll(c.text(1), ".", "/")+".py"), c.from(2).list())
 }
