@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/model/frontmatter"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
 	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model/frontmatter"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/analysis/internal/syntax/frontmatter"
 	"github.com/aglint/aglint/analysis/internal/syntax/markdown"
 	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/model/frontmatter"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
