@@ -25,7 +25,9 @@ func TestGoldenCasesMatchTheCommandLine(t *testing.T) {
 		t.Fatal("there are no cases")
 	}
 	for _, c := range cases {
-		if slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Name == c.Rule() && r.Stage == lint.OnRunResults }) {
+		if slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool {
+			return r.Name == c.Rule() && (r.Stage == lint.OnRunResults || r.Stage == lint.OnMachine)
+		}) {
 			continue
 		}
 		t.Run(c.Rule()+"/"+c.Name, func(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/aglint/aglint/rules/internal/contract"
 	"github.com/aglint/aglint/rules/internal/hook"
 	"github.com/aglint/aglint/rules/internal/instructions"
+	"github.com/aglint/aglint/rules/internal/machine"
 	"github.com/aglint/aglint/rules/internal/mcp"
 	"github.com/aglint/aglint/rules/internal/permission"
 	"github.com/aglint/aglint/rules/internal/plugin"
@@ -30,7 +31,7 @@ var pages embed.FS
 var all = sync.OnceValue(func() []*lint.Rule {
 	return slices.Concat(
 		common.Rules, hook.Rules, skill.Rules, instructions.Rules, sidecar.Rules, plugin.Rules, mcp.Rules, program.Rules,
-		permission.Rules, agtest.Rules, policy.Rules, suite.Rules, contract.Rules, script.Rules,
+		permission.Rules, agtest.Rules, policy.Rules, suite.Rules, contract.Rules, script.Rules, machine.Rules,
 	)
 })
 

@@ -33,6 +33,9 @@ func TestRules(t *testing.T) {
 				}
 				h.Prepare = func(t *testing.T, s session.Session) { runHooks(t, s) }
 			}
+			if rule.Stage == lint.OnMachine {
+				h.Open = openExamined(t, rule)
+			}
 			h.Run(t)
 		})
 	}

@@ -72,7 +72,7 @@ func (a *app) run(args []string) (err error) {
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
 	choiceFlag(root, true, &a.color, "color", "when to use colour", "auto", "always", "never")
 	for _, c := range []*cobra.Command{
-		a.checkCommand(), a.watchCommand(), a.testCommand(), a.simulateCommand(), a.listCommand(),
+		a.checkCommand(), a.watchCommand(), a.testCommand(), a.simulateCommand(), a.listCommand(), a.doctorCommand(),
 		a.transcriptCommand(), a.rulesCommand(), a.explainCommand(), a.hookCommand(), a.trustCommand(),
 		a.initCommand(), a.newCommand(),
 	} {

@@ -29,6 +29,7 @@ const (
 	OnContent      Stage = iota // a file that could be read
 	OnFileInfo                  // any file, even one with a Fault
 	OnRunResults                // a file whose hooks or cases were run
+	OnMachine                   // a file that aglint doctor examines
 	OnSuppressions              // the findings of all other rules
 )
 
@@ -42,6 +43,7 @@ type Pass struct {
 	Loaded       *loader.Outcome     // what Antigravity does with the file
 	Duplicates   []*model.File       // a few of the other files in Loaded.Duplicates
 	RunResults   *model.RunResults   // for OnObservations
+	Machine      *model.Machine      // for OnMachine
 	Suppressions []model.Suppression // for OnSuppressions
 
 	// Load parses another file as the given kind. It returns nil when there is none, or it cannot be read.
@@ -64,8 +66,8 @@ type Pass struct {
 
 // Applies reports whether rule has anything to look at in this pass.
 func (p *Pass) Applies(rule *Rule) bool {
-	return p.Kind.Is(rule.Kinds) && (p.ReadError == nil || rule.Stage == OnFileInfo) &&
-		(p.RunResults != nil || rule.Stage != OnRunResults)
+	return p.Kind.Is(rule.Kinds) && (p.ReadError == nil || rule.Stage == OnFileInfo || rule.Stage == OnMachine) &&
+		(p.RunResults != nil || rule.Stage != OnRunResults) && (p.Machine != nil || rule.Stage != OnMachine)
 }
 
 // Run runs a rule. setting is the user's severity for it, or 0. A panic is kept in Crashes.

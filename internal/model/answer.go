@@ -32,6 +32,8 @@ type Blocker struct {
 	Kind  BlockerKind
 	Cause string // a clause: `"ruby" is not installed here`
 	Help  string
+
+	Absent bool // this machine lacks it, and not only the sandbox
 }
 
 // BlockerKind says how much a blocker explains.

@@ -5,6 +5,7 @@ import "github.com/aglint/aglint/internal/base/text"
 // Shell is what can be known of a command without running it. Its spans index the command's own text.
 type Shell struct {
 	Scripts   []*Script
+	Programs  []*Script  // those that it starts by name, or as a known interpreter with an absolute path
 	Folders   []*Script  // the operand of each cd
 	Variables []Variable // those that it expands without setting, testing or defaulting them
 	Bashisms  []Message  // syntax that sh may lack, named by Message

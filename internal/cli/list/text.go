@@ -1,7 +1,6 @@
 package list
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -110,12 +109,7 @@ func (i *Item) notes(p output.Palette) (notes []string) {
 }
 
 func (v *Inventory) totals() string {
-	totals := fmt.Sprintf("%s will load, %s skipped", text.Number(v.Summary[loader.Loads]), text.Number(v.Summary[loader.Skipped]))
-	for _, status := range []loader.Status{loader.Off, loader.Unsure, loader.Elsewhere} {
-		if n := v.Summary[status]; n > 0 {
-			totals += fmt.Sprintf(", %s %s", text.Number(n), status)
-		}
-	}
+	totals := loader.Tally(v.Summary)
 	if v.Summary[loader.Skipped]+v.Summary[loader.Unsure] > 0 {
 		totals += ". Run aglint check to see each mistake and its fix"
 	}

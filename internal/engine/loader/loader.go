@@ -12,6 +12,7 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Status is what becomes of a file or an item.
@@ -32,9 +33,10 @@ var Statuses = []Status{Loads, Elsewhere, Unsure, Off, Skipped}
 // Verdict is a status with its reason. The zero Verdict has nothing against loading.
 type Verdict struct {
 	Status Status
-	Reason string // a clause such as "its plugin is off"
-	By     string // the file that takes its name or turns it off, or ""
-	Chosen bool   // the user asked for this, with a switch or a filter
+	Reason string              // a clause such as "its plugin is off"
+	By     string              // the file that takes its name or turns it off, or ""
+	Needs  antigravity.Version // the later version that would load it, or 0
+	Chosen bool                // the user asked for this, with a switch or a filter
 }
 
 func skipped(reason string) Verdict { return Verdict{Status: Skipped, Reason: reason} }
@@ -52,6 +54,17 @@ func (v *Verdict) lower(to Verdict) {
 	if slices.Index(Statuses, to.Status) > slices.Index(Statuses, v.Status) {
 		*v = to
 	}
+}
+
+// Tally writes counts of items as "4 will load, 1 skipped, 2 off".
+func Tally(counts map[Status]int) string {
+	tally := text.Number(counts[Loads]) + " will load, " + text.Number(counts[Skipped]) + " skipped"
+	for _, status := range []Status{Off, Unsure, Elsewhere} {
+		if counts[status] > 0 {
+			tally += ", " + text.Number(counts[status]) + " " + string(status)
+		}
+	}
+	return tally
 }
 
 // Item is one thing that can be loaded: a file, or a hook or a server in one.

@@ -45,6 +45,7 @@ func (l Loader) Summarize(f *model.File, target *antigravity.Target) *Summary {
 		return s.Summary
 	}
 	s.verdict = fileVerdict(f, target.Version)
+	s.verdict.lower(s.versionVerdict())
 	if f.ReadError == nil {
 		s.name = f.Name
 		s.addItems()
@@ -58,6 +59,23 @@ func (l Loader) Summarize(f *model.File, target *antigravity.Target) *Summary {
 		}
 	}
 	return s.Summary
+}
+
+// versionVerdict stops a file in a place that the target version does not read yet.
+func (s summarizer) versionVerdict() Verdict {
+	var v Verdict
+	if s.Scope == model.Global && s.Kind == model.KindSkill {
+		if place := antigravity.UserPlaceOf(s.Home, s.Path); place != nil {
+			v = Verdict{Status: Skipped, Needs: place.Since}
+		}
+	} else if s.Kind == model.KindPlugin && filepath.Base(s.file.Dir()) == antigravity.ManifestFolders[0] {
+		v = Verdict{Status: Unsure, Needs: antigravity.ManifestFolderSince} // another manifest may stand in for it
+	}
+	if s.target.Version >= v.Needs {
+		return Verdict{}
+	}
+	v.Reason = "Antigravity reads this folder only from version " + v.Needs.String()
+	return v
 }
 
 // add returns the new item, which is valid until the next is added.

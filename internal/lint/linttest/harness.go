@@ -83,8 +83,8 @@ func (h Harness) golden(t *testing.T, c *Case) {
 	if diff := cmp.Diff(c.Want, got); diff != "" {
 		t.Errorf("findings differ (-want +got); if they are right, run with -update:\n%s", diff)
 	}
-	if h.Rule.Stage == lint.OnRunResults {
-		return // an edit retires run results
+	if h.Rule.Stage == lint.OnRunResults || h.Rule.Stage == lint.OnMachine {
+		return // an edit retires what was observed
 	}
 	for _, r := range s.Results() {
 		if r.File.Text != "" {

@@ -21,12 +21,16 @@ func lacking(cause, help string) *model.Blocker {
 	return &model.Blocker{Kind: model.Lacking, Cause: cause, Help: help}
 }
 
+func absent(cause, help string) *model.Blocker {
+	return &model.Blocker{Kind: model.Lacking, Cause: cause, Help: help, Absent: true}
+}
+
 func hidden(path string) *model.Blocker {
 	return lacking("it needs "+text.Quote(path)+", which is outside the sandbox", "keep what a hook needs in the workspace or on PATH")
 }
 
 func notInstalled(what string) *model.Blocker {
-	return lacking(what+" is not installed here", installAdvice)
+	return absent(what+" is not installed here", installAdvice)
 }
 
 func unsetVariable(name string) *model.Blocker {
@@ -272,7 +276,7 @@ func (v View) missingFile(path, dir string) *model.Blocker {
 	case disk.Contains(v.Workspace, path):
 		for part := range strings.SplitSeq(shown, "/") {
 			if slices.Contains(strings.Fields("node_modules .venv venv dist build target .env"), part) {
-				return lacking("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "build or install it before aglint runs")
+				return absent("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "build or install it before aglint runs")
 			}
 		}
 		return nil
@@ -293,7 +297,7 @@ func (v View) missingFile(path, dir string) *model.Blocker {
 	if exists(path) {
 		return hidden(path)
 	}
-	return lacking("it needs "+text.Quote(path)+", which this machine does not have", installAdvice)
+	return absent("it needs "+text.Quote(path)+", which this machine does not have", installAdvice)
 }
 
 func isSharedTemp(path string) bool {

@@ -15,6 +15,9 @@ var RootNames = []string{".agents", ".agent", "_agents", "_agent"}
 // ManifestFolders hold a plugin's manifest, in order of precedence. After them comes the plugin's own folder.
 var ManifestFolders = []string{".antigravity-plugin", ".gemini-plugin"}
 
+// ManifestFolderSince is the first version that reads the first of them. Evidence: official, the CLI's changelog.
+const ManifestFolderSince Version = 1_003_002
+
 // RegistryNames are the files that add paths to a customization folder or a plugin.
 var RegistryNames = []string{"skills.json", "rules.json", "agents.json", "plugins.json", "sidecars.json", "workflows.json"}
 
@@ -28,6 +31,7 @@ type UserPlace struct {
 	Only    Surface // the one program that is known to read it, or "" for all
 	Retired string  // why it is not read; "" if it is
 	Shared  bool    // other tools keep files there too
+	Since   Version // the first version that reads it, or 0
 }
 
 // Surface is one of the three programs that Antigravity comes as.
@@ -58,7 +62,7 @@ const GeminiSettings = ".gemini/settings.json"
 
 // UserPlaces lists them all.
 var UserPlaces = []UserPlace{
-	{Path: ".agents/skills", Holds: "skills"}, // CLI changelog 1.5.16
+	{Path: ".agents/skills", Holds: "skills", Since: 1_005_016},
 	{Path: ".gemini/AGENTS.md", Holds: "AGENTS.md"},
 	{Path: ".gemini/GEMINI.md", Holds: "GEMINI.md"},
 	{Path: ".gemini/skills", Holds: "skills", Only: CLI},

@@ -137,6 +137,9 @@ func (w *walker) execute(words []word, c context) {
 		first, name := &words[0], programName(&words[0])
 		launcher, isLauncher := launcherNamed(name)
 		_, isInterpreter := interpreterNamed(name)
+		if !changesPath(launchedBy) {
+			w.needs(first, isLauncher || isInterpreter, c)
+		}
 		switch {
 		case launchedBy == "env" && strings.Contains(first.text, " "): // -S splits it by rules of its own
 			return
@@ -188,7 +191,7 @@ func (w *walker) builtin(words []word, c context) bool {
 			operands = []word{{span: words[0].span, expands: true}}
 		}
 		w.changeDir(&operands[0], c)
-	case name == "[" || name == "test" || name == "ls" || name == "stat" || name == "command" && len(operands) > 0 && operands[0].text == "-v":
+	case name == "[" || name == "test" || name == "which" || name == "type" || name == "hash" || name == "where" || name == "ls" || name == "stat" || name == "command" && len(operands) > 0 && operands[0].text == "-v":
 		w.tested(operands)
 	case name == "chmod":
 		for i := range operands {

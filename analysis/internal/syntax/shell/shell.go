@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,7 +26,11 @@ const (
 // Parse reads shell text, of one line or many. Text that does not parse gives only an Error.
 func Parse(src string) *model.Shell {
 	w := walker{state: newState(), src: src, escape: asIs, posix: true}
-	w.run()
+	if w.run(); len(w.shell.Programs) > 0 {
+		if at := ownLookup().FindStringIndex(src); at != nil {
+			w.shell.Programs = slices.DeleteFunc(w.shell.Programs, func(p *model.Script) bool { return p.Span.Start > at[0] })
+		}
+	}
 	return w.shell
 }
 
