@@ -78,6 +78,9 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 		return node(at, neutral.Write, node(at, neutral.Stdout), closed(node(at, neutral.Unknown, l.values(args)...), end))
 	}
 	function := l.value(callee)
+	if function.Op == neutral.Get && function.Kids[0].Op == neutral.Name && function.Kids[1].Text == "shift" {
+		return neutral.Shift(function.Kids[0])
+	}
 	if _, isSuper := callee.Data.(*js_ast.ESuper); isSuper {
 		function = node(at, neutral.Get, neutral.Var(neutral.Self), neutral.Str(l.baseConstructor))
 	}

@@ -45,3 +45,10 @@ func Chain(op Op, operands []*Node) *Node {
 	joined.Span.Start, joined.Span.End = operands[0].Span.Start, max(operands[0].Span.Start, operands[len(operands)-1].Span.End)
 	return joined
 }
+
+// Shift returns an expression that takes the first item off the list in a variable, as a script does to work through its arguments.
+func Shift(variable *Node) *Node {
+	first := Var("<first>")
+	return New(Block, New(Declare, first, New(Get, variable, With(Number, "0"))),
+		New(Assign, variable, New(Slice, variable, With(Number, "1"))), first)
+}

@@ -90,7 +90,7 @@ func (p *parser) redirection() (found, takesOutput bool) {
 		p.blanks()
 		p.argument()
 	}
-	return true, stream == "" || stream == "1" || stream == "*"
+	return true, stream == "" || stream == "1" || stream == "6" || stream == "*"
 }
 
 func (p *parser) redirected(statement *neutral.Node) *neutral.Node {
@@ -103,8 +103,9 @@ func (p *parser) redirected(statement *neutral.Node) *neutral.Node {
 	return result
 }
 
+// silenced also takes away what Write-Host prints, which is stream 6.
 func silenced(statement *neutral.Node) *neutral.Node {
-	return neutral.New(neutral.Block, valueOf(statement), neutral.New(neutral.Null))
+	return neutral.New(neutral.Redirect, neutral.New(neutral.Stderr), valueOf(statement))
 }
 
 // command reads a command and its arguments. input is what is piped to it, or nil.

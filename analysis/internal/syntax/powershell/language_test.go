@@ -16,7 +16,7 @@ func TestLower(t *testing.T) {
 			`Keyword:"input"(Object(Pair("a", true), Pair("b", List(1))))))`,
 		`. $PSScriptRoot\lib.ps1`:    `Include(Concat(psscriptroot, "/lib.ps1"))`,
 		`$a = git log -n 1 2>$null`:  `Declare(a, Run(List("git", "log", "-n", 1)))`,
-		`Test-Path .\a > $null`:      `Block(Call(&test-path, "./a"), Null)`,
+		`Test-Path .\a > $null`:      `Redirect(Stderr, Call(&test-path, "./a"))`,
 		"if ($a) { exit }\nelse { }": `If(a, Block(Exit(Default(Null, 0))), Block)`,
 		`function Deny([switch]$Now, $Why) { return $Why }`: `Func:"&deny"(Param:"now", Param:"why", Spread(Param:"args"), Param:"input", ` +
 			`Block(Block(Yield(why), Return)))`,

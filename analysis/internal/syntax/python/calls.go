@@ -17,6 +17,8 @@ func call(n *Node) *neutral.Node {
 		return filled(n, callee.Get("value"), braceField(), values(args), keywordObject(n))
 	case (name == "__import__" || name == "import_module") && n.Get("args").Is("str"):
 		return n.with(neutral.Import, args[0].Text)
+	case name == "pop" && callee.Get("value").Is("Name") && n.Get("args").Is("int") && args[0].Text == "0":
+		return neutral.Shift(value(callee.Get("value")))
 	case (name == "dict" || name == "update" || name == "set_defaults") && len(keywords) > 0:
 		return n.at(neutral.Call, value(callee), keywordObject(n, values(args)...))
 	}
