@@ -40,7 +40,7 @@ func Check(ctx context.Context, path string, options Options) ([]Finding, error)
 	if _, err := os.Lstat(path); err != nil {
 		return nil, err
 	}
-	var wiring session.Options
+	wiring := session.Options{FindingsOnly: true}
 	wiring.Home, _ = os.UserHomeDir() // without one, no path is in it
 	if options.TargetVersion != "" {
 		if wiring.TargetVersion, err = antigravity.ParseVersion(options.TargetVersion); err != nil {

@@ -134,7 +134,7 @@ func BenchmarkCheck(b *testing.B) {
 	dir := filepath.Join(skillTree(b, 2000), ".agents")
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Open(session.Options{}).Load(context.Background(), dir); err != nil {
+		if _, err := Open(session.Options{FindingsOnly: true}).Load(context.Background(), dir); err != nil {
 			b.Fatal(err)
 		}
 	}

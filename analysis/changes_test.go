@@ -180,7 +180,7 @@ func (e *editor) expectAsFresh(update session.Update) {
 	for _, r := range update.Checked {
 		e.published[r.File.Path] = describe(r)
 	}
-	if diff := cmp.Diff(snapshot(e.open(session.Options{})), e.published); diff != "" {
+	if diff := cmp.Diff(snapshot(e.open(session.Options{FindingsOnly: true})), e.published); diff != "" {
 		e.Fatalf("(-fresh +kept current):\n%s", diff)
 	}
 }

@@ -30,6 +30,7 @@ type entry struct {
 	runResults *model.RunResults
 	ignores    map[*config.Ignore]bool // the entries of the settings that applied to it, and whether each matched
 	result     *session.Result
+	early      *session.Result // see checkEarly
 }
 
 // is reports whether a discovery gave the same place and settings again.
@@ -59,9 +60,11 @@ func inParallel(entries []*entry, do func(*entry)) {
 
 // check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.
 func (w *workspace) check(dirty, gone []*entry) session.Update {
-	w.parseAll(dirty)
+	w.parseAll(dirty, w.options.FindingsOnly)
 	dirty = append(dirty, w.reload(dirty, len(gone) > 0)...)
+	dirty, done := w.finishEarly(dirty)
 	update := w.checkAll(dirty, gone...)
+	update.Checked = append(update.Checked, done...)
 	for _, e := range gone {
 		update.Removed = append(update.Removed, e.Path)
 	}

@@ -48,6 +48,9 @@ func (w *workspace) summaries() []*loader.Summary {
 // The loader runs only if a summary has changed, which a keystroke seldom does.
 func (w *workspace) reload(parsed []*entry, someGone bool) (affected []*entry) {
 	inParallel(parsed, func(e *entry) {
+		if e.early != nil {
+			return
+		}
 		if summary := w.loader().Summarize(e.file, e.Config.Target); !summary.Same(e.summary) {
 			e.summary, e.loaded = summary, nil
 		}
@@ -82,6 +85,9 @@ func (w *workspace) reload(parsed []*entry, someGone bool) (affected []*entry) {
 // duplicatesOf returns a few: a thousand skills of one name must not cost a million comparisons.
 func (w *workspace) duplicatesOf(e *entry) (files []*model.File) {
 	const most = 8
+	if e.loaded == nil {
+		return nil
+	}
 	for _, path := range e.loaded.Duplicates {
 		if len(files) == most {
 			break

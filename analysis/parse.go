@@ -19,10 +19,11 @@ func (w *workspace) envOf(e *entry) *model.Env {
 }
 
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.
-func (w *workspace) parseAll(entries []*entry) {
+func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
+	loads := &loadCache{}
 	inParallel(entries, func(e *entry) {
 		previous := e.file
-		e.dependsOn, e.result, e.crash = dependencies{}, nil, nil
+		e.dependsOn, e.result, e.early, e.crash = dependencies{}, nil, nil, nil
 		e.file = &model.File{FileInfo: e.FileInfo}
 		reader := readerOf(e.Kind)
 		if e.Fault.Text != "" {
@@ -39,6 +40,9 @@ func (w *workspace) parseAll(entries []*entry) {
 		}
 		if previous != nil && previous.Text != e.file.Text {
 			e.runResults = nil
+		}
+		if checkSkills && e.Kind == model.KindSkill {
+			w.checkEarly(e, loads)
 		}
 	})
 	for _, reader := range readers() {

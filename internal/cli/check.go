@@ -115,7 +115,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	// A check is short, and keeps most of what it allocates, so collecting early only costs time.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(session.MemoryGoal)
-	f.incremental = f.fix
+	f.incremental, f.findingsOnly = f.fix, !f.fix
 	run, err := a.beginCheck(f, args)
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ type loadFlags struct {
 	targetVersion string
 	global        bool
 	incremental   bool                          // no flag: set by a command that calls Session.Changed
+	findingsOnly  bool                          // no flag: see session.Options
 	watch         func(dir string, needed bool) // no flag: for session.Options
 	only          []string                      // --rule, which only check has
 	accepted      *config.Baseline              // no flag: for session.Options
@@ -37,7 +38,7 @@ func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
 
 // open returns an empty session.
 func (a *app) open(l loadFlags) (session.Session, error) {
-	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, Watch: l.watch, Only: l.only, Baseline: l.accepted}
+	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, FindingsOnly: l.findingsOnly, Watch: l.watch, Only: l.only, Baseline: l.accepted}
 	if l.config != "" {
 		options.ConfigFile = a.abs(l.config)
 	}

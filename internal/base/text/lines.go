@@ -19,30 +19,33 @@ const (
 // Position is a line and a column, both from 0.
 type Position struct{ Line, Column int }
 
-// stride bounds the text that one conversion scans, so that many findings on one long line stay cheap.
-const stride = 64
+// stride bounds the text that one conversion scans on a line longer than longLine, so that many findings there stay cheap.
+const stride, longLine = 64, 2048
 
 // Lines converts between offsets and positions. LF, CRLF and CR end a line.
 type Lines struct {
 	src    string
 	starts []int
-	counts [][2]int // code points and UTF-16 units before each multiple of stride; nil for ASCII
+	counts [][2]int // code points and UTF-16 units before each multiple of stride; nil without a long line
 }
 
 // NewLines indexes src.
 func NewLines(src string) *Lines {
-	l := &Lines{src: src, starts: []int{0}}
+	l := &Lines{src: src, starts: make([]int, 1, strings.Count(src, "\n")+1)}
+	hasCR, longest := strings.Contains(src, "\r"), 0
 	for at := 0; at < len(src); {
-		at = NextLine(src, at)
-		if last := src[at-1]; last == '\n' || last == '\r' {
+		start := at
+		if hasCR {
+			at = NextLine(src, at)
+		} else if at += strings.IndexByte(src[at:], '\n') + 1; at == start {
+			at = len(src)
+		}
+		if longest = max(longest, at-start); src[at-1] == '\n' || src[at-1] == '\r' {
 			l.starts = append(l.starts, at)
 		}
 	}
-	if utf8.RuneCountInString(src) == len(src) && utf8.ValidString(src) {
-		return l
-	}
 	var total [2]int
-	for at := 0; at <= len(src); at += stride {
+	for at := 0; at <= len(src) && longest > longLine; at += stride {
 		l.counts = append(l.counts, total)
 		block := src[at:min(at+stride, len(src))]
 		total[CodePoints] += count(block, CodePoints)
@@ -65,11 +68,16 @@ func count(s string, unit Unit) int {
 	return n
 }
 
-func (l *Lines) before(offset int, unit Unit) int {
-	if unit == Bytes || l.counts == nil {
-		return offset
+// between counts the units from one offset to another.
+func (l *Lines) between(from, to int, unit Unit) int {
+	before := func(at int) int { return l.counts[at/stride][unit] + count(l.src[at-at%stride:at], unit) }
+	switch {
+	case unit == Bytes:
+		return to - from
+	case l.counts == nil:
+		return count(l.src[from:to], unit)
 	}
-	return l.counts[offset/stride][unit] + count(l.src[offset-offset%stride:offset], unit)
+	return before(to) - before(from)
 }
 
 // Count returns the number of lines. Text that ends in a line ending has an empty last line.
@@ -87,7 +95,7 @@ func (l *Lines) Line(n int) Span {
 func (l *Lines) Position(offset int, unit Unit) Position {
 	offset = min(max(offset, 0), len(l.src))
 	n := sort.SearchInts(l.starts, offset+1) - 1
-	return Position{n, l.before(min(offset, l.Line(n).End), unit) - l.before(l.starts[n], unit)}
+	return Position{n, l.between(l.starts[n], min(offset, l.Line(n).End), unit)}
 }
 
 // Offset returns the offset of p. A position past the end of its line, or of the text, means that end;
@@ -97,8 +105,7 @@ func (l *Lines) Offset(p Position, unit Unit) int {
 		return len(l.src)
 	}
 	line := l.Line(max(p.Line, 0))
-	want := l.before(line.Start, unit) + p.Column
-	at := line.Start + sort.Search(line.Len(), func(i int) bool { return l.before(line.Start+i+1, unit) > want })
+	at := line.Start + sort.Search(line.Len(), func(i int) bool { return l.between(line.Start, line.Start+i+1, unit) > p.Column })
 	for at > line.Start && at < line.End && !utf8.RuneStart(l.src[at]) {
 		at--
 	}

@@ -23,6 +23,7 @@ type Options struct {
 	Global        bool                // check the user's own folders too
 	ConfigFile    string              // settings for every file, in place of the nearest .aglint.yaml
 	TargetVersion antigravity.Version // in place of the settings'
+	FindingsOnly  bool                // a skill without findings keeps only its FileInfo, which saves most of a large run's memory
 	Incremental   bool                // record dependencies; without them, any change checks every file again
 	Rules         []*lint.Rule        // nil for all
 	Only          []string            // the rules whose findings are kept; nil for all

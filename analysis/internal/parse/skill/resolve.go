@@ -35,11 +35,12 @@ type resolver struct {
 	home  string
 	skill *model.Skill
 
-	known    map[string]*model.Reference // by Written, once there are too many to search, or one is missing
-	absent   map[string]*model.Absent    // by Path
-	excused  map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
-	folders  map[string]bool
-	inSample bool // between the fences of a Markdown sample that an inner block closed too early
+	known      map[string]*model.Reference // by Written, once there are too many to search, or one is missing
+	absent     map[string]*model.Absent    // by Path
+	excused    map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
+	folders    map[string]model.Entry
+	sawMissing bool
+	inSample   bool // between the fences of a Markdown sample that an inner block closed too early
 }
 
 func (r *resolver) add(ref *model.Reference, m mention) {
@@ -105,7 +106,7 @@ func (r *resolver) resolve(ref *model.Reference) {
 	bases := []string{likeliest, r.dir, filepath.Dir(f.Real), f.Workspace, f.Repo, f.Plugin, f.Root, r.top}
 	for i, base := range bases {
 		if other := *ref; base != "" && !slices.Contains(bases[:i], base) {
-			if other.Resolve(r.files, base); other.Presence != model.Missing {
+			if r.lookUp(&other, base); other.Presence != model.Missing {
 				*ref = other
 				return
 			}
@@ -120,7 +121,12 @@ func (r *resolver) lookUp(ref *model.Reference, base string) {
 		return
 	}
 	ref.Base, ref.Path = base, disk.Child(base, ref.Written)
+	if top := topFolder(ref.Written); r.sawMissing && top != "" && r.folder(ref.Path[:len(ref.Path)-len(ref.Written)+len(top)]).Presence == model.Missing {
+		ref.Entry = model.Entry{Presence: model.Missing} // missing paths come in groups
+		return
+	}
 	ref.Entry = r.files.Stat(ref.Path)
+	r.sawMissing = r.sawMissing || ref.Presence == model.Missing
 }
 
 // isMeant decides whether a missing path was meant to be there, and if so records its absence.
@@ -184,13 +190,15 @@ func (r *resolver) isBundled(ref *model.Reference) bool {
 	return inside && isBundleFolder(top) && r.isFolder(disk.Child(r.dir, top))
 }
 
-func (r *resolver) isFolder(dir string) bool {
-	is, known := r.folders[dir]
+func (r *resolver) isFolder(dir string) bool { return r.folder(dir).IsDir() }
+
+func (r *resolver) folder(dir string) model.Entry {
+	entry, known := r.folders[dir]
 	if !known {
-		if is = r.files.Stat(dir).IsDir(); r.folders == nil {
-			r.folders = map[string]bool{}
+		if entry = r.files.Stat(dir); r.folders == nil {
+			r.folders = map[string]model.Entry{}
 		}
-		r.folders[dir] = is
+		r.folders[dir] = entry
 	}
-	return is
+	return entry
 }
