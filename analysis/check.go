@@ -42,20 +42,34 @@ func (e *entry) is(found discovery.Found) bool {
 	return e.Found == found
 }
 
-// inParallel calls do for each entry, on as many threads as there are.
-func inParallel(entries []*entry, do func(*entry)) {
-	const batch = 16 // waking a thread costs as much as several small files
+// inParallel calls do for each item, on as many threads as there are.
+func inParallel[T any](items []T, do func(T)) {
+	if len(items) == 1 { // a keystroke
+		do(items[0])
+		return
+	}
 	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for some := range slices.Chunk(entries, batch) {
+	threads := runtime.GOMAXPROCS(0)
+	workers.SetLimit(threads)
+	for some := range slices.Chunk(items, 1+len(items)/(16*threads)) { // each goroutine grows a stack anew
 		workers.Go(func() error {
-			for _, e := range some {
-				do(e)
+			for _, item := range some {
+				do(item)
 			}
 			return nil
 		})
 	}
 	_ = workers.Wait() // none fails
+}
+
+// mapInParallel returns what do makes of each item.
+func mapInParallel[T, R any](items []T, do func(T) R) []R {
+	results, indexes := make([]R, len(items)), make([]int, len(items))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	inParallel(indexes, func(i int) { results[i] = do(items[i]) })
+	return results
 }
 
 // check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.

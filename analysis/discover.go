@@ -139,13 +139,17 @@ func (w *workspace) declare(ctx context.Context, finder *discovery.Finder, d *di
 		index[one.Path] = i
 	}
 	followed := map[string]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
+	var paths [][]model.DeclaredPath // of the first in the queue
+	for ; len(queue) > 0; queue, paths = queue[1:], paths[1:] {
+		if len(paths) == 0 {
+			paths = mapInParallel(queue, func(g declarer) []model.DeclaredPath { return w.declaredPaths(finder.FS, g.Found) })
+		}
 		g := queue[0]
 		if followed[g.Real] {
 			continue
 		}
 		followed[g.Real] = true
-		for _, declared := range w.declaredPaths(finder.FS, g.Found) {
+		for _, declared := range paths[0] {
 			for _, one := range finder.Declare(ctx, &g.FileInfo, declared) {
 				switch i, known := index[one.Path]; {
 				case known && d.files[i].Misplaced == nil && d.files[i].Scope != model.NotInstalled:

@@ -47,7 +47,7 @@ func TestEveryKindHasARowAParserAndARule(t *testing.T) {
 	var all model.Kind
 	for _, row := range model.Kinds() {
 		all |= row.Kind
-		if reader := readerOf(row.Kind); row.Kind != model.KindMisplaced && (reader == nil || reader.Format == nil) {
+		if reader := readerOf(row.Kind); row.Kind != model.KindMisplaced && (reader == nil || formatOf(reader.Kind) == nil) {
 			t.Errorf("%v has no parser or no format", row.Patterns)
 		}
 		isItsOwn := func(r *lint.Rule) bool { return r.Kinds.Is(row.Kind) && !r.Kinds.Is(model.KindPolicy&^row.Kind) }

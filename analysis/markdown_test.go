@@ -38,7 +38,7 @@ var stubPath = filepath.Join(stubWorkspace, ".agents", "skills", "check", "SKILL
 
 func parseMarkdown(reader *model.Reader, content string, files model.FS) *model.File {
 	place := model.FileInfo{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
-	f := read(place, reader.Format, content, nil)
+	f := read(place, formatOf(reader.Kind), content, nil)
 	reader.Parse(f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
 	return f
 }
@@ -84,18 +84,6 @@ func FuzzMarkdownKinds(f *testing.F) {
 			}
 		}
 	})
-}
-
-// BenchmarkSkill shows what the skill's own parser adds to reading its frontmatter.
-func BenchmarkSkill(b *testing.B) {
-	for name, reader := range map[string]*model.Reader{"frontmatter": {Format: antigravity.SkillFormat}, "whole": readerOf(model.KindSkill)} {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				parseMarkdown(reader, typicalSkill, &stubFS{})
-			}
-		})
-	}
 }
 
 func TestALinkToAMisspeltSkillIsCorrectedInALargeLibrary(t *testing.T) {

@@ -32,7 +32,7 @@ func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 			guard(e, func() {
 				env := w.envOf(e)
 				content, err := env.FS.Read(e.Path)
-				if e.file = read(e.FileInfo, reader.Format, content, err); reader.Batch == nil {
+				if e.file = read(e.FileInfo, formatOf(reader.Kind), content, err); reader.Batch == nil {
 					parse(reader, e.file, env)
 					w.followScripts(e, env)
 				}
@@ -99,7 +99,7 @@ func (w *workspace) parseAlone(place model.FileInfo, env *model.Env) *model.File
 
 func (w *workspace) parseText(place model.FileInfo, env *model.Env, content string, err error) *model.File {
 	reader := readerOf(place.Kind)
-	f := read(place, reader.Format, content, err)
+	f := read(place, formatOf(reader.Kind), content, err)
 	if reader.Batch != nil && f.ReadError == nil {
 		reader.Batch([]*model.File{f})
 	}

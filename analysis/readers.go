@@ -17,12 +17,13 @@ import (
 	"github.com/aglint/aglint/analysis/internal/parse/suite"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules"
 )
 
 // readers has a parser for each kind of file whose content is read.
 var readers = sync.OnceValue(func() []model.Reader {
-	all := []model.Reader{
+	return []model.Reader{
 		{Kind: model.KindHooks, Parse: hooks.Parse},
 		{Kind: model.KindSkill, Parse: skill.Parse},
 		{Kind: model.KindSkillPage, Parse: skill.ParsePage},
@@ -48,10 +49,6 @@ var readers = sync.OnceValue(func() []model.Reader {
 		{Kind: model.KindSuiteReport, Parse: suite.ParseReport},
 		{Kind: model.KindScript, Parse: hooks.ParseScript}, // see followScripts
 	}
-	for i, reader := range all {
-		all[i].Format = config.FormatOf(reader.Kind, rules.All())
-	}
-	return all
 })
 
 // readerOf returns nil for KindMisplaced.
@@ -60,4 +57,13 @@ func readerOf(kind model.Kind) *model.Reader {
 		return &readers()[i]
 	}
 	return nil
+}
+
+var configFormat = sync.OnceValue(func() *antigravity.Format { return config.FormatOf(model.KindConfig, rules.All()) })
+
+func formatOf(kind model.Kind) *antigravity.Format {
+	if kind == model.KindConfig {
+		return configFormat()
+	}
+	return kind.Info().Format
 }

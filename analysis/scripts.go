@@ -33,8 +33,10 @@ func (w *workspace) findScripts(ctx context.Context, finder *discovery.Finder, d
 		}
 	}
 	d.reachers = map[string][]reacher{}
-	for i, hooks := range append(checked, w.hooksAbove(finder, isTaken)...) {
-		for handler, files := range w.scriptsOf(finder.FS, hooks) {
+	all := append(checked, w.hooksAbove(finder, isTaken)...)
+	scripts := mapInParallel(all, func(hooks discovery.Found) [][]string { return w.scriptsOf(finder.FS, hooks) })
+	for i, hooks := range all {
+		for handler, files := range scripts[i] {
 			for _, path := range files {
 				isListed := len(d.reachers[path]) > 0
 				if !isListed && (i < len(checked) || w.isNamed(path) || w.isInFolders(path)) {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/aglint/aglint/internal/base/process"
 	"github.com/aglint/aglint/internal/base/version"
-	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/lsp"
 )
 
@@ -36,7 +35,7 @@ Exit status: 0 a clean end, 1 exit without shutdown or a broken connection, 2 a 
 `
 
 func main() {
-	debug.SetMemoryLimit(session.MemoryGoal)
+	debug.SetMemoryLimit(320 << 20) // so that a hostile file costs its live data, and not a multiple of it
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

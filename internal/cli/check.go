@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -112,9 +111,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if err := f.validate(args); err != nil {
 		return err
 	}
-	// A check is short, and keeps most of what it allocates, so collecting early only costs time.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(session.MemoryGoal)
+	tuneCollector()
 	f.incremental, f.findingsOnly = f.fix, !f.fix
 	run, err := a.beginCheck(f, args)
 	if err != nil {

@@ -129,10 +129,9 @@ const (
 	LateFrontmatter // something is before it
 )
 
-// Reader says how one kind of file is parsed. The text, Doc and SchemaErrors are filled in first, from Format.
+// Reader says how one kind of file is parsed. The text, Doc and SchemaErrors are filled in first, from the kind's Format.
 type Reader struct {
-	Kind   Kind
-	Format *antigravity.Format
-	Parse  func(*File, *Env) // optional; not called for a file with a ReadError
-	Batch  func([]*File)     // optional; called once, before Parse, with all files of the kind that are being read
+	Kind  Kind
+	Parse func(*File, *Env) // optional; not called for a file with a ReadError
+	Batch func([]*File)     // optional; called once, before Parse, with all files of the kind that are being read
 }

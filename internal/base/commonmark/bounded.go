@@ -33,7 +33,7 @@ var boundedParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(fences{parser.NewFencedCodeBlockParser()}, 700),
 			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
+			util.Prioritized(wantedOnly{parser.NewParagraphParser()}, 1000),
 		),
 		parser.WithInlineParsers(
 			util.Prioritized(metered{parser.NewCodeSpanParser()}, 100),
@@ -53,6 +53,7 @@ type budget struct {
 	exceededAt int // the first place
 
 	closingFences map[ast.Node]int
+	isWanted      func(ast.Node) bool // nil for all
 }
 
 func newBudget() *budget {
@@ -103,6 +104,16 @@ func (f fences) Continue(node ast.Node, reader text.Reader, pc parser.Context) p
 		pc.(*budget).closingFences[node] = line.Start
 	}
 	return state
+}
+
+// wantedOnly empties the paragraphs that hold nothing wanted, so that goldmark does not read their words.
+type wantedOnly struct{ parser.BlockParser }
+
+func (w wantedOnly) Close(node ast.Node, reader text.Reader, pc parser.Context) {
+	w.BlockParser.Close(node, reader, pc)
+	if isWanted := pc.(*budget).isWanted; isWanted != nil && !isWanted(node) {
+		node.Lines().Clear()
+	}
 }
 
 type commentsOnly struct{ parser.BlockParser }

@@ -37,7 +37,7 @@ type Limit struct {
 func Parse(src string, part text.Span) *Document {
 	d := &Document{}
 	part = d.withinLimits(src, part)
-	return d.parse(src, part, []text.Span{part})
+	return d.parse(src, part, []text.Span{part}, nil)
 }
 
 // ParseAround reads just enough of a part of src for the tree to be right about the blocks that hold the wanted offsets.
@@ -52,11 +52,15 @@ func ParseAround(src string, part text.Span, wanted []int) *Document {
 		return d
 	}
 	slices.Sort(wanted)
-	return d.parse(src, part, excerpt(src, part, wanted))
+	return d.parse(src, part, excerpt(src, part, wanted), func(paragraph ast.Node) bool {
+		lines := d.Lines(paragraph)
+		i, _ := slices.BinarySearch(wanted, lines.Start)
+		return i < len(wanted) && wanted[i] < lines.End
+	})
 }
 
 // parse reads the kept lines, with a blank line for each gap.
-func (d *Document) parse(src string, part text.Span, kept []text.Span) *Document {
+func (d *Document) parse(src string, part text.Span, kept []text.Span, isWanted func(ast.Node) bool) *Document {
 	size := len(kept) + 1
 	for _, lines := range kept {
 		size += lines.Len()
@@ -77,7 +81,7 @@ func (d *Document) parse(src string, part text.Span, kept []text.Span) *Document
 		}
 	}
 	context := newBudget()
-	d.closingFences = context.closingFences
+	d.closingFences, context.isWanted = context.closingFences, isWanted
 	if d.Root = boundedParser().Parse(goldtext.NewReader(d.Source), context.option()); context.exceeded {
 		d.Limits = append(d.Limits, Limit{d.Offset(context.exceededAt), "the Markdown has too much nesting or too many unclosed brackets"})
 	}

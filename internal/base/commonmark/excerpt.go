@@ -15,7 +15,7 @@ import (
 // excerpt returns the lines of part that decide what is at some sorted offsets.
 func excerpt(src string, part text.Span, wanted []int) (kept []text.Span) {
 	last := wanted[len(wanted)-1]
-	wanted = append(wanted, markersWithContext(src, text.Span{Start: part.Start, End: last})...)
+	wanted = append(markersWithContext(src, text.Span{Start: part.Start, End: last}), wanted...)
 	slices.Sort(wanted)
 	keep := func(s text.Span) {
 		for len(kept) > 0 && kept[len(kept)-1].End >= s.Start {
@@ -23,7 +23,7 @@ func excerpt(src string, part text.Span, wanted []int) (kept []text.Span) {
 		}
 		kept = append(kept, s)
 	}
-	passage, isWanted, afterBlank := part.Start, false, false
+	passage, isWanted, afterBlank, closing := part.Start, false, false, ""
 	for line := (text.Span{Start: part.Start, End: part.Start}); line.End < part.End; {
 		line = text.Span{Start: line.End, End: part.End}
 		if n := strings.IndexByte(line.In(src), '\n'); n >= 0 {
@@ -41,8 +41,11 @@ func excerpt(src string, part text.Span, wanted []int) (kept []text.Span) {
 		}
 		if afterBlank = s == "\n" || s == "\r\n"; isWanted {
 			keep(text.Span{Start: passage, End: line.End})
-		} else if isFence(s) || len(wanted) == 0 && isFence(strings.TrimLeft(s, " ")) { // the second may end the last code that is wanted
+		} else if len(wanted) > 0 && isFence(s) {
 			keep(line)
+		} else if fence := strings.TrimLeft(s, " "); len(wanted) == 0 && isFence(fence) && strings.Trim(fence, "`~ \t\r\n") == "" && s != closing {
+			keep(line) // it may end the last code that is wanted
+			closing = s
 		}
 	}
 	return kept

@@ -22,7 +22,7 @@ type Comment struct {
 
 // Comments finds the suppression comments of a file, in order. Each starts unused.
 func Comments(f *model.File, rules []*lint.Rule) []Comment {
-	if f.Format == nil || f.Format.Syntax == antigravity.JSON || !strings.Contains(f.Text, Marker) {
+	if f.Format == nil || f.Format.Syntax == antigravity.JSON || !mayHaveComments(f) {
 		return nil
 	}
 	names := make([]string, len(rules))
@@ -49,6 +49,11 @@ func Comments(f *model.File, rules []*lint.Rule) []Comment {
 		at = whole.End
 	}
 	return comments
+}
+
+// mayHaveComments looks for a rare character before the marker itself, which is slow to find in prose.
+func mayHaveComments(f *model.File) bool {
+	return (strings.Contains(f.Body.In(f.Text), "<!--") || f.Body.Len() == 0 || strings.Contains(f.Text[:f.Body.Start], "#")) && strings.Contains(f.Text, Marker)
 }
 
 // directive returns what follows the marker, if the line is a suppression comment.

@@ -12,10 +12,6 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// MemoryGoal is the soft limit that both programs give the garbage collector, so that a hostile file
-// costs its live data and not a multiple of it.
-const MemoryGoal = 320 << 20
-
 // Options are fixed for the life of a session. Paths are absolute.
 type Options struct {
 	Dir           string              // the workspace root of a named file that lies in it and has no other
