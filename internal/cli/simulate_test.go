@@ -3,6 +3,7 @@ package cli
 import (
 	"testing"
 
+	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
@@ -13,4 +14,7 @@ func runSandboxedScripts(t *testing.T, folder string) {
 
 func TestSimulateScripts(t *testing.T) { runSandboxedScripts(t, "simulate") }
 
-func TestRunHooksScripts(t *testing.T) { runSandboxedScripts(t, "runhooks") }
+func TestRunHooksScripts(t *testing.T) {
+	testenv.Program(t, "jq")
+	runSandboxedScripts(t, "runhooks")
+}

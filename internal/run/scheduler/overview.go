@@ -140,7 +140,7 @@ func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.H
 	})
 	for _, script := range (contract.Handler{Handler: h, File: r.File}).Trace().Files {
 		if found == nil {
-			found = firstFinding(v.session.Result(script), func(f *lint.Finding) bool { return f.Severity >= lint.Warning })
+			found = firstFinding(v.session.Result(script), isFault)
 		}
 	}
 	if found != nil {
@@ -155,6 +155,12 @@ func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.H
 		}
 	}
 	return ""
+}
+
+// isFault is true of a script's warnings too, since reading finds faults on branches that no probe reaches.
+// A search of the whole payload is the exception: such a guard works, and only denies too much.
+func isFault(f *lint.Finding) bool {
+	return f.Severity >= lint.Warning && f.Rule != "script-match-whole-payload"
 }
 
 // gap says why a handler's probes prove too little, or is "".
