@@ -161,19 +161,18 @@ func Summary(p *model.HandlerResult) string {
 	return summary
 }
 
-// The outcomes that are no decision. Each reads well after a count.
+// The outcomes that are no decision. Each follows a count.
 const (
 	NotChecked   = "not checked"
 	TimedOut     = "timed out"
 	Crashed      = "crashed"
 	InvalidReply = "got an invalid reply"
-	NoReply      = "got no reply"
-	ValidReply   = "got a valid reply"
+	NoOpinion    = "no opinion" // no output, or a valid reply without a decision
 )
 
 var everyTime = map[string]string{
 	NotChecked: "none could be checked", TimedOut: "the hook timed out", Crashed: "the hook crashed on every one",
-	InvalidReply: "every reply was invalid", NoReply: "the hook printed nothing, which is valid", ValidReply: "every reply was valid",
+	InvalidReply: "every reply was invalid", NoOpinion: "every reply was valid and gave no decision",
 }
 
 // Outcome names what came of one run: a decision, or one of the constants above.
@@ -187,10 +186,8 @@ func Outcome(a *model.Answer) string {
 		return Crashed
 	case a.Reply.Broken() != nil:
 		return InvalidReply
-	case a.Reply.Blank:
-		return NoReply
-	case a.Reply.Decision == antigravity.NoDecision:
-		return ValidReply
+	case a.Reply.Blank || a.Reply.Decision == antigravity.NoDecision:
+		return NoOpinion
 	}
 	return a.Reply.Decision
 }

@@ -32,6 +32,7 @@ type row struct {
 	at       int // of a handler's command, or 0
 	says     string
 	statuses map[model.CaseStatus]int
+	runs     int
 }
 
 func (r *Report) noteIsolation(box *sandbox.Runner) {
@@ -64,25 +65,35 @@ func (r *Report) add(c *check, o outcome) string {
 	if i < 0 {
 		i, r.rows = len(r.rows), append(r.rows, &row{file: c.in.File, statuses: map[model.CaseStatus]int{}})
 	}
-	own := map[model.CaseStatus]int{}
+	// A case counts once, as in the Overview, however many sets of arguments it has.
+	status := model.CasePassed
 	for _, run := range o.cases {
-		own[run.Status]++
-		r.rows[i].statuses[run.Status]++
-	}
-	r.rows[i].says = tally(r.rows[i].statuses)
-	return c.name + ": " + tally(own)
-}
-
-func tally(statuses map[model.CaseStatus]int) string {
-	var parts []string
-	total := 0
-	words := map[model.CaseStatus]string{model.CasePassed: "passed", model.CaseFailed: "failed", model.CaseBlocked: "not checked"}
-	for _, status := range []model.CaseStatus{model.CasePassed, model.CaseFailed, model.CaseBlocked} {
-		if n := statuses[status]; n > 0 {
-			parts, total = append(parts, fmt.Sprintf("%d %s", n, words[status])), total+n
+		if run.Status != model.CasePassed && status != model.CaseFailed {
+			status = run.Status
 		}
 	}
-	return text.Count(total, "hook case") + ": " + strings.Join(parts, ", ")
+	row := r.rows[i]
+	row.statuses[status]++
+	row.runs += len(o.cases)
+	row.says = tally(row.statuses, row.runs)
+	return c.name + ": " + statusWords[status]
+}
+
+var statusWords = map[model.CaseStatus]string{model.CasePassed: "passed", model.CaseFailed: "failed", model.CaseBlocked: "not checked"}
+
+func tally(statuses map[model.CaseStatus]int, runs int) string {
+	var parts []string
+	total := 0
+	for _, status := range []model.CaseStatus{model.CasePassed, model.CaseFailed, model.CaseBlocked} {
+		if n := statuses[status]; n > 0 {
+			parts, total = append(parts, fmt.Sprintf("%d %s", n, statusWords[status])), total+n
+		}
+	}
+	subject := text.Count(total, "hook case")
+	if runs > total {
+		subject += fmt.Sprintf(" with %d sets of arguments", runs)
+	}
+	return subject + ": " + strings.Join(parts, ", ")
 }
 
 // skip notes a check that ran out of time, and returns a line on it.

@@ -111,13 +111,24 @@ func TestOtherResultsAreKeptAndStaleOnesRetired(t *testing.T) {
 	testenv.Write(t, w.root, map[string]string{"tools/lib.sh": "true"})
 	_, report := w.run(Options{Changed: []string{w.path("tools/lib.sh")}})
 	w.wantFindings("contract-reply-invalid")
-	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: the hook printed nothing, which is valid", "tests/a.agtest.yaml: 1 hook case: 1 passed", "Hooks: 1 failed, 2 passed"}
+	want := []string{".agents/hooks.json:1: stop Stop (sh hooks/stop.sh): 6 probes: every reply was valid and gave no decision", "tests/a.agtest.yaml: 1 hook case: 1 passed", "Hooks: 1 failed, 2 passed"}
 	if diff := cmp.Diff(want, report.Lines(w.root)[1:]); diff != "" {
 		t.Error(diff)
 	}
 	file := w.session.Result(w.path(casesFile)).File
 	if got := w.CaseSummary(file, file.Cases()[0]); got != "passed" {
 		t.Errorf("the case is %q", got)
+	}
+}
+
+func TestTheLinesCountCasesAlike(t *testing.T) {
+	w := open(t, map[string]string{
+		hooksFile: "{}", casesFile: "cases: [{name: a, event: PreToolUse, each: [{CommandLine: a}, {CommandLine: b}], expect: {decision: none}}]",
+	})
+	_, report := w.run(Options{})
+	want := []string{"tests/a.agtest.yaml: 1 hook case with 2 sets of arguments: 1 passed", "Hooks checked: 1 hook case passed"}
+	if diff := cmp.Diff(want, report.Lines(w.root)[1:]); diff != "" {
+		t.Error(diff)
 	}
 }
 
