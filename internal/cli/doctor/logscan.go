@@ -90,7 +90,7 @@ func scanLog(r io.Reader, starts []string) (*logSummary, error) {
 func splitLine(line []byte) (level byte, stamp, source, message []byte) {
 	line = bytes.TrimPrefix(bytes.TrimPrefix(line, []byte(text.BOM)), []byte("ERROR: logging before google.Init: "))
 	header, message, ok := bytes.Cut(line, []byte("] "))
-	if !ok || len(header) <= len(clockLayout) || header[5] != ' ' || header[8] != ':' || header[11] != ':' || !strings.Contains("IWEF", string(header[:1])) {
+	if !ok || len(header) <= len(clockLayout) || header[5] != ' ' || header[8] != ':' || header[11] != ':' || !bytes.ContainsAny(header[:1], "IWEF") {
 		return 0, nil, nil, nil
 	}
 	source, _, _ = bytes.Cut(header[bytes.LastIndexByte(header, ' ')+1:], []byte(":"))
