@@ -76,6 +76,10 @@ func BenchmarkDiscoveryAgainstFind(b *testing.B) {
 // growing are the inputs of which ten times as many must cost about ten times as much. Each adds one to the files of a workspace.
 var growing = map[string]func(files map[string]string, i int){
 	"files": func(files map[string]string, i int) { addSkill(files, i, "") },
+	"workspaces under skills": func(files map[string]string, i int) {
+		addSkill(files, i, "")
+		files[fmt.Sprintf("p%d/.agents/skills/own/SKILL.md", i)] = skillNamed("own", "")
+	},
 	"broken links": func(files map[string]string, i int) {
 		addSkill(files, i, fmt.Sprintf("See [the other](../gone/SKILL.md) and [its twin](../chekc-%05d/SKILL.md).\n", i))
 	},
