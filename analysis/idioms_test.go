@@ -20,6 +20,8 @@ func guardRunning(script string) string {
 	switch path.Ext(script) {
 	case ".py":
 		program = "python3"
+	case ".sh":
+		program = "bash"
 	case ".ps1":
 		program = "pwsh -File"
 	}
@@ -27,7 +29,12 @@ func guardRunning(script string) string {
 }
 
 func TestOneGuardIsReadAlikeInEveryIdiom(t *testing.T) {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", "idioms.txtar"))
+	readIdioms(t, "idioms.txtar")
+	readIdioms(t, "shell.txtar")
+}
+
+func readIdioms(t *testing.T, name string) {
+	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,6 +64,7 @@ type Trace struct {
 	ReadsInput        bool // it reads standard input, or starts a program that may
 	WritesFile        bool // it may keep something in a file
 	SearchesArguments bool // it goes through all of a call's arguments, whatever their names
+	ServesOthers      bool // it reads another product's fields too, and does get to test Antigravity's arguments
 	Climbs            bool // it looks above its working directory
 	MayBeQuiet        bool // it can end well without printing
 	MayFail           bool // it can end with a status that is not known to be 0

@@ -15,25 +15,25 @@ import (
 
 // Rules lists the family.
 var Rules = []*lint.Rule{
-	scriptRule("script-field-unknown", "script reads a payload field that Antigravity does not send", lint.Warning, checkFields),
-	scriptRule("script-value-unknown", "script compares the payload with a tool name or value that is never sent", lint.Warning, checkValues),
-	scriptRule("script-tool-outdated", "script knows only the old file tools or their arguments", lint.Warning, checkOldNames),
-	scriptRule("script-reply-invalid", "script prints a reply that Antigravity does not act on", lint.Warning, checkReplies),
-	scriptRule("script-output-stray", "script prints text that is no reply on standard output", lint.Warning, checkStrayOutput),
-	scriptRule("script-exit-ignored", "script's exit status is meant to block and does not", lint.Warning, checkExits),
-	scriptRule("script-decision-weak", "script answers ask or allow where force_ask or auto_approve was meant", lint.Warning, checkWeakDecisions),
-	scriptRule("script-folder-assumed", "script assumes that it runs in the workspace root", lint.Warning, checkFolders),
-	scriptRule("script-variable-unset", "script relies on a variable or an argument that Antigravity does not give", lint.Warning, checkVariables),
-	scriptRule("script-input-lost", "script reads the payload where it cannot arrive", lint.Warning, checkLostInput),
-	scriptRule("script-match-whole-payload", "script searches the whole payload in place of one field", lint.Warning, checkWholePayload),
-	scriptRule("script-loop-endless", "Stop script sends the agent back and has no way to stop", lint.Warning, checkLoops),
-	scriptRule("script-transcript-foreign", "script reads the transcript in another tool's shape", lint.Warning, checkTranscripts),
+	scriptRule("script-field-unknown", "script reads a payload field that Antigravity does not send", checkFields),
+	scriptRule("script-value-unknown", "script compares the payload with a tool name or value that is never sent", checkValues),
+	scriptRule("script-tool-outdated", "script knows only the old file tools or their arguments", checkOldNames),
+	scriptRule("script-reply-invalid", "script prints a reply that Antigravity does not act on", checkReplies),
+	scriptRule("script-output-stray", "script prints text that is no reply on standard output", checkStrayOutput),
+	scriptRule("script-exit-ignored", "script's exit status is meant to block and does not", checkExits),
+	scriptRule("script-decision-weak", "script answers ask or allow where force_ask or auto_approve was meant", checkWeakDecisions),
+	scriptRule("script-folder-assumed", "script assumes that it runs in the workspace root", checkFolders),
+	scriptRule("script-variable-unset", "script relies on a variable or an argument that Antigravity does not give", checkVariables),
+	scriptRule("script-input-lost", "script reads the payload where it cannot arrive", checkLostInput),
+	scriptRule("script-match-whole-payload", "script searches the whole payload in place of one field", checkWholePayload),
+	scriptRule("script-loop-endless", "script sends the agent back and has no way to stop", checkLoops),
+	scriptRule("script-transcript-foreign", "script reads the transcript in another tool's shape", checkTranscripts),
 	scriptUnread,
 }
 
 // scriptRule makes a rule that looks at each trace which reaches a script, or at the code within a hooks.json.
-func scriptRule(name, summary string, severity lint.Severity, check func(*traced)) *lint.Rule {
-	return &lint.Rule{Name: name, Summary: summary, Severity: severity, Kinds: model.KindScript | model.KindHooks, Run: func(p *lint.Pass) {
+func scriptRule(name, summary string, check func(*traced)) *lint.Rule {
+	return &lint.Rule{Name: name, Summary: summary, Severity: lint.Warning, Kinds: model.KindScript | model.KindHooks, Run: func(p *lint.Pass) {
 		reported := map[string]bool{}
 		for _, enabled := range []bool{true, false} {
 			for _, trace := range p.Traces() {
@@ -132,8 +132,8 @@ func whyUnread(trace *model.Trace, path string) (message string, details []strin
 			return "the script could not be read, so nothing in it was checked", []string{"cause: " + text.Printable(text.Shorten(unread.Cause, 120))}
 		}
 	}
-	if trace.TooLong && trace.Files[0] == path {
-		return "the script has too many branches to follow, so only part of it was checked", nil
+	if trace.TooLong && slices.Index(trace.Files, path) == 0 {
+		return "the script is too much to follow, so only part of it was checked", nil
 	}
 	return "", nil
 }

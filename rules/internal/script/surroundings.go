@@ -64,7 +64,7 @@ func (t *traced) needsRoot(words []string) bool {
 	case isAmong(program, "npm pnpm yarn cargo"):
 		return t.Shared && len(rest) > 0 && isAmong(rest[0], "test check lint")
 	case program == "make":
-		return !slices.Contains(rest, "-f") && !t.pass.FS.Stat(filepath.Join(t.Dir, "Makefile")).Exists()
+		return !slices.Contains(rest, "-f") && !t.exists(t.Dir, "Makefile")
 	case program == "pytest" && !hasOperand:
 		return true
 	}
@@ -88,30 +88,40 @@ const rootFiles = ".git package.json pyproject.toml go.mod Cargo.toml pubspec.ya
 // isMeantForRoot reports whether a relative path makes sense from the workspace root, and none from the hook's folder.
 func (t *traced) isMeantForRoot(use *model.PathUse) bool {
 	top, _, isNested := strings.Cut(use.Path, "/")
-	exists := func(dir, path string) bool {
-		return t.pass.FS.Stat(filepath.Join(dir, filepath.FromSlash(path))).Exists()
-	}
 	switch {
+	case t.hasSecondTry(use):
+		return false
 	case top == filepath.Base(t.Dir) && isNested && !t.Shared: // a copy inside itself, if there is one, is this mistake's own work
-		return !t.hasSecondTry(use)
-	case top == "." || top == ".." || strings.Contains(top, model.UnknownText) || exists(t.Dir, use.Path) || t.hasSecondTry(use):
+		return true
+	case top == "." || top == ".." || strings.Contains(top, model.UnknownText) || t.exists(t.Dir, use.Path):
 		return false
 	case slices.Contains(antigravity.RootNames, top):
-		return isNested && !exists(t.Dir, top)
+		return isNested && !t.exists(t.Dir, top)
 	case t.Shared:
 		return use.Access != model.Passed && isAmong(top, rootFiles) && !t.Reads("workspacePaths") && !t.Reads("cwd")
-	case exists(filepath.Dir(t.Dir), use.Path):
+	}
+	return t.fitsRoot(use)
+}
+
+// fitsRoot decides on a path of a workspace's hook, by what lies in the workspace.
+func (t *traced) fitsRoot(use *model.PathUse) bool {
+	top, _, isNested := strings.Cut(use.Path, "/")
+	switch root := filepath.Dir(t.Dir); {
+	case t.exists(root, use.Path):
 		return use.Access != model.Written || isNested
-	case use.Access == model.Passed || exists(t.Dir, top):
+	case use.Access == model.Passed || t.exists(t.Dir, top):
 		return false
-	case isNested && exists(filepath.Dir(t.Dir), top):
+	case isNested && t.exists(root, top):
 		return true
 	}
 	// Nothing is there from either folder. What the script writes itself, it will find again.
-	return use.Access != model.Written && (isNested || isAmong(top, rootFiles)) &&
-		!slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
-			return o.Access == model.Written && strings.HasPrefix(use.Path+"/", o.Path+"/")
-		})
+	return (isNested || isAmong(top, rootFiles)) && !slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
+		return o.Access == model.Written && strings.HasPrefix(use.Path+"/", o.Path+"/")
+	})
+}
+
+func (t *traced) exists(dir, path string) bool {
+	return t.pass.FS.Stat(filepath.Join(dir, filepath.FromSlash(path))).Exists()
 }
 
 // hasSecondTry reports whether the script also looks for a file somewhere else.

@@ -51,14 +51,12 @@ func (t *traced) reportValue(test *model.ValueTest, fact string, right []string,
 
 func checkToolName(t *traced, test *model.ValueTest) {
 	word, foreign := foreignToolIn(test)
-	isAlone := !t.testsToolNames() && !slices.ContainsFunc(t.Tools, t.MayRead)
+	isAlone := !t.testsToolNames() && !t.ServesOthers && !slices.ContainsFunc(t.Tools, t.MayRead)
 	nearest, isSure := text.Nearest(test.Value, t.Tools)
 	switch {
 	case foreign != nil:
 		ours := slices.DeleteFunc(slices.Clone(foreign.Ours), func(name string) bool { return !slices.Contains(t.Tools, name) })
-		// A script that knows some of Antigravity's names serves several tools, and may leave a minor one out.
-		isMajor := len(ours) > 0 && antigravity.ToolNamed(ours[0]) != nil && (ours[0] == "run_command" || antigravity.ToolNamed(ours[0]).ChangesFiles())
-		if len(ours) > 0 && !slices.ContainsFunc(ours, t.tests) && (isAlone || isMajor && !slices.ContainsFunc(ours, t.MayRead) && !t.testsAnyFileTool()) {
+		if len(ours) > 0 && (isAlone || t.missesMajor(ours)) {
 			t.reportValue(test, text.Quote(word)+" is "+foreign.Product+"'s tool and not Antigravity's", ours, false)
 		}
 	case test.How != model.Equals:
@@ -71,12 +69,20 @@ func checkToolName(t *traced, test *model.ValueTest) {
 		}
 	case nearest != "" && !t.tests(nearest):
 		t.reportValue(test, "Antigravity has no tool "+text.Quote(test.Value), []string{nearest}, isSure)
-	case isAlone && len(t.Tools) > 0:
+	case isAlone && len(t.Tools) > 0 && !slices.ContainsFunc(t.Comparisons, namesForeignTool):
 		t.report(test.Site, "unknown tool", lint.Finding{
 			Message: "Antigravity has no tool " + text.Quote(test.Value) + ", so this test never holds",
 			Help:    "test for the tool's own name, such as " + text.QuoteList(usualTools(t.Tools), "or"),
 		})
 	}
+}
+
+// missesMajor reports whether a script that knows some of Antigravity's tools leaves out commands or all changes to files.
+// It serves several products, so it may well leave out a minor tool.
+func (t *traced) missesMajor(tools []string) bool {
+	tool := antigravity.ToolNamed(tools[0])
+	isMajor := tool != nil && (tool.Family == antigravity.Commands || tool.ChangesFiles() && !t.testsAnyFileTool())
+	return isMajor && t.testsToolNames() && !slices.ContainsFunc(tools, t.tests) && !slices.ContainsFunc(tools, t.MayRead)
 }
 
 // isOnlyTest reports whether a script tests the tool's name in one place only, so that all its work hangs on that.
@@ -90,6 +96,11 @@ func usualTools(tools []string) []string {
 		return tools[:1]
 	}
 	return usual
+}
+
+func namesForeignTool(test *model.ValueTest) bool {
+	_, tool := foreignToolIn(test)
+	return test.Path == antigravity.ToolNameField && tool != nil
 }
 
 // foreignToolIn returns another product's tool that a value or a pattern names.

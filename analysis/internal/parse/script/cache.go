@@ -31,10 +31,10 @@ func (c *cache[K, V]) store(key K, v V) {
 	c.entries[key] = v
 }
 
-func (c *cache[K, V]) get(key K, make func() V) V {
+func (c *cache[K, V]) get(key K, build func() V) V {
 	v, ok := c.lookUp(key)
 	if !ok {
-		v = make()
+		v = build()
 		c.store(key, v)
 	}
 	return v

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
@@ -106,8 +107,8 @@ func (m *machine) encodeContents(t *thing, c *contents, depth int) value {
 	isOpen := c.open || len(t.cell.value) > 1 // one that is filled in on some paths is seldom printed on the others
 	for _, mem := range c.members[:min(len(c.members), mostEncoded)] {
 		if given := mem.value.without(kindNull).without(kindFunction); len(given) > 0 {
-			if mem.key == "reason" && len(given) > 1 && len(given.without(kindText).without(kindUnknown)) == 0 { // many reasons must not crowd out the decisions
-				given = given[:1]
+			if mem.key == "reason" && given.has(kindText) { // many reasons must not crowd out the decisions
+				given = value{slices.MaxFunc(given, func(a, b *thing) int { return len(a.text) - len(b.text) })}
 			}
 			add(written(tree.QuoteJSON(mem.key), mem.at), value{plain(":")}, encode(given))
 		} else {
@@ -124,9 +125,10 @@ func (m *machine) encodeContents(t *thing, c *contents, depth int) value {
 func isUnfinished(s string) bool {
 	depth := 0
 	inString := scanJSON(s, func(_ int, r rune) {
-		if r == '{' {
+		switch r {
+		case '{':
 			depth++
-		} else if r == '}' {
+		case '}':
 			depth--
 		}
 	})

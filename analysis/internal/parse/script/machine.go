@@ -98,6 +98,11 @@ func (m *machine) evalUnknown(n *neutral.Node) value {
 }
 
 func (m *machine) evalScalar(n *neutral.Node) value {
+	if n.Text == hole && n.Span.End > 0 && m.source.outer != nil { // a shell has pasted a value into this code
+		if pasted := m.source.outer.heldAt(n.Span.Start); pasted != nil && pasted.kind == kindField {
+			return value{pasted}
+		}
+	}
 	t := &thing{kind: kindNumber, text: n.Text, at: m.siteOf(n)}
 	if n.Op == neutral.String {
 		if t.kind = kindText; n.Span.End > 0 {

@@ -3,9 +3,7 @@ package script
 import (
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -18,8 +16,12 @@ func (r *reading) findMistakes() (foundMore bool) {
 	if r.trace.Incomplete {
 		r.trace.Unseen = r.unseenWords()
 	}
-	m := mistakes{reading: r, live: map[model.Site]bool{}}
-	m.survey()
+	m := mistakes{reading: r, live: map[model.Site]bool{}, known: map[string][]string{}}
+	if m.survey(); len(r.forgiven) == 0 {
+		r.trace.ServesOthers = m.isBilingual && slices.ContainsFunc(r.trace.Comparisons, func(c *model.ValueTest) bool {
+			return strings.HasPrefix(c.Path, antigravity.ToolArgsField) && r.trace.Reads(c.Path)
+		})
+	}
 	for _, read := range r.trace.Fields {
 		if read.In == model.InPayload && !read.Sent {
 			if read.Suggestion, read.Mistaken = m.check(read); read.Mistaken {
@@ -28,7 +30,7 @@ func (r *reading) findMistakes() (foundMore bool) {
 		}
 	}
 	for _, test := range r.trace.Comparisons {
-		if test.Closed && !r.trace.CanMatch(test.Path) && !r.testedBlindly[test.Path] && (test.Path != "hookEventName" || antigravity.EventNamed(test.Value) == nil) {
+		if test.Closed && !r.trace.ServesOthers && !r.trace.CanMatch(test.Path) && !r.testedBlindly[test.Path] && (test.Path != "hookEventName" || antigravity.EventNamed(test.Value) == nil) {
 			forgive(test.Path)
 		}
 	}
@@ -39,6 +41,7 @@ func (r *reading) findMistakes() (foundMore bool) {
 type mistakes struct {
 	*reading
 	live        map[model.Site]bool // the reads that find something at one path or another
+	known       map[string][]string // the answers of standIns
 	isBlind     bool                // it reads nothing that only Antigravity sends
 	isBilingual bool                // it reads some field under another product's name, and under Antigravity's too
 }
@@ -73,14 +76,21 @@ func (m *mistakes) check(read *model.FieldRead) (suggestion string, isMistaken b
 		return suggestion, false
 	case m.forgiven[read.Path]:
 		return suggestion, true
-	case read.Tested || suggestion == "hookEventName": // that may be how it tells the products apart
-		isIdle := len(m.trace.Programs)+len(m.trace.Exits) == 0 && !m.trace.WritesFile && !slices.ContainsFunc(m.trace.Prints, func(p *model.Print) bool { return p.Text != "{}" })
-		return suggestion, (m.isBlind && m.Event.Grouped || isIdle && (m.isBlind || !read.Tested)) && (isIdle && !read.Tested || !m.mayReadUnseen())
+	case read.Tested || suggestion == "hookEventName":
+		return suggestion, m.hangsOn(read)
 	case !m.sentAt(suggestion).possible: // it is meant for another event
 		return suggestion, !m.isBilingual && !m.servesSeveralEvents(read)
 	}
-	// What a script for several products misses of the rest, it can usually do without.
-	return suggestion, !m.isBilingual || strings.HasPrefix(suggestion, "toolCall") || suggestion == "conversationId" || suggestion == "lastUserInput" || text.Fold(read.Path) == "transcriptpath"
+	// A script for several products can usually do without the minor fields.
+	isMajor := strings.HasPrefix(suggestion, "toolCall") || suggestion == "conversationId" || suggestion == "lastUserInput" || text.Fold(read.Path) == "transcriptpath"
+	return suggestion, isMajor || !m.isBilingual
+}
+
+// hangsOn reports whether the script's work depends on a read that may also be just its way to tell the products apart.
+func (m *mistakes) hangsOn(read *model.FieldRead) bool {
+	isIdle := len(m.trace.Programs)+len(m.trace.Exits) == 0 && !m.trace.WritesFile &&
+		!slices.ContainsFunc(m.trace.Prints, func(p *model.Print) bool { return p.Text != "{}" })
+	return isIdle && !read.Tested || m.isBlind && (m.Event.Grouped || isIdle) && !m.mayReadUnseen()
 }
 
 // servesSeveralEvents reports whether a read of another event's field is in code that is written for any event.
@@ -142,6 +152,15 @@ func (m *mistakes) isSearchByKey() bool {
 
 // standIns returns the paths at which Antigravity sends what a script seeks at this one, the best first.
 func (m *mistakes) standIns(path string) []string {
+	paths, ok := m.known[path]
+	if !ok {
+		paths = m.findStandIns(path)
+		m.known[path] = paths
+	}
+	return paths
+}
+
+func (m *mistakes) findStandIns(path string) []string {
 	parent, key := "", path
 	if i := strings.LastIndexByte(path, '.'); i >= 0 {
 		parent, key = path[:i], path[i+1:]
@@ -191,60 +210,3 @@ func (m *mistakes) nearest(parent, key string) []string {
 	}
 	return nil
 }
-
-// unseenWords returns the words in the strings and keys of all the code, reached or not. It leaves out the reads
-// that were seen, since the trace says what came of those.
-func (m *reading) unseenWords() map[string]bool {
-	seen, words := map[model.Site]bool{}, map[string]bool{}
-	for _, read := range m.trace.Fields {
-		seen[read.Site] = true
-	}
-	for _, test := range m.trace.Comparisons {
-		seen[test.Site] = true
-	}
-	eachString(m.lowered, func(s *thing) {
-		if !seen[s.place(s.at).resolve()] {
-			for word := range strings.FieldsFuncSeq(s.text, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
-				words[word] = true
-			}
-		}
-	})
-	return words
-}
-
-// eachString visits the strings of all the code, other than those that serve as comments.
-func eachString(sources []*source, visit func(*thing)) {
-	visited := map[*neutral.Node]bool{}
-	var walk func(*source, *neutral.Node)
-	walk = func(src *source, n *neutral.Node) {
-		if n == nil || visited[n] {
-			return
-		}
-		if visited[n] = true; n.Op == neutral.String && n.Span.End > 0 {
-			visit(written(n.Text, site{source: src, span: n.Span})[0])
-		}
-		for _, kid := range n.Kids {
-			if kid != nil && (n.Op != neutral.Block || kid.Op != neutral.String) && !(n.Op == neutral.Get && isPathlib(n.Kid(0))) {
-				walk(src, kid)
-			}
-		}
-	}
-	for _, src := range sources {
-		walk(src, src.tree)
-	}
-}
-
-// strings returns the script's short strings, in order.
-func (m *reading) strings() (words []string) {
-	const most, longest = 2000, 400
-	seen := map[string]bool{}
-	eachString(m.lowered, func(s *thing) {
-		if len(words) < most && len(s.text) <= longest && !seen[s.text] && strings.TrimSpace(s.text) != "" {
-			words, seen[s.text] = append(words, s.text), true
-		}
-	})
-	return words
-}
-
-// isPathlib tells Python's pathlib.Path from the argument of that name.
-func isPathlib(n *neutral.Node) bool { return n != nil && n.Text == "pathlib" }

@@ -11,15 +11,19 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
+// mostNotes bounds each list of a trace, since the rules compare its entries with each other.
+const mostNotes = 1000
+
 // once returns the note that was made earlier under the same key, or else adds this one to a list of the trace.
 func once[T any](r *reading, list *[]*T, key any, note func() T) *T {
-	const mostNotes = 4000
 	if earlier, ok := r.noted[key].(*T); ok {
 		return earlier
 	}
 	made := note()
 	if len(*list) < mostNotes {
 		r.noted[key], *list = &made, append(*list, &made)
+	} else {
+		r.trace.TooLong, r.trace.Incomplete = true, true
 	}
 	return &made
 }
@@ -39,12 +43,13 @@ func (m *machine) noteField(from origin, at site, isSent bool) *model.FieldRead 
 
 // noteComparison returns nil if the subject is no field, or is the whole payload, or the value is not known.
 func (m *machine) noteComparison(subject, fixed *thing, how model.TestKind) *model.ValueTest {
-	if !subject.isInput() || subject.origin.path == "" && subject.origin.in == model.InPayload {
+	switch {
+	case !subject.isInput() || subject.origin.path == "" && subject.origin.in == model.InPayload:
 		return nil
-	} else if !fixed.isKnown() {
+	case !fixed.isKnown():
 		m.testedBlindly[subject.origin.path] = true
 		return nil
-	} else if isFromCwd(fixed) {
+	case isFromCwd(fixed):
 		m.notePath(value{fixed}, model.Compared, m.caller)
 	}
 	return m.noteTest(subject.origin, fixed, how)
@@ -63,7 +68,7 @@ func (m *machine) noteWholePayload(subjects, patterns value, how model.TestKind)
 		return
 	}
 	for _, pattern := range patterns {
-		if pattern.isKnown() && strings.ContainsFunc(pattern.text, unicode.IsLetter) && m.pick(pattern) == nil {
+		if pattern.isKnown() && strings.ContainsFunc(pattern.text, unicode.IsLetter) && m.search(subjects[0], pattern) == nil {
 			m.noteTest(subjects[0].origin, pattern, how)
 		}
 	}

@@ -140,6 +140,9 @@ func (m *machine) evalOpen(n *neutral.Node) value {
 	case slices.ContainsFunc(name, func(t *thing) bool { return text.Fold(t.origin.path) == "transcriptpath" && t.kind == kindField }):
 		return stream(transcript)
 	}
+	if len(name) == 1 && name[0].kind == kindText && access == model.Read && slices.Contains([]string{".md", ".txt"}, path.Ext(name[0].text)) {
+		return value{{kind: kindStream, text: someFile, at: at, origin: origin{in: fromProse, path: path.Base(name[0].text)}}}
+	}
 	return stream(someFile)
 }
 

@@ -2,13 +2,10 @@ package script
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -205,96 +202,4 @@ func (m *machine) fieldValues(t *thing) *contents {
 		}
 	}
 	return c
-}
-
-// quotedKey finds the key in a pattern that picks a field out of JSON text, such as "command" *: *"[^"]*".
-var quotedKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\w+)\\?"`) })
-
-// pick returns the field that a pattern picks out of the payload's text, or nil if it is no such pattern.
-func (m *machine) pick(pattern *thing) value {
-	at := quotedKey().FindStringSubmatchIndex(pattern.text)
-	if at == nil || pattern.kind != kindText {
-		if strings.Contains(pattern.text, `"`) || slices.ContainsFunc(m.allKeys(), func(key string) bool { return strings.Contains(pattern.text, key) }) {
-			m.trace.Incomplete = true
-			return unknown
-		}
-		return nil
-	}
-	key := pattern.text[at[2]:at[3]]
-	from := origin{in: model.InPayload, path: below(anywhere, key)}
-	for _, parent := range []string{antigravity.ToolArgsField, "toolCall", ""} {
-		if slices.Contains(m.keysAt(parent), key) {
-			from.path = below(parent, key)
-		}
-	}
-	if !strings.Contains(pattern.text[at[1]:], ":") && strings.HasPrefix(from.path, anywhere) { // it may be a value
-		m.trace.Incomplete = true
-		return unknown
-	}
-	return m.field(from, pattern.placeOf(text.Span{Start: at[2], End: at[3]}, m.caller)).each(func(t *thing) value {
-		if t.kind == kindNull {
-			return value{plain("")}
-		}
-		return value{altered(t)}
-	})
-}
-
-func (h *handler) allKeys() []string {
-	return slices.DeleteFunc(slices.Concat(h.keysAt(""), h.keysAt(antigravity.ToolArgsField)), func(key string) bool { return key == strings.ToLower(key) })
-}
-
-// choices returns all the values that a field can have, or false if they are not a fixed set.
-func (h *handler) choices(from origin) ([]string, bool) {
-	if from.in != model.InPayload || from.altered || from.encoded {
-		return nil, false
-	}
-	switch from.path {
-	case antigravity.ToolNameField:
-		return h.tools, true
-	case "terminationReason":
-		return antigravity.TerminationReasons, h.Event == antigravity.Stop
-	case "hookEventName":
-		return []string{h.Event.Name}, true
-	}
-	return nil, false
-}
-
-// compareField notes a comparison of a field, and decides it if the field has a fixed set of values.
-func (m *machine) compareField(subject, fixed *thing, how model.TestKind, anyCase bool) value {
-	if subject.kind != kindField {
-		m.noteComparison(subject, fixed, how)
-		return boolean(how != model.Equals || fixed.text != "" || m.mayBe(subject, false), true)
-	} else if how == model.Equals && (fixed.text == "" || fixed.text == "null" || fixed.text == "{}") {
-		return boolean(m.mayBeEmpty(subject), true)
-	} else if subject.isWhole() && subject.origin.encoded && m.pick(fixed) != nil {
-		return either
-	}
-	test := m.noteComparison(subject, fixed, how)
-	choices, isClosed := m.choices(subject.origin)
-	if !isClosed || test == nil || fixed.kind != kindText {
-		return either
-	}
-	mayFail := subject.origin.path == antigravity.ToolNameField && m.admitsOthers
-	test.Closed, test.Matches = true, nil
-	m.spend(len(choices) / 4)
-	for _, choice := range choices {
-		holds, fails := m.truth(passes(choice, fixed.text, how, anyCase || subject.origin.folded))
-		if mayFail = mayFail || fails; holds {
-			test.Matches = append(test.Matches, choice)
-		}
-	}
-	if subject.origin.path == antigravity.ToolNameField && len(test.Matches) == 0 && m.mayNameTool(fixed.text, how) {
-		test.Matches = []string{fixed.text}
-	}
-	return boolean(len(test.Matches) > 0 || m.forgiven[subject.origin.path], mayFail || len(test.Matches) == 0)
-}
-
-// mayNameTool reports whether a test may be for a tool that is not in the catalogue: an MCP server's, or one that the matcher names.
-func (h *handler) mayNameTool(word string, how model.TestKind) bool {
-	if antigravity.ForeignToolNamed(word) != nil || strings.Contains(word, "mcp__") {
-		return false
-	} else if h.Matcher != nil && strings.Contains(h.Matcher.Node.Text, word) {
-		return true
-	}
-	return h.admitsOthers && (strings.Contains(word, "mcp") || how != model.Equals && how != model.MatchesRE)
 }

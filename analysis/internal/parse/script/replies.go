@@ -17,7 +17,11 @@ func (m *machine) printOf(o *output) *model.Print {
 	switch {
 	case p.Text == hole && t.origin.in == model.InPayload && t.origin.path == "" && t.origin.encoded:
 		fault := reply.Decode(`{"transcriptPath": ""}`, m.Event, m.env.Target.Version).Faults[0]
-		fault.Fact = "prints its payload, whose fields no reply has"
+		fault.Fact = "prints its payload as its reply"
+		p.Faults = []model.PrintFault{{Fault: fault, Site: p.Site}}
+	case t.origin.in == fromProse && strings.HasPrefix(p.Text, hole):
+		fault := reply.Decode("text", m.Event, m.env.Target.Version).Faults[0]
+		fault.Fact = "prints " + text.Quote(strings.ReplaceAll(t.origin.path, hole, "…")) + ", which is not JSON"
 		p.Faults = []model.PrintFault{{Fault: fault, Site: p.Site}}
 	case strings.HasPrefix(p.Text, hole):
 	case strings.HasPrefix(p.Text, "{'"):

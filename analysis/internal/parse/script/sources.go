@@ -73,7 +73,10 @@ func (m *machine) load(file, language string, from site) *source {
 	m.sources[file] = nil
 	content, err := m.files.Read(file)
 	content, _ = strings.CutPrefix(content, text.BOM)
-	if language = cmp.Or(language, languageOfScript(file, content)); language == "" || len(m.trace.Files) >= mostFiles {
+	if language = cmp.Or(language, languageOfScript(file, content)); language == "" {
+		return nil
+	} else if len(m.trace.Files) >= mostFiles {
+		m.trace.TooLong, m.trace.Incomplete = true, true
 		return nil
 	}
 	if filepath.Ext(file) == ".json" {

@@ -137,7 +137,7 @@ func (m *machine) maybe(follow func()) {
 
 // spend counts work, and ends every path once there has been too much.
 func (m *machine) spend(steps int) {
-	if m.steps += steps; m.steps > m.budget {
+	if m.steps += steps; m.steps > m.budget || m.trace.TooLong {
 		m.trace.TooLong, m.trace.Incomplete, m.ended = true, true, true
 	}
 }

@@ -19,7 +19,8 @@ type thing struct {
 	text string // of a scalar, with a hole for each unknown part; a library's name; a stream's
 	at   site   // where it was written
 
-	pieces  []piece // where the parts of a text were written
+	pieces  []piece  // where the parts of a text were written
+	holes   []*thing // what its holes stand for, if that is known of all
 	origin  origin
 	unset   *model.VariableRead // it stands in for this variable, or was built from something that does
 	decoded value               // what a JSON text was made from
@@ -58,14 +59,17 @@ const (
 
 // origin says from what a value was made.
 type origin struct {
-	in      string // model.InPayload, model.InTranscript, fromCwd or ""
+	in      string // model.InPayload, model.InTranscript, fromCwd, fromProse or ""
 	path    string // the keys, joined by dots
 	encoded bool   // it is the JSON text of the field
 	altered bool   // it is some text made from the field
 	folded  bool   // its case was changed
 }
 
-const fromCwd = "cwd"
+const (
+	fromCwd   = "cwd"
+	fromProse = "prose" // a file of Markdown or plain text, whose name is the path
+)
 
 // contents are the items of a list, or the members of an object.
 type contents struct {

@@ -60,6 +60,8 @@ func (m *machine) evalName(n *neutral.Node) value {
 		return v
 	case m.inShell() && len(v) > 0:
 		return join(v, value{plain("")})
+	case m.inShell() && !m.trace.Incomplete && n.Text != strings.ToUpper(n.Text) && !antigravity.IsUnsetVariable(n.Text): // the environment's names are capitals
+		return nothing
 	case m.inShell():
 		return m.variable(n.Text, m.siteOf(n))
 	case len(v) > 0:

@@ -191,7 +191,7 @@ func (w *walker) builtin(words []word, c context) bool {
 			operands = []word{{span: words[0].span, expands: true}}
 		}
 		w.changeDir(&operands[0], c)
-	case name == "[" || name == "test" || name == "which" || name == "type" || name == "hash" || name == "where" || name == "ls" || name == "stat" || name == "command" && len(operands) > 0 && operands[0].text == "-v":
+	case has("[ test which type hash where ls stat", name) || name == "command" && len(operands) > 0 && operands[0].text == "-v":
 		w.tested(operands)
 	case name == "chmod":
 		for i := range operands {

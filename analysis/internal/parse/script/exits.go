@@ -1,0 +1,69 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+)
+
+// unknownFailure is the status of an error that nothing catches.
+var unknownFailure = value{{kind: kindNumber, text: "1"}}
+
+// asStatus turns a value into exit statuses, each of which remembers what was printed before it.
+func (m *machine) asStatus(v value, at site) value {
+	return v.each(func(t *thing) value {
+		status := &thing{kind: kindNumber, text: "0", at: at, printed: m.printed.value, said: m.said.value}
+		_, notNumber := strconv.Atoi(t.text)
+		switch {
+		case t.printed != nil || t == unknownFailure[0]:
+			return value{t}
+		case t.kind == kindNull:
+		case t.isKnown() && notNumber == nil:
+			status.text = t.text
+		case t.kind == kindText && !m.inShell(): // Python prints it, and fails
+			status.text, status.said = "1", value{t}
+		default:
+			return unknown
+		}
+		return value{status}
+	})
+}
+
+func (m *machine) evalExit(n *neutral.Node) value {
+	status := m.asStatus(m.eval(n.Kid(0)), m.siteOf(n))
+	if n.Text == neutral.AtEnd {
+		m.set(m.status, status)
+		return null
+	} else if n.Kid(0) == nil {
+		status = m.status.value
+	}
+	return m.exit(status)
+}
+
+func isFailure(t *thing) bool { return t.kind == kindNumber && t.text != "0" }
+
+// exit ends the process or the subshell. What was printed only on the way to a failure is dropped, as Antigravity drops it.
+func (m *machine) exit(status value) value {
+	if m.ended {
+		return nil
+	}
+	var failing, passing value
+	for _, t := range status {
+		if isFailure(t) {
+			failing = join(failing, t.printed)
+			m.noteExit(t)
+		} else {
+			passing = join(passing, t.printed)
+		}
+	}
+	left := m.printed.value.where(func(t *thing) bool { return !slices.Contains(failing, t) || slices.Contains(passing, t) })
+	if len(left) == 0 || len(status.where(isFailure)) == len(status) {
+		left = failed
+	}
+	m.set(m.printed, left)
+	return m.jump(m.exitTo, status)
+}
+
+// failed stands for the output of a path that has failed, which counts as neither a reply nor silence.
+var failed = value{{kind: kindOutput, output: &output{delivered: true}}}
