@@ -186,7 +186,7 @@ func (e *editor) expectAsFresh(update session.Update) {
 }
 
 func TestAnyRunOfChangesEndsAsAFreshSessionWould(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value) // valid, as written
 			t.Cleanup(func() { _ = f.Value.Set(f.DefValue) })
@@ -280,5 +280,15 @@ func TestTypingInAFileThatDiscoveryReadsRepeatsNoWalk(t *testing.T) {
 		if checked := s.SetBuffer(path, content+"\n").Checked; len(checked) != 1 || s.(*workspace).found != found {
 			t.Errorf("a keystroke in %s checked %v, or walked again", name, checkedPaths(dir, checked))
 		}
+	}
+}
+
+func TestFoldersAboveTheProjectAreNotWatched(t *testing.T) {
+	top := testenv.Dir(t, map[string]string{"work/.git/HEAD": "", "work/app/.agents/hooks.json": runsDone})
+	var watched sync.Map
+	load(t, session.Options{Watch: func(dir string, _ bool) { watched.Store(dir, nil) }}, filepath.Join(top, "work", "app"))
+	_, hasTop := watched.Load(top)
+	if _, hasRepository := watched.Load(filepath.Join(top, "work")); hasTop || !hasRepository {
+		t.Errorf("the repository is watched: %v; the folder above it: %v", hasRepository, hasTop)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aglint/aglint/analysis/internal/discovery/gitignore"
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -61,6 +62,9 @@ type listing struct {
 }
 
 func (v *view) listing(dir string) listing {
+	if once, known := v.listings.Load(dir); known {
+		return once.(func() listing)()
+	}
 	once, _ := v.listings.LoadOrStore(dir, sync.OnceValue(func() listing {
 		entries, err := disk.List(dir) // what cannot be listed offers nothing
 		names := make([]string, len(entries))
@@ -83,6 +87,20 @@ func digestOf(entries []disk.Entry, err error) uint64 {
 	return sum
 }
 
+// foldersAbove returns the folders that hold the checked ones and lie outside their repositories.
+func (v *view) foldersAbove() map[string]bool {
+	above := map[string]bool{}
+	for _, dir := range v.folders {
+		inside := loader.Folders(v, dir)
+		for _, top := range v.links.Names(inside[len(inside)-1]) {
+			for ; top != filepath.Dir(top); top = filepath.Dir(top) {
+				above[filepath.Dir(top)] = true
+			}
+		}
+	}
+	return above
+}
+
 // watchAround asks for a watch on the folder of each of a path's names.
 func (v *view) watchAround(names []string) {
 	if v.options.Watch == nil {
@@ -90,8 +108,9 @@ func (v *view) watchAround(names []string) {
 	}
 	for _, name := range names {
 		dir := filepath.Dir(name)
-		// The home folder and those above it are busy, and macOS guards parts of them. Only a file there is worth that.
-		if !disk.Contains(dir, v.options.Home) || v.Stat(name).Exists() && !v.Stat(name).IsDir() {
+		// Folders above the project are busy, and macOS guards parts of the home folder. Only a file there is worth a watch.
+		isAbove := v.above[dir] || disk.Contains(dir, v.options.Home)
+		if !isAbove || v.Stat(name).Exists() && !v.Stat(name).IsDir() {
 			v.watch(dir, true)
 		}
 	}
@@ -102,9 +121,13 @@ func (v *view) watch(dir string, needed bool) {
 		dir    string
 		needed bool
 	}
-	if _, done := v.watched.LoadOrStore(request{dir, needed}, nil); done || v.options.Watch == nil {
+	if v.options.Watch == nil {
 		return
 	}
-	names := v.links.Names(dir)
-	v.options.Watch(names[len(names)-1], needed)
+	// A second caller waits, or it could look before the watch is set.
+	once, _ := v.watched.LoadOrStore(request{dir, needed}, new(sync.Once))
+	once.(*sync.Once).Do(func() {
+		names := v.links.Names(dir)
+		v.options.Watch(names[len(names)-1], needed)
+	})
 }

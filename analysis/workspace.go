@@ -39,6 +39,7 @@ type workspace struct {
 	mu       sync.Mutex
 	folders  []string        // being checked
 	files    map[string]bool // named beside them
+	above    map[string]bool // see foldersAbove
 	entries  map[string]*entry
 	nearby   nearby
 	settings configCache
@@ -65,6 +66,7 @@ func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, 
 			w.files[path] = true
 		}
 	}
+	w.above = w.view.foldersAbove()
 	w.settings.forget(func(*dependencies) bool { return true })
 	update := w.rediscover(ctx, func(*entry) bool { return true })
 	return update, ctx.Err()
@@ -115,9 +117,10 @@ func (w *workspace) apply(c *changes, mustRediscover bool) session.Update {
 }
 
 func (w *workspace) Watch(paths ...string) {
-	v := &view{workspace: w}
+	w.begin()
+	defer w.mu.Unlock()
 	for _, path := range paths {
-		v.watchAround(v.links.Names(path))
+		w.view.watchAround(w.view.links.Names(path))
 	}
 }
 

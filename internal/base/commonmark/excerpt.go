@@ -7,48 +7,82 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 )
 
-// Most of a body names no file, and goldmark need not read it. An unindented line after a blank one ends every
+// Most of a body names no file, and goldmark need not read it. An unindented line after a blank one, or a heading or bullet, ends every
 // paragraph, list item and quote, so the passage that it begins can affect later ones only by opening or closing
 // a fence or a comment. An excerpt therefore has the passages that are wanted, and of the others only what might do
 // that. goldmark still decides what everything in it is. A fuzz test holds it to the result for the whole body.
 
 // excerpt returns the lines of part that decide what is at some sorted offsets.
-func excerpt(src string, part text.Span, wanted []int) (kept []text.Span) {
-	last := wanted[len(wanted)-1]
-	wanted = append(markersWithContext(src, text.Span{Start: part.Start, End: last}), wanted...)
+func excerpt(src string, part text.Span, wanted []int) (kept lines) {
+	wanted = append(markersWithContext(src, text.Span{Start: part.Start, End: wanted[len(wanted)-1]}), wanted...)
 	slices.Sort(wanted)
-	keep := func(s text.Span) {
-		for len(kept) > 0 && kept[len(kept)-1].End >= s.Start {
-			s.Start, kept = min(s.Start, kept[len(kept)-1].Start), kept[:len(kept)-1]
-		}
-		kept = append(kept, s)
-	}
-	passage, isWanted, afterBlank, closing := part.Start, false, false, ""
-	for line := (text.Span{Start: part.Start, End: part.Start}); line.End < part.End; {
-		line = text.Span{Start: line.End, End: part.End}
-		if n := strings.IndexByte(line.In(src), '\n'); n >= 0 {
-			line.End = line.Start + n + 1
-		}
+	passage, isWanted, afterBlank := part.Start, false, false
+	for line := lineFrom(src, part.Start, part); line.Len() > 0; line = lineFrom(src, line.End, part) {
 		s := line.In(src)
-		if afterBlank && s[0] > ' ' {
+		if afterBlank && s[0] > ' ' || interrupts(s) {
 			if isWanted {
-				keep(line) // it may end code that a list holds and no fence closes
+				kept.add(line) // it may end code that a list holds and no fence closes
 			}
-			passage, isWanted = line.Start, false
+			if passage, isWanted = line.Start, false; len(wanted) == 0 {
+				kept.addClosingFences(src, text.Span{Start: line.End, End: part.End})
+				break
+			}
 		}
 		for ; len(wanted) > 0 && wanted[0] < line.End; wanted = wanted[1:] {
 			isWanted = true
 		}
 		if afterBlank = s == "\n" || s == "\r\n"; isWanted {
-			keep(text.Span{Start: passage, End: line.End})
-		} else if len(wanted) > 0 && isFence(s) {
-			keep(line)
-		} else if fence := strings.TrimLeft(s, " "); len(wanted) == 0 && isFence(fence) && strings.Trim(fence, "`~ \t\r\n") == "" && s != closing {
-			keep(line) // it may end the last code that is wanted
-			closing = s
+			kept.add(text.Span{Start: passage, End: line.End})
+		} else if isFence(s) {
+			kept.add(line)
 		}
 	}
 	return kept
+}
+
+func lineFrom(src string, start int, part text.Span) text.Span {
+	if n := strings.IndexByte(src[start:part.End], '\n'); n >= 0 {
+		return text.Span{Start: start, End: start + n + 1}
+	}
+	return text.Span{Start: start, End: part.End}
+}
+
+// lines are runs of whole lines, in order.
+type lines []text.Span
+
+func (l *lines) add(s text.Span) {
+	for n := len(*l) - 1; n >= 0 && (*l)[n].End >= s.Start; n-- {
+		s.Start, *l = min(s.Start, (*l)[n].Start), (*l)[:n]
+	}
+	*l = append(*l, s)
+}
+
+// addClosingFences adds what may end the last code that is wanted. If one line does not, its like will not either.
+func (l *lines) addClosingFences(src string, rest text.Span) {
+	startsFence := func(at int) bool { return isFence(src[at:]) && src[at-1] <= ' ' }
+	starts := append(Find(src, rest, '`', startsFence), Find(src, rest, '~', startsFence)...)
+	slices.Sort(starts)
+	previous := ""
+	for _, at := range starts {
+		line := lineFrom(src, at, rest)
+		if line.Start = len(strings.TrimRight(src[:at], " ")); src[line.Start-1] == '\n' && line.In(src) != previous && strings.Trim(line.In(src), "`~ \t\r\n") == "" {
+			l.add(line)
+			previous = line.In(src)
+		}
+	}
+}
+
+// interrupts recognises an unindented heading or bullet, which needs no blank line before it.
+func interrupts(line string) bool {
+	rest := line
+	switch line[0] {
+	case '-', '*':
+		rest = line[1:]
+	case '#':
+		rest = strings.TrimLeft(line, "#")
+	}
+	marker := len(line) - len(rest)
+	return marker > 0 && marker <= 6 && len(rest) > 1 && rest[0] == ' ' && rest[1] > ' '
 }
 
 func isFence(s string) bool { return strings.HasPrefix(s, "```") || strings.HasPrefix(s, "~~~") }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -57,7 +58,7 @@ func distance(a, b string, limit int) int {
 		return limit + 1
 	}
 	width := len(b) + 1
-	rows := make([]int, 3*width)
+	rows := slices.Grow(make([]int, 0, 96), 3*width)[:3*width] // most fit on the stack
 	older, previous, current := rows[:width], rows[width:2*width], rows[2*width:]
 	for j := range previous {
 		previous[j] = j

@@ -1,7 +1,9 @@
 package skill
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
@@ -98,8 +100,12 @@ func suggestInSkill(p *lint.Pass, ref *model.Reference) string {
 	if suggestion := shared.SuggestBelow(p.FS, ref.Base, ref.Written); suggestion != "" {
 		return suggestion
 	}
+	name, present := filepath.Base(ref.Path), p.FS.List(p.Dir())
 	for _, folder := range []string{"scripts", "references", "resources", "assets", ""} {
-		if there := filepath.Join(p.Dir(), folder, filepath.Base(ref.Path)); there != p.Path && p.FS.Stat(there).Mode.IsRegular() && p.FS.Stat(there).Exists() {
+		if !slices.Contains(present, cmp.Or(folder, name)) {
+			continue
+		}
+		if there := filepath.Join(p.Dir(), folder, name); there != p.Path && p.FS.Stat(there).Mode.IsRegular() && p.FS.Stat(there).Exists() {
 			return disk.Display(ref.Base, there)
 		}
 	}

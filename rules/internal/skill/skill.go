@@ -44,7 +44,7 @@ var skillDescriptionLength = skillRule("skill-description-length", "skill's desc
 // lettersIn counts a Chinese, Japanese or Korean character as the three or so letters that say as much.
 func lettersIn(s string) (n int) {
 	for _, r := range s {
-		if n++; unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+		if n++; r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 			n += 2
 		}
 	}

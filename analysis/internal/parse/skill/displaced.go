@@ -41,6 +41,9 @@ func (r *resolver) foreignPaths(code text.Span) {
 	if f.Scope == model.NotInstalled && f.Plugin == "" || !strings.Contains(src, "/skills/") && !strings.Contains(src, "_SKILL_DIR") {
 		return // a skill that is not installed may be meant for that tool alone
 	}
+	if !strings.Contains(src, "/"+r.skill.Folder+"/") && !strings.Contains(src, "/"+f.Name+"/") && !strings.Contains(src, "_SKILL_DIR") {
+		return
+	}
 	for _, at := range pathWord().FindAllStringIndex(src, -1) {
 		m := foreignPath().FindStringSubmatch(src[at[0]:at[1]])
 		if m == nil || m[1] != "" && m[1] != r.skill.Folder && m[1] != f.Name || len(r.skill.Displaced) == mostSought {

@@ -26,21 +26,21 @@ type sentence struct{ before, after string }
 
 func sentenceAround(src string, span text.Span) sentence {
 	const widest = 200 // bytes on either side; a line can hold thousands of paths
-	before := strings.ToLower(src[max(span.Start-widest, 0):span.Start])
-	after := strings.ToLower(src[span.End:min(span.End+widest, len(src))])
-	before = strings.ReplaceAll(strings.ReplaceAll(before, "e.g.", "eg"), "\r\n", "\n")
-	if i := strings.LastIndex(before, "\n#"); i >= 0 {
-		_, before, _ = strings.Cut(before[i+1:], "\n")
+	before := src[max(span.Start-widest, 0):span.Start]
+	after := src[span.End:min(span.End+widest, len(src))]
+	before = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(before), "e.g.", "eg"), "\r\n", "\n")
+	for _, rest, found := strings.Cut(before, "\n#"); found; _, rest, found = strings.Cut(rest, "\n#") {
+		_, before, _ = strings.Cut(rest, "\n")
 	}
 	for _, stop := range []string{"\n\n", "\n- ", "\n* ", ". ", ".\n", "|", "。"} {
-		if i := strings.LastIndex(before, stop); i >= 0 {
+		for i := strings.Index(before, stop); i >= 0; i = strings.Index(before, stop) { // LastIndex is several times slower
 			before = before[i+len(stop):]
 		}
 	}
 	for _, stop := range []string{"\n", ". ", "|", "。"} {
 		after, _, _ = strings.Cut(after, stop)
 	}
-	return sentence{before, strings.TrimLeft(after, "`")}
+	return sentence{before, strings.ToLower(strings.TrimLeft(after, "`"))}
 }
 
 // words are those of a piece of prose.

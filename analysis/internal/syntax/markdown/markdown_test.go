@@ -126,8 +126,8 @@ func checkExcerpt(t *testing.T, body string) {
 }
 
 func TestAnExcerptGivesWhatTheWholeBodyDoes(t *testing.T) {
-	starts := []string{"", "", "", "", "- ", "2. ", "> ", " ", "  ", "    ", "\t"}
-	lines := []string{"", "", "", "", "words", "'W'", "W", "@W", "'", "[a](b.md)", "[a", "](c.md)", "'''", "'''", "'''sh", "''''", "~~~", "<!--", "-->", "# T", "===", "x[0]:", "[r]"}
+	starts := []string{"", "", "", "", "- ", "* ", "2. ", "> ", " ", "  ", "    ", "\t"}
+	lines := []string{"", "", "", "", "words", "'W'", "W", "@W", "'", "[a](b.md)", "[a", "](c.md)", "'''", "'''", "'''sh", "''''", "~~~", "<!--", "-->", "# T", "####### T", "===", "--", "x[0]:", "[r]"}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20_000 {
 		var body strings.Builder
