@@ -15,6 +15,7 @@ import (
 	"github.com/aglint/aglint/analysis"
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -71,7 +72,8 @@ func TestCredentialsAreHiddenEvenWhenNotReported(t *testing.T) {
 		"env": {"API_KEY":
 			"plain\u0077ord4", "DB_PASSWORD": 55512345, "OTHER_TOKEN": "${KEPT}"},
 		"headers": {"Authorization": "token plainword5"}}}}`})
-	masked := s.Result(filepath.Join(home, serversPath)).File.Masked()
+	f := s.Result(filepath.Join(home, serversPath)).File
+	masked := f.Masked(text.Span{End: len(f.Text)})
 	if strings.Contains(masked, "plain") || strings.Contains(masked, "555") || !strings.Contains(masked, "${KEPT}") {
 		t.Error(masked)
 	}

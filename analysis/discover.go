@@ -43,7 +43,9 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 func (w *workspace) declaredPaths(files discovery.Disk, declarer discovery.Found) []model.DeclaredPath {
 	paths, _ := files.Decide(func(files discovery.Disk) any {
 		defer func() { _ = recover() }() // checking the declaring file itself reports the crash
-		return w.parseAlone(declarer.FileInfo, w.env(declarer.Config, files)).Declared
+		f := w.parseAlone(declarer.FileInfo, w.env(declarer.Config, files))
+		w.keepParsed(declarer, f)
+		return f.Declared
 	}).([]model.DeclaredPath)
 	return paths
 }

@@ -19,6 +19,7 @@ type view struct {
 	links    disk.Links
 	ignores  gitignore.Cache
 	listings sync.Map // by folder, a function that returns its listing
+	parsed   sync.Map // by discovery.Found, a file that discovery had to parse; see keepParsed
 	watched  sync.Map // the folders that were given to Options.Watch
 }
 

@@ -28,6 +28,8 @@ func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 		reader := readerOf(e.Kind)
 		if e.Fault.Text != "" {
 			e.file.ReadError = new(e.Fault)
+		} else if f, isParsed := w.view.parsed.LoadAndDelete(e.Found); isParsed {
+			e.file = f.(*model.File)
 		} else if reader != nil {
 			guard(e, func() {
 				env := w.envOf(e)
@@ -52,6 +54,13 @@ func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 	}
 	for _, e := range entries {
 		e.ofParser = len(e.dependsOn.list)
+	}
+}
+
+// keepParsed spares a file a second parse, where none is needed to record its dependencies.
+func (w *workspace) keepParsed(found discovery.Found, f *model.File) {
+	if !w.options.Incremental {
+		w.view.parsed.Store(found, f)
 	}
 }
 

@@ -66,6 +66,7 @@ func (w *workspace) scriptsOf(files discovery.Disk, hooks discovery.Found) [][]s
 		env := w.env(hooks.Config, files)
 		f := w.parseAlone(hooks.FileInfo, env)
 		script.Follow(f, env)
+		w.keepParsed(hooks, f)
 		var scripts [][]string
 		for _, trace := range f.Traces() {
 			scripts = append(scripts, trace.Files)

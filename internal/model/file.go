@@ -56,9 +56,15 @@ func (f *File) Tree() *tree.Node {
 // Saved returns the file as it is saved, with its byte order mark.
 func (f *File) Saved() string { return f.BOM + f.Text }
 
-// Masked returns Text with a star for each character of a secret, so with the same lines and columns.
-func (f *File) Masked() string {
-	return text.Hide(f.Text, append(text.Unshowable(f.Text), f.Secrets...))
+// Masked returns a part of Text with a star for each character of a secret, so with the same lines and columns.
+func (f *File) Masked(part text.Span) string {
+	hidden := text.Unshowable(part.In(f.Text))
+	for _, s := range f.Secrets {
+		if s.Start < part.End && s.End > part.Start {
+			hidden = append(hidden, text.Span{Start: max(s.Start, part.Start), End: min(s.End, part.End)}.Shift(-part.Start))
+		}
+	}
+	return text.Hide(part.In(f.Text), hidden)
 }
 
 // MaskedLike hides the secrets of the file in another version of its text.
