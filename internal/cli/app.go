@@ -74,7 +74,7 @@ func (a *app) run(args []string) (err error) {
 	for _, c := range []*cobra.Command{
 		a.checkCommand(), a.watchCommand(), a.testCommand(), a.simulateCommand(), a.listCommand(), a.doctorCommand(),
 		a.transcriptCommand(), a.rulesCommand(), a.explainCommand(), a.hookCommand(), a.trustCommand(),
-		a.initCommand(), a.newCommand(),
+		a.initCommand(), a.newCommand(), a.migrateCommand(),
 	} {
 		if c != nil {
 			root.AddCommand(c)

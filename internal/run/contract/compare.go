@@ -32,7 +32,7 @@ func objects(verdict string) bool {
 // compare looks for a call, among those answered from an index on, that the hook takes no notice of
 // as Antigravity sends it and reacts to in another shape.
 func (w *probing) compare(ctx context.Context, from int) {
-	if !w.Event.Grouped {
+	if !w.Event.Grouped || w.sources.adapted {
 		return
 	}
 	for _, dialect := range Dialects {

@@ -60,7 +60,7 @@ func (p planner) turnLiterals() (trials []trial) {
 	literals := p.sources.literals()
 	if p.sends("lastUserInput") {
 		most := 2 // a script can also search the whole payload
-		if p.sources.mention("lastUserInput") != "" {
+		if p.sources.mention("lastUserInput") != "" || p.sources.adapted && p.Event == antigravity.PreInvocation {
 			most = mostForFirstTool / 2
 		}
 		for _, prompt := range append(best(literals, most, nil), batches(literals, " ")...) {

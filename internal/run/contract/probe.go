@@ -86,6 +86,7 @@ func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target
 // habit returns a field that the script names in vain.
 func (w *probing) habit() string {
 	switch {
+	case w.sources.adapted:
 	case w.Event == antigravity.Stop && w.sources.mention("executionNum") == "":
 		return w.sources.mention("stop_hook_active", "continuationActive")
 	case w.Event.Grouped && w.sources.mention("toolCall") == "":

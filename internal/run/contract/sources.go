@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/lint/convert"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -16,6 +17,7 @@ type Sources struct {
 	scripts []string // those that the command itself names, present or not
 	trace   *model.Trace
 	unread  []string // the strings of the files that the trace does not cover: lists, settings and other languages
+	adapted bool     // they run behind the adapter of aglint migrate, and rightly read another tool's fields
 }
 
 type source struct{ path, text string }
@@ -30,6 +32,9 @@ const (
 
 // SourcesOf gathers the handler's scripts and what they load.
 func SourcesOf(h Handler, files model.FS) *Sources {
+	if entry := convert.Behind(files, h.File.Dir(), h.Command.Text); entry != nil {
+		return adaptedSources(h, entry, files)
+	}
 	s := &Sources{files: []source{{"", h.Command.Text}}, trace: h.Trace()}
 	for _, script := range h.Scripts {
 		if script.Path != "" {
@@ -43,6 +48,21 @@ func SourcesOf(h Handler, files model.FS) *Sources {
 		s.add(files, path)
 	}
 	s.addNamed(h, files)
+	return s
+}
+
+// adaptedSources are those of another tool's hook. The adapter before it decides nothing, so its strings make no probes.
+func adaptedSources(h Handler, entry *convert.Entry, files model.FS) *Sources {
+	s := &Sources{files: []source{{"", entry.Command}}, trace: &model.Trace{}, adapted: true}
+	s.unread = append(stringsIn(s.files[0]), entry.Examples()...)
+	for _, script := range entry.Scripts() {
+		s.scripts = append(s.scripts, filepath.Join(h.File.Workspace, filepath.FromSlash(script)))
+		s.add(files, s.scripts[len(s.scripts)-1])
+	}
+	s.addNamed(h, files)
+	for _, own := range []string{convert.TablePath, strings.Fields(h.Command.Text)[1]} {
+		s.files = append(s.files, source{path: filepath.Join(h.File.Dir(), filepath.FromSlash(own))})
+	}
 	return s
 }
 

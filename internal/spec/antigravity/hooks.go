@@ -166,7 +166,7 @@ var HandlerSchema = &tree.Schema{
 func ToolsOfStepType(name string) []string {
 	switch name {
 	case "mcp_tool":
-		return strings.Split(anyMCPTool, "|")
+		return strings.Split(AnyMCPTool, "|")
 	case "file_change":
 		return strings.Split(anyFileChange, "|")
 	}

@@ -19,9 +19,11 @@ type ForeignEvent struct {
 	Caveat  string // how Ours differs
 }
 
+// AnyMCPTool is the matcher for both ways in which an MCP tool is called.
+const AnyMCPTool = "call_mcp_tool|mcp_.*"
+
 const (
 	everyModelCall = "it runs before every model call, so act only when invocationNum is 0"
-	anyMCPTool     = "call_mcp_tool|mcp_.*"
 	anyFileChange  = "write_file|edit_file|write_to_file|replace_file_content|multi_replace_file_content"
 	subagentsToo   = "it runs for the main agent too"
 )
@@ -36,6 +38,24 @@ var foreignEvents = []ForeignEvent{
 	{Name: "Notification", Product: claude},
 	{Name: "PreCompact", Product: claude},
 	{Name: "PostCompact", Product: claude},
+	{Name: "PostToolBatch", Product: claude, Ours: PostInvocation},
+	{Name: "Setup", Product: claude},
+	{Name: "InstructionsLoaded", Product: claude},
+	{Name: "UserPromptExpansion", Product: claude},
+	{Name: "MessageDisplay", Product: claude},
+	{Name: "PermissionDenied", Product: claude},
+	{Name: "TaskCreated", Product: claude},
+	{Name: "TaskCompleted", Product: claude},
+	{Name: "TeammateIdle", Product: claude},
+	{Name: "StopFailure", Product: claude},
+	{Name: "ConfigChange", Product: claude},
+	{Name: "CwdChanged", Product: claude},
+	{Name: "DirectoryAdded", Product: claude},
+	{Name: "FileChanged", Product: claude},
+	{Name: "WorktreeCreate", Product: claude},
+	{Name: "WorktreeRemove", Product: claude},
+	{Name: "Elicitation", Product: claude},
+	{Name: "ElicitationResult", Product: claude},
 	{Name: "BeforeTool", Product: gemini, Ours: PreToolUse},
 	{Name: "AfterTool", Product: gemini, Ours: PostToolUse},
 	{Name: "BeforeModel", Product: gemini, Ours: PreInvocation},
@@ -46,13 +66,17 @@ var foreignEvents = []ForeignEvent{
 	{Name: "BeforeToolSelection", Product: gemini},
 	{"beforeShellExecution", cursor, PreToolUse, "run_command", ""},
 	{"afterShellExecution", cursor, PostToolUse, "run_command", ""},
-	{"beforeMCPExecution", cursor, PreToolUse, anyMCPTool, ""},
-	{"afterMCPExecution", cursor, PostToolUse, anyMCPTool, ""},
+	{"beforeMCPExecution", cursor, PreToolUse, AnyMCPTool, ""},
+	{"afterMCPExecution", cursor, PostToolUse, AnyMCPTool, ""},
 	{"beforeReadFile", cursor, PreToolUse, "read_file|view_file", ""},
 	{"afterFileEdit", cursor, PostToolUse, anyFileChange, ""},
 	{"beforeSubmitPrompt", cursor, PreInvocation, "", everyModelCall},
 	{Name: "afterAgentResponse", Product: cursor, Ours: PostInvocation},
+	{"subagentStart", cursor, PreToolUse, "invoke_subagent", ""},
 	{Name: "afterAgentThought", Product: cursor},
+	{Name: "beforeTabFileRead", Product: cursor},
+	{Name: "afterTabFileEdit", Product: cursor},
+	{Name: "workspaceOpen", Product: cursor},
 }
 
 // ForeignEventNamed returns the foreign event of this name, however it is cased or separated, or nil.
@@ -60,6 +84,9 @@ func ForeignEventNamed(name string) *ForeignEvent {
 	const longest = 40
 	if len(name) > longest {
 		return nil
+	}
+	if i := slices.IndexFunc(foreignEvents, func(e ForeignEvent) bool { return e.Name == name }); i >= 0 {
+		return &foreignEvents[i] // subagentStart and SubagentStart differ
 	}
 	folded := text.Fold(name)
 	if i := slices.IndexFunc(foreignEvents, func(e ForeignEvent) bool { return strings.EqualFold(e.Name, folded) }); i >= 0 {

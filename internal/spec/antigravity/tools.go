@@ -148,6 +148,7 @@ var ForeignTools = []ForeignTool{
 	{"list_directory", gemini, []string{"list_dir"}},
 	{"web_fetch", gemini, []string{"read_url_content"}},
 	{"google_web_search", gemini, []string{"search_web"}},
+	{"invoke_agent", gemini, []string{"invoke_subagent"}},
 	{"ask_user", gemini, []string{"ask_question"}},
 	{"write_todos", gemini, []string{"update_steps"}},
 	{"Shell", cursor, []string{"run_command"}},
