@@ -33,7 +33,7 @@ func (w *workspace) findScripts(ctx context.Context, finder *discovery.Finder, d
 		}
 	}
 	d.reachers = map[string][]reacher{}
-	all := append(checked, w.hooksAbove(finder, isTaken)...)
+	all := slices.Concat(checked, w.hooksAbove(finder, isTaken))
 	scripts := mapInParallel(all, func(hooks discovery.Found) [][]string { return w.scriptsOf(finder.FS, hooks) })
 	for i, hooks := range all {
 		for handler, files := range scripts[i] {

@@ -38,11 +38,8 @@ var (
 // foreignPaths finds the skill's own files where some code names them through another tool's folder or variable.
 func (r *resolver) foreignPaths(code text.Span) {
 	f, src := r.file, code.In(r.file.Text)
-	if f.Scope == model.NotInstalled && f.Plugin == "" || !strings.Contains(src, "/skills/") && !strings.Contains(src, "_SKILL_DIR") {
+	if f.Scope == model.NotInstalled && f.Plugin == "" || !r.mayNameItself(src) {
 		return // a skill that is not installed may be meant for that tool alone
-	}
-	if !strings.Contains(src, "/"+r.skill.Folder+"/") && !strings.Contains(src, "/"+f.Name+"/") && !strings.Contains(src, "_SKILL_DIR") {
-		return
 	}
 	for _, at := range pathWord().FindAllStringIndex(src, -1) {
 		m := foreignPath().FindStringSubmatch(src[at[0]:at[1]])
@@ -58,6 +55,12 @@ func (r *resolver) foreignPaths(code text.Span) {
 			r.skill.Displaced = append(r.skill.Displaced, model.Displaced{Span: span, Own: own, InCode: true})
 		}
 	}
+}
+
+// mayNameItself spares the patterns nearly all code.
+func (r *resolver) mayNameItself(code string) bool {
+	return strings.Contains(code, "_SKILL_DIR") ||
+		strings.Contains(code, "/skills/") && (strings.Contains(code, "/"+r.skill.Folder+"/") || strings.Contains(code, "/"+r.file.Name+"/"))
 }
 
 // worksAsWritten reports whether the other tool's copy is there too, or the skill gives Antigravity's path beside it.

@@ -19,11 +19,7 @@ func (r *resolver) isAnotherSkills(ref *model.Reference, m mention) bool {
 	}
 	s := sentenceAround(r.file.Text, m.around)
 	names := strings.FieldsFunc(s.before+" "+s.after, func(c rune) bool { return !isLiteral(string(c)) || strings.ContainsRune(" ./", c) })
-	siblings := r.files.List(filepath.Dir(r.dir))
-	return slices.ContainsFunc(names, func(name string) bool {
-		_, isThere := slices.BinarySearch(siblings, name)
-		return isThere && r.holds(disk.Child(filepath.Dir(r.dir), name), ref)
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return r.holds(disk.Child(filepath.Dir(r.dir), name), ref) })
 }
 
 func (r *resolver) holds(dir string, ref *model.Reference) bool {
