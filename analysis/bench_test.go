@@ -31,12 +31,18 @@ func ratio(b *testing.B, unit string, ours, baseline func()) {
 }
 
 func command(b *testing.B, dir string, args ...string) func() {
+	return timedCommand(b, new(time.Duration), dir, args...)
+}
+
+// timedCommand adds up the processor time of its runs.
+func timedCommand(b *testing.B, used *time.Duration, dir string, args ...string) func() {
 	return func() {
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = dir
 		if out, err := cmd.Output(); len(out) == 0 {
 			b.Fatalf("%v printed nothing: %v", args, err)
 		}
+		*used += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 }
 
@@ -59,7 +65,9 @@ func BenchmarkSkillsAgainstGrep(b *testing.B) {
 	for _, skills := range []int{3, 1000, 10000} {
 		b.Run(fmt.Sprint(skills), func(b *testing.B) {
 			dir := skillTree(b, skills)
-			ratio(b, "x-grep", command(b, dir, aglint), command(b, dir, grep, "-rc", "description", "."))
+			var ours, greps time.Duration
+			ratio(b, "x-grep", timedCommand(b, &ours, dir, aglint), timedCommand(b, &greps, dir, grep, "-rc", "description", "."))
+			b.ReportMetric(float64(ours)/float64(greps), "x-grep-cpu")
 		})
 	}
 }

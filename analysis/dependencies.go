@@ -54,6 +54,7 @@ type decision struct {
 type recorder struct {
 	*view
 	into *dependencies // nil when nothing will ask
+	own  string        // the file whose parser and rules ask, or ""
 }
 
 // recording returns the disk as one parser, rule or discovery sees it.
@@ -61,7 +62,7 @@ func (v *view) recording(into *dependencies) recorder {
 	if !v.options.Incremental {
 		into = nil
 	}
-	return recorder{v, into}
+	return recorder{view: v, into: into}
 }
 
 // note runs ask, and records the digest that it returns.
@@ -84,6 +85,9 @@ func (r recorder) Stat(path string) (entry model.Entry) {
 }
 
 func (r recorder) Read(path string) (text string, err error) {
+	if r.into != nil && path != r.own {
+		r.readByOthers.Store(path, nil)
+	}
 	r.note(ofContent, path, func() uint64 {
 		text, err = r.view.Read(path)
 		return 0

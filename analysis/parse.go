@@ -15,7 +15,9 @@ func (w *workspace) env(settings *config.Config, files model.FS) *model.Env {
 
 // envOf returns the environment of one entry, which records its dependencies.
 func (w *workspace) envOf(e *entry) *model.Env {
-	return w.env(e.Config, w.view.recording(&e.dependsOn))
+	files := w.view.recording(&e.dependsOn)
+	files.own = e.Path
+	return w.env(e.Config, files)
 }
 
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.

@@ -45,6 +45,8 @@ type workspace struct {
 	settings configCache
 	found    *discovered // the last discovery
 	view     *view       // of the update under way
+
+	readByOthers sync.Map // every path whose content ever mattered to more than its own entry
 }
 
 func (w *workspace) FS() model.FS { return &view{workspace: w} }
@@ -91,7 +93,13 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 	if _, isOpen := buffers[path]; isOpen != wasOpen { // a file may exist only while it is open
 		return w.apply(changesOnDisk(path), w.namingMatters(path))
 	}
-	return w.apply(keystroke(path), false)
+	c := keystroke(path)
+	if _, matters := w.readByOthers.Load(path); matters || c.toIgnoreRules || !w.options.Incremental {
+		return w.apply(c, false)
+	} else if e := w.entries[path]; e != nil {
+		return w.check([]*entry{e}, nil)
+	}
+	return session.Update{}
 }
 
 func (w *workspace) Changed(paths ...string) session.Update {
