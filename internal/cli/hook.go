@@ -141,7 +141,11 @@ func (a *app) workspaceErrors(ctx context.Context, flags loadFlags, workspace st
 		return nil, err
 	}
 	findings := report.New("", s.Results()).Findings
-	return slices.DeleteFunc(findings, func(f report.Finding) bool { return lint.SeverityNamed(f.Severity) != lint.Error }), nil
+	return slices.DeleteFunc(findings, func(f report.Finding) bool {
+		// Most of what is read from a script is a warning, though it can leave a guard that guards nothing.
+		severity := lint.SeverityNamed(f.Severity)
+		return severity != lint.Error && (severity != lint.Warning || !strings.HasPrefix(f.Rule, "script-"))
+	}), nil
 }
 
 func errorForAgent(f report.Finding) string {

@@ -117,7 +117,7 @@ func (s *watchScreen) conclude() {
 	if err := session.CrashError(results); err != nil {
 		s.failure(err)
 	}
-	r := report.New(s.dir, results)
+	r := report.New(s.dir, session.MergeSeenTwice(results))
 	r.Summary.Stale = s.scope.stale(results, nil)
 	fmt.Fprintln(s.stdout, r.Closing())
 	s.note(watchingLine)

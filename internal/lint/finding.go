@@ -52,10 +52,11 @@ type Finding struct {
 
 // ProbeFinding picks out the findings of one rule on one handler's command.
 type ProbeFinding struct {
-	Path    string // of the hooks.json
-	Command text.Span
-	Rule    string
-	Words   string // that the message holds
+	Path     string // of the hooks.json
+	Command  text.Span
+	Rule     string
+	Words    string // that the message holds
+	MayCrash bool   // a crash on the finding's own line is the same fault too
 }
 
 // Related is a second place that a finding is about.

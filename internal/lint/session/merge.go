@@ -20,55 +20,53 @@ func MergeSeenTwice(results []*Result) []*Result {
 		return merged[i]
 	}
 	for i, r := range results {
+		if len(r.Findings) == 0 || len(r.File.Traces()) == 0 {
+			continue
+		}
+		lines := text.NewLines(r.File.Text)
 		for _, read := range r.Findings {
-			file, index := probedToo(merged, &read)
-			if file >= 0 {
-				absorb(&edit(file).Findings[index], &read, r)
+			place := lint.Related{
+				Path: r.File.Path, Span: read.Span, Message: read.Message,
+				From: lines.Position(read.Span.Start, text.CodePoints), To: lines.Position(read.Span.End, text.CodePoints),
 			}
-			if file >= 0 || isKnown(results, &read) {
-				script := edit(i)
-				script.Findings = slices.DeleteFunc(script.Findings, func(f lint.Finding) bool { return f.Probed == read.Probed })
+			file := slices.IndexFunc(results, func(r *Result) bool { return read.Probed != nil && r.File.Path == read.Probed.Path })
+			if file < 0 {
+				continue
 			}
+			if index := probedToo(merged[file].Findings, &read, place); index >= 0 {
+				absorb(&edit(file).Findings[index], &read, place)
+			} else if probedToo(results[file].Known, &read, place) < 0 { // a baseline that hides the one finding hides the fault
+				continue
+			}
+			script := edit(i)
+			script.Findings = slices.DeleteFunc(script.Findings, func(f lint.Finding) bool { return f.Probed == read.Probed })
 		}
 	}
 	return merged
 }
 
-// probedToo returns the indexes of the file and the finding in which a probe shows the same fault, or -1.
-func probedToo(results []*Result, read *lint.Finding) (file, index int) {
+// probedToo returns the index of the finding in which a probe shows the same fault, or -1.
+func probedToo(findings []lint.Finding, read *lint.Finding, place lint.Related) int {
 	want := read.Probed
-	if want == nil {
-		return -1, -1
-	}
-	if file = slices.IndexFunc(results, func(r *Result) bool { return r.File.Path == want.Path }); file >= 0 {
-		index = slices.IndexFunc(results[file].Findings, sameFault(read))
-	}
-	if file < 0 || index < 0 {
-		return -1, -1
-	}
-	return file, index
-}
-
-// isKnown reports whether a baseline hides the probe's finding of the same fault.
-func isKnown(results []*Result, read *lint.Finding) bool {
-	return read.Probed != nil && slices.ContainsFunc(results, func(r *Result) bool {
-		return r.File.Path == read.Probed.Path && slices.ContainsFunc(r.Known, sameFault(read))
+	return slices.IndexFunc(findings, func(f lint.Finding) bool {
+		isSame := f.Rule == want.Rule && strings.Contains(f.Message, want.Words) ||
+			want.MayCrash && f.Rule == crashRule && slices.ContainsFunc(f.Related, onLineOf(place))
+		return isSame && want.Command.Covers(f.Span) && f.Severity >= min(read.Severity, lint.Warning)
 	})
 }
 
-func sameFault(read *lint.Finding) func(probed lint.Finding) bool {
-	want := read.Probed
-	return func(f lint.Finding) bool {
-		return f.Rule == want.Rule && want.Command.Covers(f.Span) && f.Severity >= read.Severity && strings.Contains(f.Message, want.Words)
-	}
+const crashRule = "contract-crash"
+
+func onLineOf(place lint.Related) func(lint.Related) bool {
+	return func(r lint.Related) bool { return r.Path == place.Path && r.From.Line == place.From.Line }
 }
 
-func absorb(probed, read *lint.Finding, script *Result) {
-	lines := text.NewLines(script.File.Text)
-	probed.Related = append(slices.Clip(probed.Related), lint.Related{
-		Path: script.File.Path, Span: read.Span, Message: read.Message,
-		From: lines.Position(read.Span.Start, text.CodePoints), To: lines.Position(read.Span.End, text.CodePoints),
-	})
+func absorb(probed, read *lint.Finding, place lint.Related) {
+	// A crash points at the whole line, and reading at the very word.
+	isCrashLine := func(r lint.Related) bool {
+		return probed.Rule == crashRule && onLineOf(place)(r) && r.Span.Covers(place.Span)
+	}
+	probed.Related = append(slices.DeleteFunc(slices.Clone(probed.Related), isCrashLine), place)
 	// Reading may name a field or a word that the probe does not.
 	_, quoted, _ := strings.Cut(read.Help, `"`)
 	if word, _, _ := strings.Cut(quoted, `"`); !strings.Contains(probed.Help, word) {

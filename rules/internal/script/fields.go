@@ -19,22 +19,22 @@ func checkFields(t *traced) {
 			continue
 		}
 		sought, sent := t.whole(read)
-		f := lint.Finding{Message: "the script reads " + text.Quote(sought) + ", which Antigravity does not send, so it is always empty"}
+		f := lint.Finding{Message: "the script reads " + text.Quote(sought) + ", which Antigravity does not send, so it never gets a value", Probed: t.asCrash()}
 		switch {
 		case sent == "" && strings.HasPrefix(read.Path, antigravity.ToolArgsField):
-			f.Message = "no tool that the matcher lets through has the argument " + text.Quote(read.Key()) + ", so it is always empty"
+			f.Message = "no tool that the matcher lets through has the argument " + text.Quote(read.Key()) + ", so it never has a value"
 			f.Help = "they have " + text.QuoteList(t.arguments(), "and")
 		case sent == "" && !antigravity.IsToolResult(read.Path):
 			f.Help = readStdin
 		case sent == "":
 			f.Help = "a PostToolUse hook does not get the tool's output: test \"error\", or read the file at \"transcriptPath\""
 		case !t.isSent(sent):
-			f.Message = "the script reads " + text.Quote(sought) + ", which a " + t.Event.Name + " hook does not get, so it is always empty"
+			f.Message = "the script reads " + text.Quote(sought) + ", which a " + t.Event.Name + " hook is not sent, so it never gets a value"
 			f.Help = text.Quote(sent) + " is sent only " + t.whenSent(sent)
 		default:
 			f.Help = "read " + text.Quote(sent) + t.alsoRead(read, sent)
 			if f.Fixes = t.fixField(read, sent); strings.HasPrefix(sent, "toolCall") {
-				f.Probed = t.asBlind()
+				f.Probed, f.Severity = t.asBlind(), t.ifGuard(!t.Reads("toolCall"))
 			}
 		}
 		key := cmp.Or(read.Suggestion, "unknown")

@@ -19,6 +19,7 @@ func isStray(fault model.PrintFault) bool { return fault.Kind == reply.StrayText
 
 func (t *traced) findingOf(fault model.PrintFault) lint.Finding {
 	rule := map[reply.FaultKind]string{reply.MissingDecision: "contract-decision-missing", reply.Ineffective: "contract-reply-ineffective"}[fault.Kind]
+	neverValid := !t.MayBeQuiet && !slices.ContainsFunc(t.Prints, func(p *model.Print) bool { return len(p.Faults) == 0 })
 	words := fault.Fact
 	if isStray(fault) { // the text that a run gives is seldom just what is written
 		words = `prints "`
@@ -26,7 +27,7 @@ func (t *traced) findingOf(fault model.PrintFault) lint.Finding {
 		words = "unknown fields"
 	}
 	return lint.Finding{
-		Severity: lint.SeverityOf(fault.Consequence.Level), Message: fault.Consequence.After("the hook " + fault.Fact), Help: fault.Help,
+		Severity: min(lint.SeverityOf(fault.Consequence.Level), t.ifGuard(neverValid)), Message: fault.Consequence.After("the hook " + fault.Fact), Help: fault.Help,
 		Probed: t.probedAs(cmp.Or(rule, "contract-reply-invalid"), words),
 	}
 }

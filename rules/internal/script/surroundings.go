@@ -138,6 +138,7 @@ func (t *traced) reportPaths(lost []*model.PathUse) {
 	f := lint.Finding{
 		Message: text.Quote(shown(first)) + " is looked up in " + t.folder() + ", where the hook runs, not in the workspace root",
 		Help:    useWorkspacePaths + " and make it the working directory, or start the path from the script's own folder",
+		Probed:  t.asCrash(),
 	}
 	var others []string
 	for _, use := range lost {
@@ -165,7 +166,7 @@ func checkVariables(t *traced) {
 		switch {
 		case !read.Unset || t.isInCommand(read.Site):
 		case read.InPath && holds == antigravity.WorkspaceFolder && !t.Reads("workspacePaths") && !t.Climbs && !t.MayRead("workspacePaths"):
-			t.report(read.Site, read.Name, lint.Finding{Message: fact + ", so a path built on it misses the workspace", Help: useWorkspacePaths})
+			t.report(read.Site, read.Name, lint.Finding{Message: fact + ", so a path built on it misses the workspace", Help: useWorkspacePaths, Probed: t.asCrash()})
 		case read.InPath && holds == antigravity.PluginFolder && !read.Defaulted:
 			t.report(read.Site, read.Name, lint.Finding{
 				Message: fact + ", so a path built on it misses the plugin", Help: "a plugin's hook runs in the plugin's folder: use a relative path",
@@ -186,8 +187,10 @@ const readStdin = `the call comes as JSON on standard input (stdin): read "toolC
 func checkLostInput(t *traced) {
 	for _, lost := range t.LostInputs {
 		f := lint.Finding{
-			Message: "an earlier command has read all of standard input, so this one gets no payload",
-			Help:    `stdin can be read only once: keep it with payload=$(cat), and pipe "$payload" to each command`,
+			Message:  "an earlier command has read all of standard input, so this one gets no payload",
+			Help:     `stdin can be read only once: keep it with payload=$(cat), and pipe "$payload" to each command`,
+			Severity: t.ifGuard(lost.HereDoc),
+			Probed:   t.asCrash(),
 		}
 		if lost.HereDoc {
 			f.Message = "this program comes from a here-document on standard input, so the payload never reaches it"

@@ -167,7 +167,7 @@ func checkTranscripts(t *traced) {
 	}
 	for _, read := range t.Fields {
 		if read.In == model.InTranscript && antigravity.IsForeignStepField(read.Path) && !t.readsStepContent() {
-			t.report(read.Site, "shape", lint.Finding{Message: "no step of Antigravity's transcript has " + text.Quote(read.Path) + ", so it is always empty", Help: shape})
+			t.report(read.Site, "shape", lint.Finding{Message: "no step of Antigravity's transcript has " + text.Quote(read.Path) + ", so the script finds nothing", Help: shape})
 		}
 	}
 }

@@ -93,12 +93,23 @@ func (m *machine) compare(subject, fixed *thing, how model.TestKind, anyCase boo
 		return m.compareField(subject, fixed, how, anyCase)
 	case how != model.Equals:
 		return either
-	case subject.kind == kindText && fixed.text == "":
+	}
+	return m.equalsUnknown(subject, fixed.text)
+}
+
+// equalsUnknown compares a word with something that is not known, and is no part of the payload.
+func (m *machine) equalsUnknown(subject *thing, word string) value {
+	switch {
+	case antigravity.IsOwnName(word) || antigravity.IsOtherProduct(word): // a script that asks which product runs it is taken to find out rightly
+		return boolean(antigravity.IsOwnName(word), antigravity.IsOtherProduct(word))
+	case antigravity.EventDescribedBy(word) != nil:
+		m.trace.IsUnsure = true
+	case subject.kind == kindUnknown && subject.origin.in == fromSwitch:
+		return switched(word != "")
+	case subject.kind == kindText && word == "":
 		return boolean(m.mayBe(subject, false), true)
 	}
-	m.trace.IsUnsure = m.trace.IsUnsure || antigravity.EventDescribedBy(fixed.text) != nil
-	// A script that asks which product runs it is taken to find out rightly.
-	return boolean(!antigravity.IsOtherProduct(fixed.text), !antigravity.IsOwnName(fixed.text))
+	return either
 }
 
 // passes tests a known text.
@@ -154,10 +165,14 @@ func compiled(pattern string, how model.TestKind) *regexp.Regexp {
 
 // anyOf joins tests of which one must hold.
 func (m *machine) anyOf(c *contents, test func(value) value) value {
-	mayHold, mayFail := c.open, true
+	mayHold, mayFail, needsSwitch := c.open, true, !c.open
 	for _, item := range c.items {
-		holds, fails := m.truth(test(item))
-		mayHold, mayFail = mayHold || holds, mayFail && (fails || c.open)
+		v := test(item)
+		holds, fails := m.truth(v)
+		mayHold, mayFail, needsSwitch = mayHold || holds, mayFail && (fails || c.open), needsSwitch && (!holds || m.needsSwitch(v, true))
+	}
+	if mayHold && mayFail && needsSwitch {
+		return switched(true)
 	}
 	return boolean(mayHold, mayFail)
 }

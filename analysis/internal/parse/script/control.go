@@ -42,7 +42,9 @@ func (m *machine) branch(condition *neutral.Node, v value, follow func(holds boo
 		return follow(mayHold)
 	}
 	return m.fork(2, func(i int) value {
-		m.narrow(condition, i == 0)
+		if m.narrow(condition, i == 0); m.needsSwitch(v, i == 0) {
+			m.set(m.isSwitched, yes)
+		}
 		return follow(i == 0)
 	})
 }
@@ -57,13 +59,17 @@ func (m *machine) evalIf(n *neutral.Node) value {
 }
 
 func (m *machine) evalNot(n *neutral.Node) value {
-	mayHold, mayFail := m.truth(m.eval(n.Kid(0)))
+	v := m.eval(n.Kid(0))
+	mayHold, mayFail := m.truth(v)
+	if mayHold && mayFail && m.needsSwitch(v, true) != m.needsSwitch(v, false) {
+		return switched(m.needsSwitch(v, false))
+	}
 	return boolean(mayFail, mayHold)
 }
 
 func (m *machine) evalAndOr(n *neutral.Node) value {
 	left := m.eval(n.Kid(0))
-	return m.branch(n.Kid(0), left, func(holds bool) value {
+	v := m.branch(n.Kid(0), left, func(holds bool) value {
 		if holds == (n.Op == neutral.And) {
 			return m.standIn(left, m.eval(n.Kid(1)))
 		}
@@ -74,6 +80,10 @@ func (m *machine) evalAndOr(n *neutral.Node) value {
 			return value{t}
 		})
 	})
+	if goesOn := n.Op == neutral.And; len(v.without(kindBool)) == 0 && len(v) > 1 && m.needsSwitch(left, goesOn) {
+		return switched(goesOn)
+	}
+	return v
 }
 
 func (m *machine) evalDefault(n *neutral.Node) value {

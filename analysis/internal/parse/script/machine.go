@@ -22,10 +22,11 @@ type machine struct {
 	active  map[*neutral.Node]int // how many calls of each function are under way
 	nesting int                   // of processes
 
-	printed *cell // the last output on each path
-	pending *cell // the start of a reply that is printed piece by piece
-	said    *cell // the last message on either stream
-	cwd     *cell
+	printed    *cell // the last output on each path
+	pending    *cell // the start of a reply that is printed piece by piece
+	said       *cell // the last message on either stream
+	isSwitched *cell // whether the path is taken only if a switch is set
+	cwd        *cell
 
 	payloadInput *cell // the standard input that Antigravity gives
 	outputs      []*output

@@ -110,7 +110,7 @@ func (r *reading) pass() (steps int) {
 	m := &machine{
 		reading: r, operations: operations(), budget: stepsPerPass, active: map[*neutral.Node]int{}, packages: map[string]value{},
 		printed: &cell{value{{kind: kindOutput, output: silence}}}, pending: &cell{nothing}, said: &cell{nothing}, cwd: &cell{value{plain(r.dir)}},
-		payloadInput: &cell{wholePayload},
+		isSwitched: &cell{no}, payloadInput: &cell{wholePayload},
 	}
 	m.stdin = m.payloadInput
 	command := &source{path: r.file.Path, text: r.Command.Text, languageName: neutral.Shell}

@@ -153,6 +153,9 @@ func (m *machine) print(v value, at site) {
 			printed = join(printed, m.printed.value)
 			continue
 		}
+		if len(m.isSwitched.value) == 1 && m.isSwitched.value[0] == yes[0] && !strings.HasPrefix(t.text, "{") {
+			t = plain(hole)
+		}
 		o := &output{text: t, at: at, before: m.printed.value}
 		m.outputs, printed = append(m.outputs, o), join(printed, value{{kind: kindOutput, output: o}})
 	}

@@ -59,7 +59,7 @@ const (
 
 // origin says from what a value was made.
 type origin struct {
-	in      string // model.InPayload, model.InTranscript, fromCwd, fromProse or ""
+	in      string // model.InPayload, model.InTranscript, fromCwd, fromProse, fromSwitch or ""
 	path    string // the keys, joined by dots
 	encoded bool   // it is the JSON text of the field
 	altered bool   // it is some text made from the field

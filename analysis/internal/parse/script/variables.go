@@ -202,15 +202,10 @@ func (m *machine) variable(name string, at site) value {
 		return value{plain(filepath.ToSlash(m.env.Home))}
 	case name == "PLUGIN_ROOT" && m.file.Plugin != "":
 		return value{plain(filepath.ToSlash(m.file.Plugin))}
-	case isSwitch(name):
+	case isDebugSwitch(name):
 		return null
+	case !isUsualVariable(name) && name == strings.ToUpper(name) && strings.Contains(name, "_"):
+		return someSwitch
 	}
 	return unknown
-}
-
-// isSwitch reports whether a variable is one that is set by hand, to make a script do other than it usually does.
-func isSwitch(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
-		return slices.Contains(strings.Fields("DEBUG VERBOSE TRACE DRY TEST SELFTEST FORMAT PLAIN MANUAL INTERACTIVE HARNESS"), word)
-	})
 }
