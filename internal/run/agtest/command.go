@@ -61,7 +61,7 @@ func (s *stage) checkCommand(step *model.Step, subject string, answer *model.Ans
 	}
 	o.context = append(o.context, excerpt("stderr", lastLines(answer.Stderr))...)
 	if isCutShort := answer.TimedOut > 0 || answer.Flooded || answer.Signal != ""; isCutShort || answer.Failed() && !wantsExit {
-		o.stopped, o.misses = answer.BlockedBy != nil, []miss{{nil, subject + " " + answer.Failure(), nil}}
+		o.stopped, o.misses = answer.BlockedBy != nil, []miss{{message: subject + " " + answer.Failure()}}
 		return o
 	}
 	for _, expect := range step.Expect {
@@ -105,9 +105,9 @@ func (s *stage) sidecar(name *tree.Node) (*model.File, error) {
 		return nil, absent(name, "sidecar", names)
 	case len(found) > 1:
 		details := append(excerpt("found", strings.Join(paths, "\n")), "help: write PLUGIN/NAME")
-		return nil, &absentError{miss{name, "several sidecars are named " + text.Quote(name.Text), details}}
+		return nil, &absentError{miss{cause: name, message: "several sidecars are named " + text.Quote(name.Text), details: details}}
 	case found[0].Doc.Broken() || len(found[0].Sidecar().Words) == 0:
-		return nil, &absentError{miss{name, paths[0] + " gives no command to run", []string{"help: run aglint to see the mistake in that file"}}}
+		return nil, &absentError{miss{cause: name, message: paths[0] + " gives no command to run", details: []string{"help: run aglint to see the mistake in that file"}}}
 	}
 	return found[0], nil
 }

@@ -40,11 +40,11 @@ func (f folders) checkCalls(want model.CallsExpect, calls []sandbox.Call) *miss 
 	switch {
 	case want.Times != nil && !want.Times.Holds(len(calls)):
 		message := fmt.Sprintf("expected %s of %s, got %d", describeRange(*want.Times, "call"), name, len(calls))
-		return &miss{want.Node.Get("times"), message, listCalls(calls)}
+		return &miss{cause: want.Node.Get("times"), message: message, details: listCalls(calls)}
 	case want.Args == nil && want.Stdin == nil, len(calls) == 0 && want.Times != nil:
 		return nil
 	case len(calls) == 0:
-		return &miss{want.Node, "expected a call of " + name + ", got none", nil}
+		return &miss{cause: want.Node, message: "expected a call of " + name + ", got none"}
 	}
 	var first *miss
 	fitting := 0
@@ -56,7 +56,7 @@ func (f folders) checkCalls(want model.CallsExpect, calls []sandbox.Call) *miss 
 		if short == nil {
 			fitting++
 		} else if first == nil || part == "input" {
-			first = &miss{short.cause, fmt.Sprintf("expected the %s of a call of %s %s", part, name, short.want), listCalls(calls)}
+			first = &miss{cause: short.cause, message: fmt.Sprintf("expected the %s of a call of %s %s", part, name, short.want), details: listCalls(calls)}
 		}
 	}
 	if fitting > 0 && (!onlyForbids(want.Args) || !onlyForbids(want.Stdin)) {
@@ -91,9 +91,9 @@ func (s *stage) checkFiles(ctx context.Context, want model.FilesExpect) ([]miss,
 		return nil, err
 	case want.Count != nil && !want.Count.Holds(len(paths)):
 		message := fmt.Sprintf("expected %s matching %s, got %d", describeRange(*want.Count, "file"), name, len(paths))
-		return []miss{{want.Node.Get("count"), message, excerpt("found", strings.Join(paths, "\n"))}}, nil
+		return []miss{{cause: want.Node.Get("count"), message: message, details: excerpt("found", strings.Join(paths, "\n"))}}, nil
 	case want.Count == nil && len(paths) == 0:
-		return []miss{{want.Node.Key, "expected a file at " + name + ", and there is none", nil}}, nil
+		return []miss{{cause: want.Node.Key, message: "expected a file at " + name + ", and there is none"}}, nil
 	case want.Content == nil:
 		return nil, nil
 	}
@@ -101,7 +101,7 @@ func (s *stage) checkFiles(ctx context.Context, want model.FilesExpect) ([]miss,
 	for _, path := range paths {
 		content, err := s.view.ReadFile(ctx, path)
 		if err != nil {
-			return []miss{{want.Node.Key, "cannot read " + text.Quote(path) + ": " + err.Error(), nil}}, ctx.Err()
+			return []miss{{cause: want.Node.Key, message: "cannot read " + text.Quote(path) + ": " + err.Error()}}, ctx.Err()
 		}
 		if misses = append(misses, s.check(want.Content, text.Quote(path), string(content))...); len(misses) == mostListed {
 			break

@@ -74,7 +74,7 @@ func (s *stage) handlers(step *model.Step) ([]contract.Handler, error) {
 		return slices.DeleteFunc(handlers, func(h contract.Handler) bool { return h.Hook.Name != name }), nil
 	case unloaded != nil:
 		path := disk.Display(s.options.Dir, unloaded.File.Path)
-		return nil, &absentError{miss{nil, "Antigravity loads no hook from " + path, []string{"why: " + unloaded.Loaded.Reason}}}
+		return nil, &absentError{miss{message: "Antigravity loads no hook from " + path, details: []string{"why: " + unloaded.Loaded.Reason}}}
 	case step.Hook != nil:
 		return nil, absent(step.Hook, "hook", names)
 	}
@@ -111,7 +111,7 @@ func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 	}
 	for _, expect := range step.Expect {
 		if expect.Broken && broken == nil {
-			o.misses = append(o.misses, miss{expect.Node.Get("broken"), "expected a hook to be broken, and none is", nil})
+			o.misses = append(o.misses, miss{cause: expect.Node.Get("broken"), message: "expected a hook to be broken, and none is"})
 		}
 		o.misses = append(o.misses, s.checkAnswers(step, expect, chain)...)
 		s.checkOutput(&o, expect, joinedOutput(chain))
@@ -121,9 +121,9 @@ func (s *stage) checkChain(step *model.Step, chain *contract.Chain) outcome {
 
 func (s *stage) brokenBy(step *model.Step, run *contract.Run) miss {
 	if fault := run.Reply.Broken(); fault != nil && !run.Failed() {
-		return miss{nil, fault.Consequence.After(hookName(run) + " " + fault.Fact), excerpt("help", fault.Help)}
+		return miss{message: fault.Consequence.After(hookName(run) + " " + fault.Fact), details: excerpt("help", fault.Help)}
 	}
-	return miss{nil, hookName(run) + " " + run.Broken() + ", so " + step.Event.Contract(s.target.Version).Failure, nil}
+	return miss{message: hookName(run) + " " + run.Broken() + ", so " + step.Event.Contract(s.target.Version).Failure}
 }
 
 func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *contract.Chain) []miss {
@@ -131,7 +131,7 @@ func (s *stage) checkAnswers(step *model.Step, expect *model.Expect, chain *cont
 	// A broken hook gives no decision, and Antigravity blocks the call all the same.
 	isDenial := slices.Contains(expect.Decisions, antigravity.Deny) && chain.Broken() != nil
 	if expect.Decisions != nil && !slices.Contains(expect.Decisions, chain.Decision) && !isDenial {
-		misses = append(misses, miss{expect.Node.Get("decision"), fmt.Sprintf("expected the decision %s, got %q", text.QuoteList(expect.Decisions, "or"), chain.Decision), nil})
+		misses = append(misses, unequal(expect.Node.Get("decision"), "the decision", expect.Decisions, chain.Decision))
 	}
 	misses = append(misses, s.check(expect.Reason, "the reason", chain.Reason)...)
 	var replies []string

@@ -130,7 +130,9 @@ func (j *job) compare(output string, update bool) (r Result, mismatched bool, er
 	if j.options.Update {
 		help = "help: another case needs this golden file as it is; give each its own"
 	}
-	return j.failed(expect.Get("golden"), "the output does not match "+text.Quote(name)+": "+mismatch.Reason, mismatch.Diff, help), true, nil
+	r = j.failed(expect.Get("golden"), "the output does not match "+text.Quote(name)+": "+mismatch.Reason, mismatch.Diff, help)
+	r.Difference = model.Difference{Expected: mismatch.Golden, Actual: mismatch.Output}
+	return r, true, nil
 }
 
 func (j *job) goldenOptions() golden.Options {

@@ -147,6 +147,10 @@ func (j *job) makeShowable(r *Result) {
 	show := func(s string) string { return text.MaskTokens(hider.Replace(s)) }
 	r.Name = show(r.Name)
 	r.Message = text.Printable(show(r.Message))
+	for _, side := range []*string{&r.Difference.Expected, &r.Difference.Actual} {
+		const longest = 100_000
+		*side = text.PrintableLines(text.Mask(hider.Replace(text.Shorten(*side, longest))))
+	}
 	if len(r.Details) > 0 {
 		r.Details = strings.Split(strings.TrimRight(show(strings.Join(r.Details, "\n")), "\n"), "\n")
 	}
@@ -179,9 +183,18 @@ func (j *job) blocked(message string, details ...string) Result {
 
 // miss is an expectation that was not met.
 type miss struct {
-	cause   *tree.Node
-	message string
-	details []string
+	cause      *tree.Node
+	message    string
+	details    []string
+	difference model.Difference
+}
+
+// unequal is the miss of a word that had to be one of several.
+func unequal(cause *tree.Node, subject string, wanted []string, got string, details ...string) miss {
+	return miss{
+		cause: cause, message: "expected " + subject + " " + text.QuoteList(wanted, "or") + ", got " + text.Quote(got), details: details,
+		difference: model.Difference{Expected: text.List(wanted, "or"), Actual: got},
+	}
 }
 
 // checked is a pass if there are no misses, and otherwise a failure that leads with the first.
@@ -190,6 +203,7 @@ func (j *job) checked(misses []miss) Result {
 		return j.passed()
 	}
 	r := j.failed(misses[0].cause, misses[0].message, misses[0].details...)
+	r.Difference = misses[0].difference
 	for _, m := range misses[1:] {
 		r.Details = append(append(r.Details, "also: "+m.message), m.details...)
 	}

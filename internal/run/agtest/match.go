@@ -67,6 +67,10 @@ func (f folders) check(m *model.TextMatch, subject, actual string) []miss {
 	const longestInline = 60
 	result := miss{cause: short.cause, message: "expected " + subject + " " + short.want}
 	actual = chomp(text.Unix(actual))
+	isUnequal := m.Equals != nil && strings.HasPrefix(short.want, "to be")
+	if isUnequal {
+		result.difference = model.Difference{Expected: chomp(text.Unix(f.expand(*m.Equals))), Actual: actual}
+	}
 	isBrief := len(actual) <= longestInline && !strings.Contains(actual, "\n")
 	switch {
 	case short.got != "":
@@ -75,7 +79,7 @@ func (f folders) check(m *model.TextMatch, subject, actual string) []miss {
 		result.message += ", got " + text.Quote(actual)
 		return []miss{result}
 	}
-	if m.Equals != nil && strings.HasPrefix(short.want, "to be") {
+	if isUnequal {
 		result.details = excerpt("expected", f.expand(*m.Equals))
 	}
 	result.details = append(result.details, excerpt("actual", actual)...)

@@ -144,7 +144,7 @@ func (s *stage) checkPolicy(answer policyAnswer, python string) Result {
 		if slices.Contains(expect.Decisions, antigravity.Deny) && answer.Confined {
 			return s.blocked("only workspace_only could deny this call, and the SDK applies it only in a running agent")
 		}
-		return s.failed(expect.Node.Get("decision"), fmt.Sprintf("expected the decision %s, got %q", text.QuoteList(expect.Decisions, "or"), answer.Decision), excerpt("SDK", answer.Message)...)
+		return s.checked([]miss{unequal(expect.Node.Get("decision"), "the decision", expect.Decisions, answer.Decision, excerpt("SDK", answer.Message)...)})
 	}
 	result := s.passed()
 	if strings.HasPrefix(answer.Message, "Policy evaluation failed") {

@@ -178,7 +178,7 @@ func (s *stage) ownComplaints(result sandbox.Result) (sandbox.Result, bool) {
 // checkOutput compares the exit status and the two streams. Of a stream that was cut, only what it holds is known.
 func (s *stage) checkOutput(o *outcome, expect *model.Expect, answer *model.Answer) {
 	if expect.Exit != nil && *expect.Exit != answer.Exit {
-		o.misses = append(o.misses, miss{expect.Node.Get("exit"), fmt.Sprintf("expected exit status %d, got %d", *expect.Exit, answer.Exit), nil})
+		o.misses = append(o.misses, miss{cause: expect.Node.Get("exit"), message: fmt.Sprintf("expected exit status %d, got %d", *expect.Exit, answer.Exit)})
 	}
 	stream := func(m *model.TextMatch, subject, actual string, isCut bool) {
 		switch misses := s.check(m, subject, actual); {

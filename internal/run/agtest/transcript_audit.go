@@ -52,12 +52,12 @@ func (j *job) audit(run *transcript.Run) Result {
 }
 
 func (a *auditor) fail(cause *tree.Node, message string, details ...string) {
-	a.misses = append(a.misses, miss{cause, message, details})
+	a.misses = append(a.misses, miss{cause: cause, message: message, details: details})
 }
 
 // doubt records a question that the log leaves open, with the first of its reasons in the message.
 func (a *auditor) doubt(cause *tree.Node, question string, reasons []string) {
-	a.doubts = append(a.doubts, miss{cause, "cannot tell whether " + question + ": " + reasons[0], reasons[1:]})
+	a.doubts = append(a.doubts, miss{cause: cause, message: "cannot tell whether " + question + ": " + reasons[0], details: reasons[1:]})
 }
 
 // usable drops patterns that could never match, so that they cannot pass for that reason.

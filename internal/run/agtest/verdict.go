@@ -3,7 +3,6 @@ package agtest
 import (
 	"slices"
 
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
@@ -20,8 +19,8 @@ func (s *stage) checkVerdict(o *outcome, step *model.Step, in contract.Input, ch
 		switch {
 		case slices.Contains(expect.Verdicts, string(report.Outcome)):
 		case report.Outcome != permission.Unknown:
-			message := "expected the verdict " + text.QuoteList(expect.Verdicts, "or") + ", got " + text.Quote(string(report.Outcome))
-			o.misses = append(o.misses, miss{expect.Node.Get("verdict"), message, append([]string{report.Because()}, report.Details()...)})
+			details := append([]string{report.Because()}, report.Details()...)
+			o.misses = append(o.misses, unequal(expect.Node.Get("verdict"), "the verdict", expect.Verdicts, string(report.Outcome), details...))
 		case len(o.misses) == 0:
 			o.stopped, o.subject = true, "the verdict"
 			o.blocker = &model.Blocker{Kind: model.Lacking, Cause: "it is " + report.String(), Help: `add "unknown" to the verdicts that the case expects, if that will do`}

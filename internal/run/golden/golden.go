@@ -21,6 +21,8 @@ type Options struct {
 type Mismatch struct {
 	Reason string
 	Diff   string // unified, from the golden text to the output, both normalized; or advice, where that would be unreadable
+
+	Golden, Output string // the two that Diff is of, with nothing masked
 }
 
 // Compare returns nil if output matches the golden text. When both are JSON, key order and layout do not count.
@@ -45,7 +47,7 @@ func Compare(golden, output string, options Options) *Mismatch {
 	if reason == "" {
 		return nil
 	}
-	return &Mismatch{Reason: reason, Diff: unified(want, got)}
+	return &Mismatch{Reason: reason, Diff: unified(want, got), Golden: want, Output: got}
 }
 
 // encodingMismatch explains texts whose diff would show only bytes.

@@ -9,7 +9,6 @@ import (
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/run/agtest"
 	"github.com/aglint/aglint/internal/run/contract"
 )
 
@@ -18,7 +17,7 @@ import (
 type Overview struct {
 	Handlers, Cases   int // that ran and were valid
 	Failed, Unchecked []Problem
-	OtherCases        int // which only aglint test runs
+	OtherCases        int // of other kinds, which have not run
 }
 
 // Problem is a handler, a hook case or a whole file that failed or was not checked.
@@ -28,6 +27,9 @@ type Problem struct {
 	Name  string    // `hook "guard"`, `case "denies rm"`, or the kind of file
 	Cause string    // a clause, safe to print
 }
+
+// IsWaiting reports whether all that it lacks is a run.
+func (p Problem) IsWaiting() bool { return p.Cause == notRun }
 
 // Checked reports whether there was something to run, and all of it ran and was valid.
 func (o Overview) Checked() bool {
@@ -189,9 +191,8 @@ func (v *Scheduler) addCases(o *Overview, r *session.Result) {
 		o.Failed = append(o.Failed, p)
 		return
 	}
-	spans := agtest.HookCases(r.File)
-	o.OtherCases += len(r.File.Cases()) - len(spans)
-	for _, span := range spans {
+	for _, c := range r.File.Cases() {
+		span := c.Node.Get("name").Inner()
 		p := Problem{File: r.File, Span: span, Name: "case " + text.Quote(span.In(r.File.Text)), Cause: notRun}
 		var runs []model.CaseRun
 		if s := v.find(r.File, span); s != nil && !s.interrupted {
@@ -207,9 +208,11 @@ func (v *Scheduler) addCases(o *Overview, r *session.Result) {
 		switch {
 		case ended(model.CaseFailed):
 			o.Failed = append(o.Failed, p)
+		case c.Kind != model.HookCase && len(runs) == 0:
+			o.OtherCases++
 		case ended(model.CaseBlocked) || len(runs) == 0:
 			o.Unchecked = append(o.Unchecked, p)
-		default:
+		case c.Kind == model.HookCase:
 			o.Cases++
 		}
 	}

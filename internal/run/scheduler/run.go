@@ -29,6 +29,8 @@ type Options struct {
 	At   text.Span
 	// Workspace limits it to the files under one workspace root.
 	Workspace string
+	// Unsaved are files whose buffers differ from the disk. A check that would run the saved text of one is left out.
+	Unsaved []string
 
 	Budget    time.Duration
 	NoSandbox bool
@@ -79,11 +81,15 @@ func (v *Scheduler) selected(all []*check, o Options) []*check {
 	if o.Changed != nil {
 		touched = v.touched(all, o.Changed)
 	}
+	var stale []*check
+	for _, path := range o.Unsaved {
+		stale = append(stale, slices.DeleteFunc(v.touched(all, []string{path}), func(c *check) bool { return c.in.File.Path == path })...)
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(all), func(c *check) bool {
 		last := v.find(c.in.File, c.span)
-		return !o.covers(c.in.File) || o.At != text.Span{} && (o.At.End <= c.node.Start || c.node.End <= o.At.Start) ||
+		return !o.covers(c.in.File) || slices.Contains(stale, c) || o.At != text.Span{} && (o.At.End <= c.node.Start || c.node.End <= o.At.Start) ||
 			o.Changed != nil && !slices.Contains(touched, c) && (last == nil || !last.interrupted)
 	})
 }

@@ -5,9 +5,11 @@ package scheduler
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
@@ -35,6 +37,7 @@ type state struct {
 	probing     *model.HandlerResult
 	cases       []model.CaseRun
 	interrupted bool // it has no result yet, and no budget ended it
+	anyFile     bool // it is a case of another kind, whose result may depend on any file of its workspace
 }
 
 // New returns a Scheduler that has run nothing.
@@ -54,7 +57,7 @@ func (v *Scheduler) find(file *model.File, span text.Span) *state {
 func (v *Scheduler) begin(c *check) *state {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	file, next := c.in.File, &state{needs: c.needs, interrupted: true}
+	file, next := c.in.File, &state{needs: c.needs, interrupted: true, anyFile: len(c.files) == 0}
 	if f := v.files[file.Path]; f == nil || f.file.Text != file.Text {
 		v.files[file.Path] = &fileState{file, map[text.Span]*state{}}
 	} else if last := f.states[c.span]; last != nil {
@@ -91,7 +94,12 @@ func (v *Scheduler) publish(f *fileState) session.Update {
 }
 
 // Retire drops the results, and the runs under way, that an edit of these paths makes stale. It reads no file.
-func (v *Scheduler) Retire(paths ...string) session.Update {
+func (v *Scheduler) Retire(paths ...string) session.Update { return v.retire(paths, true) }
+
+// RetireOtherCases is Retire for the cases that Run never repeats.
+func (v *Scheduler) RetireOtherCases(paths ...string) session.Update { return v.retire(paths, false) }
+
+func (v *Scheduler) retire(paths []string, checksToo bool) session.Update {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var named []string
@@ -104,8 +112,11 @@ func (v *Scheduler) Retire(paths ...string) session.Update {
 	var update session.Update
 	for _, f := range v.files {
 		stale := false
+		isInWorkspace := slices.ContainsFunc(paths, func(path string) bool {
+			return disk.Contains(f.file.Workspace, path) && !disk.InVersionControl(path) && !isTemporaryFile(filepath.Base(path))
+		})
 		for span, s := range f.states {
-			if s.touchedBy(changes) {
+			if s.anyFile && isInWorkspace || checksToo && s.touchedBy(changes) {
 				// What it needed stays, since that may be the only trace of an import that is now deleted.
 				stale, f.states[span] = stale || s.probing != nil || s.cases != nil, &state{needs: s.needs}
 			}
@@ -137,20 +148,26 @@ func (v *Scheduler) Probes(file *model.File, h *model.Handler) []*model.Probe {
 	return nil
 }
 
-// CaseSummary says how a hook case last ended: "passed", "failed", "blocked", "1 of 3 failed", or "".
-func (v *Scheduler) CaseSummary(file *model.File, c *model.Case) string {
+// CaseRuns returns the last results of a case.
+func (v *Scheduler) CaseRuns(file *model.File, c *model.Case) []model.CaseRun {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	name := c.Node.Get("name")
-	if name == nil {
-		return ""
+	if name := c.Node.Get("name"); name != nil {
+		if s := v.find(file, name.Inner()); s != nil {
+			return s.cases
+		}
 	}
-	s := v.find(file, name.Inner())
-	if s == nil || len(s.cases) == 0 {
+	return nil
+}
+
+// CaseSummary says how a case last ended: "passed", "failed", "blocked", "1 of 3 failed", or "".
+func (v *Scheduler) CaseSummary(file *model.File, c *model.Case) string {
+	runs := v.CaseRuns(file, c)
+	if len(runs) == 0 {
 		return ""
 	}
 	counts := map[model.CaseStatus]int{}
-	for _, run := range s.cases {
+	for _, run := range runs {
 		counts[run.Status]++
 	}
 	n, word := counts[model.CaseFailed], "failed"
@@ -160,8 +177,8 @@ func (v *Scheduler) CaseSummary(file *model.File, c *model.Case) string {
 	switch n {
 	case 0:
 		return "passed"
-	case len(s.cases):
+	case len(runs):
 		return word
 	}
-	return fmt.Sprintf("%d of %d %s", n, len(s.cases), word)
+	return fmt.Sprintf("%d of %d %s", n, len(runs), word)
 }
