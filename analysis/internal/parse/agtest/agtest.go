@@ -93,7 +93,7 @@ func (p *parser) parseCase(n *tree.Node) *model.Case {
 		}
 	}
 	switch {
-	case subject.key == "steps":
+	case subject.Key == "steps":
 		p.steps(c)
 	case c.Kind == model.TranscriptCase:
 		c.Transcript = p.transcript(n)

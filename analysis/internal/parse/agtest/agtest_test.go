@@ -1,6 +1,7 @@
 package agtest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -196,16 +197,13 @@ func TestHugeRegexpsAreRefused(t *testing.T) {
 
 // A key that no subject takes could be completed in an editor, and never used.
 func TestEveryKeyOfTheShapeHasASubject(t *testing.T) {
-	keys, expects := " name expect retries ", ""
-	for _, s := range subjects {
-		keys, expects = keys+s.keys, expects+s.expects
-	}
 	shape := agtest.Format().Schema.Field("cases").Schema.Items
-	for known, fields := range map[string][]tree.Field{keys: shape.Fields, expects: shape.Field("expect").Schema.Fields} {
-		for _, field := range fields {
-			if !has(known, field.Name) || field.Doc == "" {
-				t.Errorf("%q goes with no subject, or has no documentation", field.Name)
-			}
+	for _, field := range slices.Concat(shape.Fields, shape.Field("expect").Schema.Fields) {
+		if field.Doc == "" || !slices.ContainsFunc(agtest.Subjects, func(s agtest.Subject) bool {
+			s, _ = agtest.SubjectOf(func(key string) bool { return key == s.Key }, true)
+			return subjects[s.Key].kind != 0 && (s.Takes(field.Name) || s.Expects(field.Name))
+		}) {
+			t.Errorf("%q goes with no subject, or has no documentation", field.Name)
 		}
 	}
 }
