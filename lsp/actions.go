@@ -82,7 +82,11 @@ func (s *server) applyAction(params *protocol.ExecuteCommandParams) error {
 	}
 	for _, a := range s.actionsAt(&asked) {
 		if a.title == title && value(a.diagnostic).Range == asked.Range && len(a.edits) > 0 {
-			return s.apply(title, a.edits, func() {})
+			return s.apply(title, a.edits, func() {
+				if a.command.Command != "" {
+					_, _ = s.executeCommand(&commandParams{Command: a.command.Command, Arguments: a.command.Arguments}) // it only moves the cursor
+				}
+			})
 		}
 	}
 	return errGone
@@ -118,7 +122,7 @@ func (v view) findingsAt(params *protocol.CodeActionParams) []lint.Finding {
 
 // quickFixes lists what fixes the findings first, and then what hides or explains them.
 func (s *server) quickFixes(v view, findings []lint.Finding) []action {
-	var fixing, others []action
+	var fixing, inBulk, others []action
 	explained := map[string]bool{}
 	for i, diagnostic := range s.diagnostics(v, findings) {
 		f := &findings[i]
@@ -138,13 +142,16 @@ func (s *server) quickFixes(v view, findings []lint.Finding) []action {
 				add(&fixing, s.remedy(v, remedy))
 			}
 		}
+		add(&fixing, s.completions(v, f)...)
 		add(&others, s.suppression(v, f)...)
 		if !explained[f.Rule] {
 			explained[f.Rule] = true
+			add(&inBulk, s.bulkFixes(v, f, len(explained) == 1)...)
+			add(&others, s.turnOffActions(v, f)...)
 			add(&others, commandAction("Explain "+f.Rule, explainCommand, f.Rule))
 		}
 	}
-	return append(fixing, others...)
+	return slices.Concat(fixing, inBulk, others)
 }
 
 // canApply is false for a fix of a byte order mark that the editor hides.
@@ -166,20 +173,26 @@ func (s *server) remedy(v view, remedy lint.Action) action {
 	return action{title: title, move: &ide.Move{From: remedy.Path, To: remedy.To}}
 }
 
-// suppression is an edit where it changes an open file, and else a command that saves the settings.
-func (s *server) suppression(v view, f *lint.Finding) []action {
-	suppression, ok := ide.Suppress(v.File, v.Config, s.session.FS(), f)
-	title := "Suppress " + f.Rule + " in " + disk.Display(v.File.Workspace, suppression.Path)
-	switch {
-	case !ok:
-		return nil
-	case suppression.IsComment:
-		title = "Suppress " + f.Rule + " for this line"
-	case s.documents[suppression.Path] != nil:
-	case s.writableRoot(v.File, suppression.Path) == "":
-		return nil
-	default:
-		return []action{commandAction(title, suppressCommand, s.uriOf(v.File.Path), f.Rule, v.rangeOf(f.Span))}
+// completions are the remedies that only an editor can offer, since they leave something for the user to write.
+func (s *server) completions(v view, f *lint.Finding) (actions []action) {
+	file := s.uriOf(v.File.Path)
+	if ref := s.missingLink(v, f); ref != nil && len(f.Actions) == 0 {
+		actions = append(actions, commandAction("Create "+disk.Display(v.File.Workspace, ref.Path), createFileCommand, file, s.uriOf(ref.Path)))
 	}
-	return []action{{title: title, edits: []fileEdit{{suppression.Path, suppression.BOM, suppression.Before, lint.Fix{Edits: []text.Edit{suppression.Edit}}}}}}
+	if move, _, ok := s.sidecarMove(v.File); ok && f.Rule == "file-misplaced" {
+		actions = append(actions, commandAction("Move the sidecar into a plugin, as "+disk.Display(v.File.Workspace, move.To), moveSidecarCommand, file))
+	}
+	if title, change, ok := ide.CompleteTrigger(v.File, f); ok {
+		actions = append(actions, s.changeAction(title, change))
+	}
+	return actions
+}
+
+// changeAction edits a file, and then selects what the user is to replace.
+func (s *server) changeAction(title string, change ide.Change) action {
+	a := action{title: title, edits: []fileEdit{{change.Path, change.BOM, change.Before, lint.Fix{Edits: []text.Edit{change.Edit}}}}}
+	if s.client.showsDocuments {
+		a.command = command(title, selectCommand, s.uriOf(change.Path), s.mapper(change.Path, change.After()).rangeOf(change.Selection()))
+	}
+	return a
 }

@@ -173,18 +173,18 @@ func TestSuppress(t *testing.T) {
 			file: skillFile, content: goodSkill + "```sh\necho start\nsh scripts/deploy.sh\n```\n", where: skillFile, want: " -->\n```sh\n",
 		},
 		"frontmatter": {file: skillFile, content: strings.Replace(goodSkill, "verify", "other", 1), where: skillFile, want: "---\n# aglint-ignore skill-name-mismatch"},
-		"whole file":  {file: skillFile, content: "Run the tests from the workspace root, and write their outcome down.\n", where: settingsFile, want: `SKILL.md", reason`},
+		"whole file":  {file: skillFile, content: "Run the tests from the workspace root, and write their outcome down.\n", where: settingsFile, want: "SKILL.md\"\n    reason"},
 		"whole body":  {file: skillFile, content: goodSkill + strings.Repeat("Run the tests again.\n", 10_000), where: settingsFile, want: "skill-body-truncated"},
 		"JSON": {
 			file: hooksFile, content: goodHooks, where: settingsFile,
-			want: "version: 1\nignore:\n  - {rule: hook-script-missing, path: \".agents/hooks.json\", at: \"/guard/PreToolUse/0/hooks/0/command\", reason: TODO say why}\n",
+			want: "version: 1\nignore:\n  - rule: hook-script-missing\n    path: \".agents/hooks.json\"\n    at: \"/guard/PreToolUse/0/hooks/0/command\"\n    reason: TODO say why\n",
 		},
 		"glob in the path": {file: "[id]/" + hooksFile, content: goodHooks, settings: "version: 1", where: settingsFile, want: `'\[id\]/.agents/hooks.json'`},
-		"empty list":       {file: hooksFile, content: goodHooks, settings: "ignore: # none\nfail-on: note\n", where: settingsFile, want: "ignore: # none\n  - {rule"},
+		"empty list":       {file: hooksFile, content: goodHooks, settings: "ignore: # none\nfail-on: note\n", where: settingsFile, want: "ignore: # none\n  - rule"},
 		"flow settings":    {file: hooksFile, content: goodHooks, settings: "{version: 1}\n", where: settingsFile, want: "{version: 1, ignore: [{rule"},
 		"block list": {
 			file: hooksFile, content: goodHooks, settings: "ignore:\n- rule: json-syntax\n  path: a\n  reason: b\nfail-on: note\n",
-			where: settingsFile, want: "  reason: b\n- {rule",
+			where: settingsFile, want: "  reason: b\n- rule: hook-script-missing\n  path",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -14,16 +15,20 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-func (s *server) context(v view) ide.Context {
-	neighbours := func(yield func(*model.File) bool) {
+// neighbours yields the checked files of the workspace that a file is in.
+func (s *server) neighbours(f *model.File) iter.Seq[*model.File] {
+	return func(yield func(*model.File) bool) {
 		for _, r := range s.session.Results() {
-			if r.File.Workspace == v.File.Workspace && !yield(r.File) {
+			if r.File.Workspace == f.Workspace && !yield(r.File) {
 				return
 			}
 		}
 	}
+}
+
+func (s *server) surroundings(v view) ide.Context {
 	draft := func(text string) *model.File { return s.session.Draft(v.File.Path, text) }
-	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now(), Neighbours: neighbours, Draft: draft}
+	return ide.Context{FS: s.session.FS(), Target: v.Target, Now: time.Now(), Neighbours: s.neighbours(v.File), Draft: draft}
 }
 
 func render(m ide.Markup, asMarkdown bool) *protocol.MarkupContent {
@@ -35,7 +40,7 @@ func render(m ide.Markup, asMarkdown bool) *protocol.MarkupContent {
 
 func (s *server) hover(params *protocol.TextDocumentPositionParams) (any, error) {
 	if v, ok := s.view(params.TextDocument.URI); ok {
-		if markup, span, found := ide.Hover(v.File, v.offset(params.Position), s.context(v)); found {
+		if markup, span, found := ide.Hover(v.File, v.offset(params.Position), s.surroundings(v)); found {
 			return &protocol.Hover{Contents: render(markup, s.client.markdownHovers), Range: new(v.rangeOf(span))}, nil
 		}
 	}
@@ -45,7 +50,7 @@ func (s *server) hover(params *protocol.TextDocumentPositionParams) (any, error)
 func (s *server) complete(params *protocol.CompletionParams) (any, error) {
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	if v, ok := s.view(params.TextDocument.URI); ok && !isTypingProse(v, params.Context) {
-		for i, item := range ide.Complete(v.File, v.offset(params.Position), s.context(v)) {
+		for i, item := range ide.Complete(v.File, v.offset(params.Position), s.surroundings(v)) {
 			list.Items = append(list.Items, s.completionItem(v, item, i))
 			list.IsIncomplete = list.IsIncomplete || item.Kind == ide.FileItem || item.Kind == ide.FolderItem
 		}
@@ -61,13 +66,16 @@ func isTypingProse(v view, context protocol.CompletionContext) bool {
 
 func (s *server) completionItem(v view, item ide.Item, rank int) protocol.CompletionItem {
 	edit := &protocol.TextEdit{Range: v.rangeOf(item.Span), NewText: item.Snippet}
+	if level := indentLevel(v.src); level != "" { // an editor would go by its own settings, or by what the file held when it was opened
+		edit.NewText = strings.ReplaceAll(item.Snippet, "\t", level)
+	}
 	converted := protocol.CompletionItem{
 		Label: item.Label, Kind: s.client.itemKind(item.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%05d", rank)),
 		TextEdit: edit, InsertTextFormat: protocol.InsertTextFormatSnippet,
 	}
 	if !s.client.snippets { // an editor indents a snippet and gives it the file's line endings, but takes plain text as it is
 		converted.InsertTextFormat = protocol.InsertTextFormatPlainText
-		edit.NewText = scaffold.PlainSnippet(item.Snippet)
+		edit.NewText = scaffold.PlainSnippet(edit.NewText)
 		if strings.Contains(edit.NewText, "\n") {
 			edit.NewText = layOut(edit.NewText, v.src, item.Span.Start)
 		}
@@ -86,6 +94,16 @@ func (s *server) completionItem(v view, item ide.Item, rank int) protocol.Comple
 		converted.Documentation = protocol.String(item.Doc.Plain())
 	}
 	return converted
+}
+
+// indentLevel returns the indentation of the first line that has any, or "".
+func indentLevel(src string) string {
+	for line := range strings.Lines(src) {
+		if rest := strings.TrimLeft(line, " \t"); len(rest) < len(line) && strings.TrimSpace(rest) != "" {
+			return line[:len(line)-len(rest)]
+		}
+	}
+	return ""
 }
 
 // layOut gives lines that go in at offset the indentation and the line endings of the file.

@@ -32,6 +32,9 @@ type client struct {
 	showsProgress   bool
 	refreshesLenses bool
 	wantsStatus     bool
+	hasViews        bool // hears of aglint/changed, and has the command that asks for a call to try
+	fetchesPages    bool // can ask for a document that is no file
+	linksRules      bool
 }
 
 func clientOf(c *protocol.ClientCapabilities) client {
@@ -41,6 +44,7 @@ func clientOf(c *protocol.ClientCapabilities) client {
 	encoding, unit := chooseEncoding(value(c.General).PositionEncodings)
 	var experimental struct {
 		Status bool `json:"aglintStatus"`
+		Views  bool `json:"aglintViews"`
 	}
 	_ = protocol.Unmarshal(c.Experimental, &experimental) // anything else there is not for us
 	return client{
@@ -63,6 +67,9 @@ func clientOf(c *protocol.ClientCapabilities) client {
 		showsProgress:   value(window.WorkDoneProgress),
 		refreshesLenses: value(value(workspace.CodeLens).RefreshSupport),
 		wantsStatus:     experimental.Status,
+		hasViews:        experimental.Views,
+		fetchesPages:    workspace.TextDocumentContent != nil,
+		linksRules:      value(value(document.PublishDiagnostics).CodeDescriptionSupport),
 	}
 }
 

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -12,25 +10,63 @@ import (
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/ide"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/rules"
 )
 
-// The names of commands are permanent. A command that writes does only what a present finding offers.
+// The names of commands are permanent. docs/language-server.md has their arguments.
 const (
-	runChecksCommand      = "aglint.runChecks"      // nothing, or a file and a range
-	explainCommand        = "aglint.explain"        // rule
-	createScriptCommand   = "aglint.createScript"   // the finding's file, the script
-	makeExecutableCommand = "aglint.makeExecutable" // the finding's file, the script
-	moveCommand           = "aglint.move"           // the finding's file, what to move
-	suppressCommand       = "aglint.suppress"       // the finding's file, its rule, its range
-	applyActionCommand    = "aglint.applyAction"    // the finding's file, its range, the action's title
+	runChecksCommand      = "aglint.runChecks"
+	runCasesCommand       = "aglint.runCases"
+	tryCallCommand        = "aglint.tryCall"
+	showProbesCommand     = "aglint.showProbes"
+	saveCaseCommand       = "aglint.saveCase"
+	explainCommand        = "aglint.explain"
+	createScriptCommand   = "aglint.createScript"
+	createFileCommand     = "aglint.createFile"
+	makeExecutableCommand = "aglint.makeExecutable"
+	moveCommand           = "aglint.move"
+	moveSidecarCommand    = "aglint.moveSidecar"
+	suppressCommand       = "aglint.suppress"
+	turnOffCommand        = "aglint.turnOff"
+	fixCommand            = "aglint.fix"
+	applyActionCommand    = "aglint.applyAction"
+	selectCommand         = "aglint.select"
 )
 
-var commands = []string{runChecksCommand, explainCommand, createScriptCommand, makeExecutableCommand, moveCommand, suppressCommand, applyActionCommand}
+type commandParams = protocol.ExecuteCommandParams
+
+func (s *server) commands() map[string]func(*commandParams) (any, error) {
+	plain := func(do func(*commandParams) error) func(*commandParams) (any, error) {
+		return func(params *commandParams) (any, error) { return nil, do(params) }
+	}
+	remedy := func(kind lint.ActionKind) func(*commandParams) (any, error) {
+		return plain(func(params *commandParams) error { return s.applyRemedy(params, kind) })
+	}
+	return map[string]func(*commandParams) (any, error){
+		runChecksCommand:      plain(s.runChecks),
+		runCasesCommand:       s.runCases,
+		tryCallCommand:        s.tryCall,
+		showProbesCommand:     s.showProbes,
+		saveCaseCommand:       plain(s.saveCase),
+		explainCommand:        s.explain,
+		createScriptCommand:   remedy(lint.CreateScript),
+		createFileCommand:     plain(s.createFile),
+		makeExecutableCommand: remedy(lint.MakeExecutable),
+		moveCommand:           remedy(lint.Move),
+		moveSidecarCommand:    plain(s.moveSidecar),
+		suppressCommand:       plain(s.suppress),
+		turnOffCommand:        plain(s.turnOff),
+		fixCommand:            plain(s.fixMany),
+		applyActionCommand:    plain(s.applyAction),
+		selectCommand:         plain(s.selectRange),
+		"aglint.new":          plain(s.create),
+		"aglint.showLoaded":   s.showLoaded,
+		"aglint.askTrust":     s.askTrust,
+		"aglint.revokeTrust":  plain(s.revokeTrust),
+	}
+}
 
 var errGone = refusal("that finding is gone, so nothing was changed")
 
@@ -54,154 +90,59 @@ func readArguments(params *protocol.ExecuteCommandParams, into ...any) error {
 	return nil
 }
 
-func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
-	switch params.Command {
-	case runChecksCommand:
-		return nil, s.runChecks(params)
-	case explainCommand:
-		return s.explain(params)
-	case createScriptCommand:
-		return nil, s.applyRemedy(params, lint.CreateScript)
-	case makeExecutableCommand:
-		return nil, s.applyRemedy(params, lint.MakeExecutable)
-	case moveCommand:
-		return nil, s.applyRemedy(params, lint.Move)
-	case suppressCommand:
-		return nil, s.suppress(params)
-	case applyActionCommand:
-		return nil, s.applyAction(params)
+// readOptional is readArguments for a command whose last arguments may be left out.
+func readOptional(params *commandParams, required int, into ...any) error {
+	return readArguments(params, into[:min(max(required, len(params.Arguments)), len(into))]...)
+}
+
+func (s *server) executeCommand(params *commandParams) (any, error) {
+	if do := s.commands()[params.Command]; do != nil {
+		return do(params)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "aglsp has no command %q", params.Command)
 }
 
-// explain shows a rule's page, and returns it. An editor can only be asked to show a file, so the page goes into one.
-func (s *server) explain(params *protocol.ExecuteCommandParams) (any, error) {
-	var rule string
-	if err := readArguments(params, &rule); err != nil {
-		return nil, err
+// rootFor returns the workspace root that a command is about: that of a file or folder, or else of the first folder.
+func (s *server) rootFor(place uri.URI) (string, error) {
+	path, ok := pathOf(place)
+	if r := s.session.Result(path); ok && r != nil && r.File.Scope != model.Global {
+		return r.File.Workspace, nil
 	}
-	page, ok := rules.Explain(rule)
-	if !ok {
-		return nil, refusal("there is no rule named %s", text.Quote(rule))
+	if !ok || !slices.ContainsFunc(s.folders, func(f folder) bool { return disk.Contains(f.path, path) }) {
+		if len(s.folders) == 0 {
+			return "", refusal("open a folder first")
+		}
+		path = s.folders[0].path
 	}
-	cache, err := os.UserCacheDir()
-	path := filepath.Join(cache, "aglint", "rules", rule+".md")
-	old, _ := disk.ReadOld(path) // what cannot be read is not replaced
-	if s.client.showsDocuments && err == nil && os.MkdirAll(cache, 0o700) == nil && disk.Apply(cache, disk.Change{Path: path, Old: old, New: page}) == nil {
-		s.open(path)
-	} else {
-		s.tell(protocol.MessageTypeInfo, page)
+	files := s.session.FS()
+	if !files.Stat(path).IsDir() {
+		path = filepath.Dir(path)
 	}
-	return page, nil
+	root := scaffold.WorkspaceOf(files, path)
+	for _, f := range s.folders { // outside a repository, the search stops at once
+		if disk.Contains(f.path, root) && !files.Stat(scaffold.CustomizationFolder(files, root)).IsDir() {
+			return f.path, nil
+		}
+	}
+	return root, nil
 }
 
-func (s *server) open(path string) {
+func (s *server) open(path string) { s.showDocument(s.uriOf(path), nil) }
+
+func (s *server) showDocument(document uri.URI, selection *protocol.Range) {
 	if s.client.showsDocuments {
-		s.conn.call(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: s.uriOf(path), TakeFocus: new(true)}, nil)
+		params := &protocol.ShowDocumentParams{URI: document, TakeFocus: new(true), Selection: selection}
+		s.conn.call(protocol.MethodWindowShowDocument, params, nil)
 	}
 }
 
-// writableRoot returns the folder that a change to these paths may not leave, or "" if f has no business with them.
-func (s *server) writableRoot(f *model.File, paths ...string) string {
-	roots := []string{cmp.Or(f.Repo, f.Workspace)}
-	if userFolder := filepath.Join(s.options.Home, ".gemini"); s.options.Home != "" && disk.Contains(userFolder, f.Path) {
-		roots = append(roots, userFolder)
-	}
-	for _, root := range roots {
-		if !slices.ContainsFunc(paths, func(path string) bool { return path != "" && !disk.Contains(root, path) }) {
-			return root
-		}
-	}
-	return ""
-}
-
-func (s *server) applyRemedy(params *protocol.ExecuteCommandParams, kind lint.ActionKind) error {
-	var file, target uri.URI
-	if err := readArguments(params, &file, &target); err != nil {
-		return err
-	}
-	v, ok := s.view(file)
-	if !ok {
-		return errGone
-	}
-	path, _ := pathOf(target)
-	for _, f := range v.Findings {
-		for _, remedy := range f.Actions {
-			if root := s.writableRoot(v.File, remedy.Path, remedy.To); remedy.Kind == kind && remedy.Path == path && root != "" {
-				return s.perform(root, v.File, remedy)
-			}
-		}
-	}
-	return errGone
-}
-
-func (s *server) perform(root string, f *model.File, remedy lint.Action) error {
-	for path, doc := range s.documents {
-		if remedy.Kind == lint.Move && disk.Contains(remedy.Path, path) && !doc.isSaved() {
-			return refusal("save %s first, or its changes would be left behind", text.Printable(disk.Display(f.Workspace, path)))
-		}
-	}
-	if err := changeDisk(root, f, remedy); err != nil {
-		return refusal("cannot change %s: %s", text.Printable(disk.Display(f.Workspace, remedy.Path)), disk.Cause(err))
-	}
-	s.changedOnDisk(changedOutside, remedy.Path, cmp.Or(remedy.To, remedy.Path))
-	switch remedy.Kind {
-	case lint.CreateScript:
-		s.open(remedy.Path)
-	case lint.Move:
-		s.followMove(remedy.Path, remedy.To)
-	}
-	return nil
-}
-
-// followMove opens moved files at their new place. The old buffers count again only if they are edited.
-func (s *server) followMove(from, to string) {
-	for path := range s.documents {
-		if rel, isMoved := disk.Inside(from, path); isMoved {
-			s.show(s.session.DropBuffer(path))
-			s.open(filepath.Join(to, rel))
-		}
-	}
-}
-
-func changeDisk(root string, f *model.File, remedy lint.Action) error {
-	switch remedy.Kind {
-	case lint.MakeExecutable:
-		return disk.MakeExecutable(root, remedy.Path)
-	case lint.Move:
-		return disk.Move(root, remedy.Path, remedy.To)
-	}
-	return disk.Apply(root, disk.Change{Path: remedy.Path, New: scaffold.Script(f, remedy.Path), Executable: true})
-}
-
-func (s *server) suppress(params *protocol.ExecuteCommandParams) error {
+// selectRange follows an edit that leaves something for the user to fill in.
+func (s *server) selectRange(params *commandParams) error {
 	var file uri.URI
-	var rule string
 	var at protocol.Range
-	if err := readArguments(params, &file, &rule, &at); err != nil {
-		return err
+	err := readArguments(params, &file, &at)
+	if err == nil {
+		s.showDocument(file, &at)
 	}
-	v, ok := s.view(file)
-	if !ok {
-		return errGone
-	}
-	i := slices.IndexFunc(v.Findings, func(f lint.Finding) bool { return f.Rule == rule && v.rangeOf(f.Span) == at })
-	if i < 0 {
-		return errGone
-	}
-	suppression, ok := ide.Suppress(v.File, v.Config, s.session.FS(), &v.Findings[i])
-	root := s.writableRoot(v.File, suppression.Path)
-	if !ok || root == "" || suppression.IsComment || s.documents[suppression.Path] != nil {
-		return refusal("the settings have changed meanwhile; ask for the action again")
-	}
-	change := disk.Change{Path: suppression.Path, New: suppression.BOM + text.Apply(suppression.Before, []text.Edit{suppression.Edit})}
-	if s.session.FS().Stat(change.Path).Exists() {
-		change.Old = new(suppression.BOM + suppression.Before)
-	}
-	if err := disk.Apply(root, change); err != nil {
-		return refusal("cannot write %s: %s", text.Printable(suppression.Path), disk.Cause(err))
-	}
-	s.changedOnDisk(changedOutside, suppression.Path)
-	s.open(suppression.Path) // the reason is still to be written
-	return nil
+	return err
 }

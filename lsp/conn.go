@@ -22,6 +22,8 @@ type conn struct {
 
 	cancelled sync.Map // by the id of each request that is waiting: whether the editor has withdrawn it
 
+	underWay sync.Map // by the id of each request that is answered later: what cancels it
+
 	lastID  int64
 	waiting map[jsonrpc2.ID]func(*jsonrpc2.Response)
 }
@@ -86,11 +88,16 @@ func (c *conn) receive(ctx context.Context) {
 func (c *conn) cancel(raw jsonrpc2.RawMessage) {
 	var params protocol.CancelParams
 	_ = protocol.Unmarshal(raw, &params) // then it names nothing
-	switch id := params.ID.(type) {
+	var id jsonrpc2.ID
+	switch named := params.ID.(type) {
 	case protocol.Integer:
-		c.cancelled.CompareAndSwap(jsonrpc2.NewNumberID(int64(id)), false, true)
+		id = jsonrpc2.NewNumberID(int64(named))
 	case protocol.String:
-		c.cancelled.CompareAndSwap(jsonrpc2.NewStringID(string(id)), false, true)
+		id = jsonrpc2.NewStringID(string(named))
+	}
+	c.cancelled.CompareAndSwap(id, false, true)
+	if cancel, ok := c.underWay.Load(id); ok {
+		cancel.(context.CancelFunc)()
 	}
 }
 

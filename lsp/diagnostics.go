@@ -14,6 +14,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
 )
 
 const source = "aglint"
@@ -29,10 +30,19 @@ func (s *server) show(updates ...session.Update) {
 	for _, update := range updates {
 		for _, path := range update.Removed { // first, since the same file may return under another path
 			s.publish(path, false)
+			s.remark(path)
+			s.news.files, s.news.status = true, true
 		}
 		for _, r := range update.Checked {
 			s.publish(r.File.Path, false)
 			s.logCrashes(r)
+			s.news.files = true
+			s.news.status = s.news.status || r.File.Kind.Is(model.KindHooks|model.KindCases|model.KindScript)
+			s.news.runs = s.news.runs || r.File.Kind == model.KindCases && s.hooks.needed != nil
+			s.news.runs = s.news.runs || r.File.Kind == model.KindHooks && r.File.Plugin != "" // its plugin may have been turned on or off
+			if r.File.Kind == model.KindHooks {
+				s.remark(r.File.Path)
+			}
 		}
 	}
 	s.warnOfUnseenSettings()
@@ -45,7 +55,8 @@ func (s *server) show(updates ...session.Update) {
 func (s *server) publish(path string, edited bool) {
 	r := s.session.Result(path)
 	before, wasShown := s.shown[path]
-	if !wasShown && (r == nil || !edited && len(r.Findings) == 0) {
+	findings := s.findingsIn(path)
+	if !wasShown && (r == nil || !edited && len(findings) == 0) {
 		return
 	}
 	params := protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: []protocol.Diagnostic{}}
@@ -58,8 +69,8 @@ func (s *server) publish(path string, edited bool) {
 		s.conn.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: before.uri, Diagnostics: params.Diagnostics})
 	}
 	delete(s.shown, path)
-	if r != nil && len(r.Findings) > 0 {
-		params.Diagnostics = s.diagnostics(s.viewOf(r), s.worthShowing(r))
+	if len(findings) > 0 {
+		params.Diagnostics = s.diagnostics(s.viewOf(r), s.worthShowing(path, findings))
 	}
 	encoded := encode(&params)
 	now := shown{params.URI, sha256.Sum256(encoded)}
@@ -72,20 +83,20 @@ func (s *server) publish(path string, edited bool) {
 }
 
 // worthShowing keeps the most severe findings of a file that has more than an editor can bear.
-func (s *server) worthShowing(r *session.Result) []lint.Finding {
+func (s *server) worthShowing(path string, findings []lint.Finding) []lint.Finding {
 	const most = 10_000
-	if len(r.Findings) <= most {
-		return r.Findings
+	if len(findings) <= most {
+		return findings
 	}
-	message := fmt.Sprintf("Only %s findings in %s are shown; aglint lists them all", text.Number(most), text.Printable(r.File.Path))
+	message := fmt.Sprintf("Only %s findings in %s are shown; aglint lists them all", text.Number(most), text.Printable(path))
 	if s.isNews("too many findings", message) {
 		s.tell(protocol.MessageTypeInfo, message)
 	}
 	var kept []lint.Finding
 	for severity := lint.Error; severity >= lint.Note; severity-- {
-		for i := 0; i < len(r.Findings) && len(kept) < most; i++ {
-			if r.Findings[i].Severity == severity {
-				kept = append(kept, r.Findings[i])
+		for i := 0; i < len(findings) && len(kept) < most; i++ {
+			if findings[i].Severity == severity {
+				kept = append(kept, findings[i])
 			}
 		}
 	}
@@ -111,6 +122,9 @@ func (s *server) diagnostics(v view, findings []lint.Finding) []protocol.Diagnos
 			Code:     protocol.String(f.Rule),
 			Source:   protocol.NewOptional(source),
 			Message:  protocol.String(s.message(v, f)),
+		}
+		if s.client.linksRules && s.client.fetchesPages {
+			diagnostics[i].CodeDescription.Href = pageURI(rulePage(f.Rule))
 		}
 		if s.client.related {
 			diagnostics[i].RelatedInformation = s.related(f.Related, mappers)

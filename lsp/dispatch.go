@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"fmt"
 
 	"go.lsp.dev/jsonrpc2"
@@ -10,40 +11,33 @@ import (
 // handler serves one method. What it returns for a notification is dropped, and an error logged.
 type handler func(params jsonrpc2.RawMessage) (any, error)
 
-func (s *server) requestHandler(method string) handler {
-	switch method {
-	case protocol.MethodInitialize:
-		return s.initialize
-	case protocol.MethodShutdown:
-		return s.shutdown
-	case protocol.MethodTextDocumentCodeAction:
-		return request(s.codeActions)
-	case protocol.MethodWorkspaceExecuteCommand:
-		return request(s.executeCommand)
-	case protocol.MethodTextDocumentCompletion:
-		return request(s.complete)
-	case protocol.MethodTextDocumentHover:
-		return request(s.hover)
-	case protocol.MethodTextDocumentInlayHint:
-		return request(s.inlayHints)
-	case protocol.MethodTextDocumentCodeLens:
-		return request(s.codeLenses)
-	case protocol.MethodTextDocumentDefinition:
-		return request(s.definition)
-	case protocol.MethodTextDocumentDocumentLink:
-		return request(s.links)
-	case protocol.MethodTextDocumentReferences:
-		return request(s.references)
-	case protocol.MethodTextDocumentDocumentSymbol:
-		return request(s.symbols)
-	case protocol.MethodTextDocumentPrepareRename:
-		return request(s.prepareRename)
-	case protocol.MethodTextDocumentRename:
-		return request(s.rename)
-	case protocol.MethodWorkspaceWillRenameFiles:
-		return request(s.willRenameFiles)
+// later is the result of a handler that answers once some work is done. It calls reply once, on the server's goroutine.
+// ctx ends if the editor withdraws the request.
+type later func(ctx context.Context, reply func(any, error))
+
+func (s *server) requestHandlers() map[string]handler {
+	return map[string]handler{
+		protocol.MethodInitialize:                   s.initialize,
+		protocol.MethodShutdown:                     s.shutdown,
+		protocol.MethodTextDocumentCodeAction:       request(s.codeActions),
+		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
+		protocol.MethodTextDocumentCompletion:       request(s.complete),
+		protocol.MethodTextDocumentHover:            request(s.hover),
+		protocol.MethodTextDocumentInlayHint:        request(s.inlayHints),
+		protocol.MethodTextDocumentCodeLens:         request(s.codeLenses),
+		protocol.MethodTextDocumentDefinition:       request(s.definition),
+		protocol.MethodTextDocumentDocumentLink:     request(s.links),
+		protocol.MethodTextDocumentReferences:       request(s.references),
+		protocol.MethodTextDocumentDocumentSymbol:   request(s.symbols),
+		protocol.MethodTextDocumentPrepareRename:    request(s.prepareRename),
+		protocol.MethodTextDocumentRename:           request(s.rename),
+		protocol.MethodWorkspaceWillRenameFiles:     request(s.willRenameFiles),
+		protocol.MethodWorkspaceSymbol:              request(s.workspaceSymbols),
+		protocol.MethodWorkspaceTextDocumentContent: request(s.pageContent),
+		"aglint/loaded":                             s.listLoaded,
+		"aglint/cases":                              s.listCases,
+		"aglint/tools":                              s.listTools,
 	}
-	return nil
 }
 
 func (s *server) notificationHandler(method string) handler {
@@ -98,19 +92,16 @@ func decode(raw []byte, into any) error {
 
 // refusal is the error for a valid request that cannot be met. Editors show its message.
 func refusal(format string, args ...any) error {
-	return jsonrpc2.Errorf(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), format, args...)
+	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), notice(fmt.Sprintf(format, args...)))
 }
 
 func (s *server) dispatch(in incoming) {
 	if n, ok := in.message.(*jsonrpc2.Notification); !ok || n.Method() != protocol.MethodTextDocumentDidChange {
-		s.step(s.checkEdited)
+		s.step(s.checkEdited, s.announce)
 	}
 	switch m := in.message.(type) {
 	case *jsonrpc2.Call:
-		var result jsonrpc2.RawMessage
-		var err error = jsonrpc2.NewError(jsonrpc2.InternalError, "aglsp crashed on this request; its log says where")
-		s.step(func() { result, err = s.answer(m) })
-		s.conn.write(jsonrpc2.NewResponse(m.ID(), result, err))
+		s.respond(m)
 	case *jsonrpc2.Notification:
 		s.step(func() { s.note(m) })
 	case *jsonrpc2.Response:
@@ -120,11 +111,40 @@ func (s *server) dispatch(in incoming) {
 	}
 }
 
-func (s *server) answer(call *jsonrpc2.Call) (jsonrpc2.RawMessage, error) {
-	serve, isFirst := s.requestHandler(call.Method()), call.Method() == protocol.MethodInitialize
+func (s *server) respond(call *jsonrpc2.Call) {
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.conn.underWay.Store(call.ID(), cancel)
+	reply := func(result any, err error) {
+		var encoded jsonrpc2.RawMessage
+		if err == nil {
+			encoded = encode(result)
+		}
+		s.conn.underWay.Delete(call.ID())
+		cancel()
+		s.conn.write(jsonrpc2.NewResponse(call.ID(), encoded, err))
+	}
+	crashed := true
+	s.step(func() {
+		result, err := s.answer(call)
+		if work, isLater := result.(later); isLater && err == nil {
+			work(ctx, reply)
+		} else {
+			reply(result, err)
+		}
+		crashed = false
+	})
+	if crashed {
+		reply(nil, jsonrpc2.NewError(jsonrpc2.InternalError, "aglsp crashed on this request; its log says where"))
+	}
+}
+
+var errCancelled = jsonrpc2.NewError(protocol.CodeRequestCancelled, "the request was cancelled")
+
+func (s *server) answer(call *jsonrpc2.Call) (any, error) {
+	serve, isFirst := s.requests[call.Method()], call.Method() == protocol.MethodInitialize
 	switch {
 	case !s.conn.begin(call.ID()):
-		return nil, jsonrpc2.NewError(protocol.CodeRequestCancelled, "the request was cancelled")
+		return nil, errCancelled
 	case s.phase == uninitialized && !isFirst:
 		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
 	case s.phase == serving && isFirst:
@@ -134,11 +154,7 @@ func (s *server) answer(call *jsonrpc2.Call) (jsonrpc2.RawMessage, error) {
 	case serve == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "aglsp has no method %q", call.Method())
 	}
-	result, err := serve(call.Params())
-	if err != nil {
-		return nil, err
-	}
-	return encode(result), nil
+	return serve(call.Params())
 }
 
 func (s *server) note(n *jsonrpc2.Notification) {

@@ -93,7 +93,7 @@ func (s *server) applyOnDisk(files []fileEdit) error {
 		byRoot[root] = append(byRoot[root], disk.Change{Path: file.path, Old: new(old.Saved()), New: file.fix.Apply(old)})
 	}
 	for _, root := range roots {
-		if err := s.write(changedOutside, root, byRoot[root]...); err != nil {
+		if err := s.write(root, byRoot[root]...); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (s *server) applyOnDisk(files []fileEdit) error {
 }
 
 // write changes saved files, all or none.
-func (s *server) write(why cause, root string, changes ...disk.Change) error {
+func (s *server) write(root string, changes ...disk.Change) error {
 	var paths []string
 	for _, change := range changes {
 		if doc := s.documents[change.Path]; doc != nil && change.Old != nil && !doc.isSaved() {
@@ -112,6 +112,6 @@ func (s *server) write(why cause, root string, changes ...disk.Change) error {
 	if err := disk.Apply(root, changes...); err != nil {
 		return refusal("nothing was written: %v", err)
 	}
-	s.changedOnDisk(why, paths...)
+	s.changedOnDisk(changedOutside, paths...)
 	return nil
 }

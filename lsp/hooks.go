@@ -11,7 +11,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/run/scheduler"
 )
@@ -23,13 +23,15 @@ type hookRuns struct {
 	workspaces    map[string]*workspace // by root
 	stamps        map[string]stamp      // of the files whose change began a run
 	needed        map[string]bool       // the files that results depend on; nil before the first run
-	status        status
+	status        status                // as last sent
+	shortfall     status                // why the last run left something unchecked, or zero
 
 	tasks    chan func()
-	ended    <-chan struct{} // closed by end, when nothing takes tasks any more
+	ctx      context.Context // ended by end, when nothing takes tasks any more
 	end      func()
 	all      sync.WaitGroup
-	underWay []*run
+	underWay []*run // the runs of checks
+	requests []*run // those of cases and single calls, which no save cancels
 	started  int
 }
 
@@ -37,7 +39,7 @@ type hookRuns struct {
 type workspace struct {
 	root           string
 	asked          bool
-	awaiting       *job // until the user answers
+	missed         bool // a save came while the user was being asked
 	trustedUnsaved bool
 }
 
@@ -56,18 +58,19 @@ type job struct {
 }
 
 type run struct {
-	root     string
-	cancel   context.CancelFunc
-	done     chan struct{}
-	progress *progress
-	edited   []string // the files that were edited since it was asked for
+	root      string
+	requested bool
+	cancel    context.CancelFunc
+	done      chan struct{}
+	progress  *progress
+	edited    []string // the files that were edited since it was asked for
 }
 
 func newHookRuns(ctx context.Context) *hookRuns {
 	ctx, end := context.WithCancel(ctx)
 	return &hookRuns{
-		mode: askFirst, workspaces: map[string]*workspace{}, stamps: map[string]stamp{},
-		tasks: make(chan func()), ended: ctx.Done(), end: end,
+		ctx: ctx, mode: askFirst, workspaces: map[string]*workspace{}, stamps: map[string]stamp{},
+		tasks: make(chan func()), end: end,
 	}
 }
 
@@ -101,6 +104,7 @@ func (s *server) rerun(why cause, paths ...string) {
 	if len(paths) == 0 || s.hooks.mode == runNever && s.hooks.needed == nil {
 		return
 	}
+	s.show(s.hooks.hookScheduler.RetireOtherCases(paths...))
 	roots := s.hooks.hookScheduler.Touched(paths...)
 	if len(roots) == 0 || slices.ContainsFunc(roots, func(root string) bool { return !s.mayRun(root) }) {
 		s.retire(paths...) // no run will replace these results
@@ -124,8 +128,9 @@ func (s *server) rerun(why cause, paths ...string) {
 // what an agent wrote, it runs the checks instead: those that followed the write saw the older buffer.
 func (s *server) followEdit(doc *document) {
 	switch {
-	case s.hooks.needed == nil:
+	case s.hooks.needed == nil && !doc.behindDisk:
 	case !doc.isSaved():
+		doc.behindDisk = false // the user has typed since
 		for _, r := range s.hooks.underWay {
 			if !slices.Contains(r.edited, doc.path) {
 				r.edited = append(r.edited, doc.path)
@@ -148,15 +153,14 @@ func (s *server) retire(paths ...string) {
 		delete(s.hooks.needed, path) // so that further keystrokes cost nothing
 	}
 	if mattered {
-		s.refreshLenses()
-		s.reportAtRest()
+		s.hooks.shortfall, s.news.runs = status{}, true
 	}
 }
 
 // submit starts a job, if the user allows it.
 func (s *server) submit(root string, j job) {
 	if !s.mayRun(root) {
-		s.ask(s.workspace(root), j)
+		s.askFor(s.workspace(root), j)
 		return
 	}
 	var earlier []*run
@@ -166,6 +170,10 @@ func (s *server) submit(root string, j job) {
 		}
 	}
 	options := j.scope
+	options.Unsaved = s.unsavedIn(root)
+	if len(options.Unsaved) > 0 && j.cause == requested {
+		s.tell(protocol.MessageTypeWarning, "aglint: "+saveFirst(root, options.Unsaved[0]))
+	}
 	if options.Workspace = root; j.cause != requested {
 		options.Budget = scheduler.SaveBudget
 		for _, r := range earlier {
@@ -175,16 +183,32 @@ func (s *server) submit(root string, j job) {
 	s.start(options, earlier)
 }
 
+// unsavedIn returns the open files that the checks of a workspace depend on, and whose text is not saved.
+func (s *server) unsavedIn(root string) (paths []string) {
+	for path, doc := range s.documents {
+		if !doc.behindDisk && !doc.isSaved() && slices.Contains(s.hooks.hookScheduler.Touched(path), root) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+func saveFirst(root, path string) string {
+	return "save " + disk.Display(root, path) + " first, since hooks are run as they are saved"
+}
+
 func (s *server) start(options scheduler.Options, earlier []*run) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	s.hooks.started++
-	r := &run{root: options.Workspace, cancel: cancel, done: make(chan struct{})}
+	r := &run{root: options.Workspace, requested: options.Budget == 0, cancel: cancel, done: make(chan struct{})}
 	r.progress = s.beginProgress(fmt.Sprint("aglint-", s.hooks.started))
 	s.hooks.underWay = append(s.hooks.underWay, r)
 	if s.hooks.needed == nil {
 		s.hooks.needed = map[string]bool{}
 	}
-	s.report(stateRunning, "Checking hooks in a sandbox.")
+	s.hooks.shortfall = status{}
+	s.report()
 	options.OnUpdate = func(update session.Update) { s.post(func() { s.show(update) }) }
 	options.OnProgress = func(p scheduler.Progress) { s.post(func() { s.advance(r, p) }) }
 	s.hooks.all.Go(func() {
@@ -194,26 +218,31 @@ func (s *server) start(options scheduler.Options, earlier []*run) {
 			<-before.done
 		}
 		options.NoSandbox = mayGoWithoutSandbox(s.ctx, r.root)
-		report, err := runGuarded(ctx, s.hooks.hookScheduler, options)
+		var report *scheduler.Report
+		err := guarded(func() (err error) {
+			report, err = s.hooks.hookScheduler.Run(ctx, options)
+			return err
+		})
 		cancelled := ctx.Err() != nil
 		s.post(func() { s.finish(r, report, err, cancelled) })
 	})
 }
 
-func runGuarded(ctx context.Context, v *scheduler.Scheduler, options scheduler.Options) (report *scheduler.Report, err error) {
+// guarded keeps a panic outside the server's goroutine from ending the server.
+func guarded(work func() error) (err error) {
 	defer func() {
 		if x := recover(); x != nil {
 			err = fmt.Errorf("aglsp crashed: %v", x)
 		}
 	}()
-	return v.Run(ctx, options)
+	return work()
 }
 
 // post has the server's goroutine do something.
 func (s *server) post(task func()) {
 	select {
 	case s.hooks.tasks <- task:
-	case <-s.hooks.ended:
+	case <-s.hooks.ctx.Done():
 	}
 }
 
@@ -227,35 +256,36 @@ func (s *server) advance(r *run, p scheduler.Progress) {
 
 func (s *server) finish(r *run, report *scheduler.Report, err error, cancelled bool) {
 	s.hooks.underWay = slices.DeleteFunc(s.hooks.underWay, func(other *run) bool { return other == r })
+	s.followNeeds()
+	if cancelled || slices.ContainsFunc(r.edited, func(path string) bool { return s.hooks.needed[path] }) {
+		r.progress.end("cancelled")
+		return
+	}
+	s.hooks.shortfall = shortfallOf(report, err)
+	outcome := s.statusAtRest()
+	r.progress.end(outcome.Message)
+	if err == nil {
+		s.log(protocol.MessageTypeInfo, strings.Join(report.Lines(r.root), "\n"))
+	}
+	switch {
+	case s.isNews("running hooks", s.hooks.shortfall.Message): // silence would pass for success
+		s.tell(protocol.MessageTypeWarning, "aglint: "+s.hooks.shortfall.Message)
+	case r.requested && !s.client.wantsStatus:
+		s.tell(protocol.MessageTypeInfo, "aglint: "+outcome.Message)
+	}
+}
+
+// followNeeds notes the files that results now depend on.
+func (s *server) followNeeds() {
 	for _, path := range s.hooks.hookScheduler.Watched() {
 		s.hooks.needed[path] = true
 		s.session.Watch(path)
 	}
-	s.refreshLenses()
-	if cancelled || slices.ContainsFunc(r.edited, func(path string) bool { return s.hooks.needed[path] }) {
-		r.progress.end("cancelled")
-		s.reportAtRest()
-		return
-	}
-	outcome := s.outcome(report, err)
-	r.progress.end(outcome.Message)
-	if len(s.hooks.underWay) == 0 {
-		s.report(outcome.State, outcome.Message)
-	}
-	if err == nil {
-		s.log(protocol.MessageTypeInfo, strings.Join(report.Lines(r.root), "\n"))
-	}
-	isIncomplete := err != nil || report.NotRun != nil || len(report.Skipped) > 0
-	if !isIncomplete {
-		outcome.Message = ""
-	}
-	if s.isNews("running hooks", outcome.Message) { // silence would pass for success
-		s.tell(protocol.MessageTypeWarning, "aglint: "+text.Printable(outcome.Message))
-	}
+	s.news.runs = true
 }
 
 func (s *server) cancelRuns() {
-	for _, r := range s.hooks.underWay {
+	for _, r := range slices.Concat(s.hooks.underWay, s.hooks.requests) {
 		r.cancel()
 	}
 }

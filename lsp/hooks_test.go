@@ -104,7 +104,7 @@ func TestSaveRunsTheChecksOnceAndAnEditRetiresThem(t *testing.T) {
 	e.save(gateFile)
 	e.awaitState("checked")
 	e.change(hooksFile, goodHooks+"\n")
-	if e.sync(); !slices.Equal(e.states(), []string{"idle", "running", "failed", "idle", "running", "checked", "idle"}) {
+	if e.sync(); !slices.Equal(e.states(), []string{"failed", "running", "failed", "idle", "running", "checked", "idle"}) {
 		t.Errorf("the states were %q", e.states())
 	}
 	if !e.hasGot("$/progress", `"kind":"begin"`) || !e.hasGot("$/progress", `"kind":"end"`) || !e.hasGot("window/logMessage", "isolation") {
@@ -264,7 +264,7 @@ func TestLensesRunOneThingAndShowItsLastResult(t *testing.T) {
 			t.Errorf("the lens was %q, and is %q", before[0].Title, after[0].Title)
 		}
 	}
-	if lenses := e.lenses(hooksFile); len(lenses) != 2 || lenses[1].Title != "Run checks" || len(e.got("workspace/codeLens/refresh")) == 0 {
+	if lenses := e.lenses(hooksFile); len(lenses) != 3 || lenses[1].Title != "Run checks" || lenses[2].Title != "Show probes" || len(e.got("workspace/codeLens/refresh")) == 0 {
 		t.Errorf("the lenses are %+v", lenses)
 	}
 }
@@ -292,7 +292,7 @@ func TestCreatedScriptsPassTheContractChecks(t *testing.T) {
 			e.request("workspace/executeCommand", object{"command": "aglint.runChecks"}, nil)
 			e.until("end of the run", func() bool { return e.hasGot("$/progress", `"kind":"end"`) })
 			e.want(hooksFile)
-			lenses := e.lenses(hooksFile)
+			lenses := slices.DeleteFunc(e.lenses(hooksFile), func(l commandCall) bool { return l.Command != runChecksCommand })
 			if len(lenses) != strings.Count(c.hooks, "<") || slices.ContainsFunc(lenses, func(l commandCall) bool { return !strings.Contains(l.Title, "probe") }) {
 				t.Errorf("not every handler was run: %+v", lenses)
 			}

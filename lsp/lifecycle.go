@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"slices"
 
 	"go.lsp.dev/jsonrpc2"
@@ -71,20 +72,24 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: &protocol.SaveOptions{},
 		},
-		CodeActionProvider:     on,
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commands},
-		CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "=", ".", "'"}},
-		HoverProvider:          on,
-		InlayHintProvider:      on,
-		CodeLensProvider:       &protocol.CodeLensOptions{},
-		DefinitionProvider:     on,
-		ReferencesProvider:     on,
-		DocumentSymbolProvider: on,
-		DocumentLinkProvider:   &protocol.DocumentLinkOptions{},
+		CodeActionProvider:      on,
+		ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(s.commands()))},
+		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "/", "|", "(", "=", ".", "'"}},
+		HoverProvider:           on,
+		InlayHintProvider:       on,
+		CodeLensProvider:        &protocol.CodeLensOptions{},
+		DefinitionProvider:      on,
+		ReferencesProvider:      on,
+		DocumentSymbolProvider:  on,
+		WorkspaceSymbolProvider: on,
+		DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: on},
 			FileOperations:   &protocol.FileOperationOptions{WillRename: anyFile, DidRename: anyFile},
 		},
+	}
+	if s.client.fetchesPages {
+		capabilities.Workspace.TextDocumentContent = &protocol.TextDocumentContentOptions{Schemes: []string{pageScheme}}
 	}
 	if s.client.takesActions {
 		capabilities.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllKind}}
@@ -139,6 +144,6 @@ func (s *server) load() {
 	}
 	if update, err := s.session.Load(s.ctx, paths...); err == nil { // else the server is ending
 		s.show(update)
-		s.reportAtRest()
+		s.news.status = true
 	}
 }

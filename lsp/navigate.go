@@ -1,14 +1,11 @@
 package lsp
 
 import (
-	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/ide"
-	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -21,7 +18,27 @@ func (s *server) referenceAt(params *protocol.TextDocumentPositionParams) (view,
 	return v, ide.ReferenceAt(v.File, v.offset(params.Position))
 }
 
+// nameAt returns the name of a hook, a skill or a sidecar under the cursor, with all the places that have it.
+func (s *server) nameAt(params *protocol.TextDocumentPositionParams) (name ide.Name, places []ide.Name) {
+	if v, ok := s.view(params.TextDocument.URI); ok {
+		if name, ok = ide.NameAt(v.File, v.offset(params.Position)); ok {
+			return name, ide.PlacesOf(name, s.neighbours(v.File))
+		}
+	}
+	return name, nil
+}
+
 func (s *server) definition(params *protocol.TextDocumentPositionParams) (any, error) {
+	var declared []protocol.Location
+	_, places := s.nameAt(params)
+	for _, place := range places {
+		if place.Declares {
+			declared = append(declared, s.location(place.File, place.Span()))
+		}
+	}
+	if len(declared) > 0 {
+		return declared, nil
+	}
 	if v, ok := s.view(params.TextDocument.URI); ok {
 		if target := ide.Definition(v.File, v.offset(params.Position), s.session.FS()); target != "" {
 			return []protocol.Location{{URI: s.uriOf(target)}}, nil
@@ -42,9 +59,17 @@ func (s *server) links(params *protocol.DocumentLinkParams) (any, error) {
 	return links, nil
 }
 
-// references finds what uses the path under the cursor, or else the file that the cursor is in.
+// references finds what uses the name or the path under the cursor, or else the file that the cursor is in.
 func (s *server) references(params *protocol.ReferenceParams) (any, error) {
 	locations := []protocol.Location{}
+	if _, places := s.nameAt(&params.TextDocumentPositionParams); len(places) > 0 {
+		for _, place := range places {
+			if !place.Declares || params.Context.IncludeDeclaration {
+				locations = append(locations, s.location(place.File, place.Span()))
+			}
+		}
+		return locations, nil
+	}
 	target, ok := pathOf(params.TextDocument.URI)
 	if !ok {
 		return locations, nil
@@ -108,74 +133,4 @@ func (c client) symbolKind(kind ide.SymbolKind) protocol.SymbolKind {
 		ide.CommandSymbol: protocol.SymbolKindFunction,
 		ide.HeadingSymbol: protocol.SymbolKindString,
 	}[kind]
-}
-
-// renamable returns the path under the cursor, if its file can be renamed.
-func (s *server) renamable(params *protocol.TextDocumentPositionParams) (view, *model.Reference) {
-	v, ref := s.referenceAt(params)
-	if ref == nil || !ref.Exists() || ref.Rewrite == nil || !s.client.renamesFiles || s.writableRoot(v.File, ref.Path) == "" {
-		return v, nil
-	}
-	return v, ref
-}
-
-func (s *server) prepareRename(params *protocol.TextDocumentPositionParams) (any, error) {
-	v, ref := s.renamable(params)
-	if ref == nil {
-		return nil, nil
-	}
-	return &protocol.PrepareRenamePlaceholder{Range: v.rangeOf(ref.Span), Placeholder: ref.Written}, nil
-}
-
-// rename renames the file under the cursor. The new name is a path, written from the same folder as the old.
-func (s *server) rename(params *protocol.RenameParams) (any, error) {
-	v, ref := s.renamable(&params.TextDocumentPositionParams)
-	if ref == nil {
-		return nil, refusal("only the path of a file in this workspace can be renamed")
-	}
-	to := ide.Resolve(ref, params.NewName)
-	switch {
-	case to == ref.Path:
-		return nil, nil
-	case s.session.FS().Stat(to).Exists():
-		return nil, refusal("%s exists already", text.Quote(params.NewName))
-	case !filepath.IsAbs(to) || s.writableRoot(v.File, to) == "":
-		return nil, refusal("%s is outside the workspace", text.Quote(params.NewName))
-	}
-	move := ide.Move{From: ref.Path, To: to}
-	edit := s.workspaceEdit(s.editsFor(move)...)
-	edit.DocumentChanges = append(edit.DocumentChanges, s.renameFile(move))
-	return edit, nil
-}
-
-func (s *server) renameFile(move ide.Move) *protocol.RenameFile {
-	return &protocol.RenameFile{Kind: string(protocol.ResourceOperationKindRename), OldURI: s.uriOf(move.From), NewURI: s.uriOf(move.To)}
-}
-
-func (s *server) willRenameFiles(params *protocol.RenameFilesParams) (any, error) {
-	if edits := s.editsFor(movesOf(params)...); len(edits) > 0 {
-		return s.workspaceEdit(edits...), nil
-	}
-	return nil, nil
-}
-
-func movesOf(params *protocol.RenameFilesParams) []ide.Move {
-	var moves []ide.Move
-	for _, file := range params.Files {
-		from, hasFrom := pathOf(file.OldURI)
-		if to, hasTo := pathOf(file.NewURI); hasFrom && hasTo {
-			moves = append(moves, ide.Move{From: from, To: to})
-		}
-	}
-	return moves
-}
-
-// editsFor returns the edits that keep all references right, by the path that each file has before the moves.
-func (s *server) editsFor(moves ...ide.Move) (files []fileEdit) {
-	for _, r := range s.session.Results() {
-		if edits := ide.FollowMoves(r.File, moves); len(edits) > 0 {
-			files = append(files, editOf(r.File, lint.Fix{Edits: edits}))
-		}
-	}
-	return files
 }

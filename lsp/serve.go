@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -32,6 +33,8 @@ type server struct {
 	conn  *conn
 	phase phase
 
+	requests map[string]handler // by method
+
 	options session.Options
 	session session.Session
 	client  client
@@ -43,6 +46,9 @@ type server struct {
 	warned    map[string]string    // the last warning on each subject
 	disk      diskWatch
 	hooks     *hookRuns
+	pages     []*page           // the latest ones, in order
+	marks     map[string][]mark // by the script that they are in
+	news      news
 }
 
 var errEditorEnded = errors.New("the editor's process has ended")
@@ -61,8 +67,9 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, options session.Opt
 	ctx, cancel := context.WithCancelCause(ctx)
 	s := &server{
 		ctx: ctx, stop: cancel, conn: newConn(in, out), options: options, hooks: newHookRuns(ctx),
-		documents: map[string]*document{}, shown: map[string]shown{}, warned: map[string]string{},
+		documents: map[string]*document{}, shown: map[string]shown{}, warned: map[string]string{}, marks: map[string][]mark{},
 	}
+	s.requests = s.requestHandlers()
 	defer s.release()
 	defer cancel(nil)
 	go s.conn.receive(ctx)
@@ -87,7 +94,7 @@ func (s *server) loop() error {
 		}
 		// There is no timer: an edit is checked at once, unless a newer message is already waiting.
 		if len(s.conn.inbox) == 0 {
-			s.step(s.checkEdited)
+			s.step(s.checkEdited, s.announce)
 		}
 	}
 	if s.phase == abandoned {
@@ -119,7 +126,12 @@ func (s *server) log(level protocol.MessageType, message string) {
 }
 
 func (s *server) tell(level protocol.MessageType, message string) {
-	s.conn.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: level, Message: message})
+	s.conn.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: level, Message: notice(message)})
+}
+
+// notice keeps a message plain text. VS Code would make a link of [words](command:name) in a user's text.
+func notice(message string) string {
+	return strings.ReplaceAll(text.PrintableLines(message), "](", "] (")
 }
 
 // isNews reports whether message is not empty, and not the last thing said on its subject.

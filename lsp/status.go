@@ -1,24 +1,33 @@
 package lsp
 
 import (
+	"bytes"
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/scheduler"
-	"github.com/aglint/aglint/rules"
 )
-
-const statusMethod = "aglint/status"
 
 // status says whether hooks were checked.
 type status struct {
-	State   string `json:"state"`
-	Message string `json:"message"`
+	State    string    `json:"state"`
+	Message  string    `json:"message"`
+	Label    string    `json:"label"`    // a few words, for a status bar; "" where there is no hook to speak of
+	Problems []problem `json:"problems"` // those that failed come first
+}
+
+// problem is a handler, a case or a file that failed or was not checked.
+type problem struct {
+	Name     string            `json:"name"`
+	Cause    string            `json:"cause"`
+	Failed   bool              `json:"failed"`
+	Location protocol.Location `json:"location"`
 }
 
 const (
@@ -32,125 +41,138 @@ const (
 	stateNoSandbox  = "no-sandbox"
 )
 
-func (s *server) report(state, message string) {
-	if now := (status{state, message}); s.client.wantsStatus && now != s.hooks.status {
-		s.hooks.status = now
-		s.conn.notify(statusMethod, now)
+const notChecked = "Hooks not checked"
+
+// news is what has changed since the editor was last told. It is told when no message is waiting, or before the next request.
+type news struct {
+	files  bool // the result of some file
+	status bool // something that the status rests on
+	runs   bool // the results of runs, which lenses show
+}
+
+func (s *server) announce() {
+	n := s.news
+	if s.news = (news{}); s.phase != serving {
+		return
+	}
+	if n.runs && s.client.refreshesLenses {
+		s.conn.call(protocol.MethodWorkspaceCodeLensRefresh, nil, nil)
+	}
+	if n.runs || n.status {
+		s.report()
+	}
+	if (n.runs || n.files) && s.client.hasViews {
+		s.conn.notify("aglint/changed", struct{}{})
 	}
 }
 
-// reportAtRest gives the status when no run has just ended.
-func (s *server) reportAtRest() {
-	if !s.client.wantsStatus || len(s.hooks.underWay) > 0 {
+func (s *server) report() {
+	if !s.client.wantsStatus {
 		return
 	}
-	if s.hooks.mode == runNever {
-		s.report(stateOff, `Hooks are not checked, because runHooks is "never".`)
-		return
+	now := status{State: stateRunning, Message: "Checking hooks in a sandbox.", Label: "Checking hooks"}
+	if len(s.hooks.underWay) == 0 {
+		now = s.statusAtRest()
 	}
-	if now := statusOf(s.hooks.hookScheduler.Overview()); now.State == stateFailed {
-		s.report(now.State, now.Message)
-		return
+	if !bytes.Equal(encode(now), encode(s.hooks.status)) {
+		s.hooks.status = now
+		s.conn.notify("aglint/status", now)
 	}
-	for _, root := range s.runnableRoots() {
-		if !s.mayRun(root) {
-			s.report(stateUntrusted, untrustedMessage(root))
-			return
+}
+
+func (s *server) statusAtRest() status {
+	o := s.hooks.hookScheduler.Overview()
+	roots := s.runnableRoots()
+	if o.Checked() {
+		o.Unchecked = s.unsavedProblems(roots)
+	}
+	now := s.statusOf(o)
+	untrusted := slices.IndexFunc(roots, func(root string) bool { return !s.mayRun(root) })
+	isWaiting := o.Handlers+o.Cases == 0 && !slices.ContainsFunc(o.Unchecked, func(p scheduler.Problem) bool { return !p.IsWaiting() })
+	switch short := s.hooks.shortfall; {
+	case s.hooks.mode == runNever:
+		now.State, now.Label, now.Message = stateOff, "Hook checks off", `Hooks are not checked, because runHooks is "never".`
+	case untrusted >= 0:
+		now.State, now.Message = stateUntrusted, untrustedMessage(roots[untrusted])
+	case now.State == stateFailed:
+	case short.State != "":
+		now.State, now.Label, now.Message = short.State, cmp.Or(short.Label, now.Label), short.Message
+	case isWaiting:
+		now.State, now.Message = stateIdle, "Hooks are checked when one of their files is saved."
+	}
+	if o.Handlers+o.Cases+len(now.Problems) == 0 {
+		now.Label = ""
+	}
+	return now
+}
+
+// unsavedProblems keeps a run of the text in a buffer from passing for one of the saved file.
+func (s *server) unsavedProblems(roots []string) (problems []scheduler.Problem) {
+	for _, root := range roots {
+		for _, path := range s.unsavedIn(root) {
+			file := &model.File{FileInfo: model.FileInfo{Path: path}}
+			problems = append(problems, scheduler.Problem{File: file, Name: text.Printable(filepath.Base(path)), Cause: "it is not saved"})
 		}
 	}
-	s.report(stateIdle, "Hooks are checked when one of their files is saved.")
-}
-
-func (s *server) outcome(report *scheduler.Report, err error) status {
-	switch {
-	case err != nil:
-		return status{stateFailed, "Hooks could not be checked: " + err.Error()}
-	case report.NotRun != nil:
-		return status{stateNoSandbox, "Hooks were not run: " + report.NotRun.Error()}
-	}
-	result := statusOf(s.hooks.hookScheduler.Overview())
-	if n := s.runNotes(); n > 0 {
-		result.Message += " See " + text.Count(n, "note") + "."
-	}
-	if len(report.Skipped) > 0 {
-		const mostNamed = 300
-		result.Message += " Skipped for lack of time: " + text.Shorten(strings.Join(report.Skipped, ", "), mostNamed) + "."
-	}
-	return result
+	return problems
 }
 
 // statusOf names the first cause, since a count alone leads nowhere.
-func statusOf(o scheduler.Overview) status {
-	result := status{stateIncomplete, o.String() + "."}
-	if len(o.Failed) > 0 {
-		result.State = stateFailed
+func (s *server) statusOf(o scheduler.Overview) status {
+	const mostListed = 100
+	now := status{State: stateIncomplete, Message: o.String() + ".", Problems: []problem{}}
+	counted := o
+	counted.OtherCases = 0
+	if now.Label = counted.String(); len(o.Failed) > 0 {
+		now.State = stateFailed
 	} else if o.Checked() {
-		result.State = stateChecked
+		now.State, now.Label = stateChecked, "Hooks checked"
 	}
-	if problems := slices.Concat(o.Failed, o.Unchecked); len(problems) > 0 {
-		result.Message += " First, " + problems[0].Name + ": " + problems[0].Cause + "."
+	if o.OtherCases > 0 {
+		now.Label += ", " + text.Count(o.OtherCases, "other case") + " not run"
 	}
-	return result
+	all := slices.Concat(o.Failed, o.Unchecked)
+	for i, p := range all[:min(len(all), mostListed)] {
+		now.Problems = append(now.Problems, problem{text.Printable(p.Name), text.Printable(p.Cause), i < len(o.Failed), s.causeOf(p)})
+	}
+	if len(all) > 0 {
+		now.Message += " First, " + now.Problems[0].Name + ": " + now.Problems[0].Cause + "."
+	}
+	return now
 }
 
-// runNotes counts the notes that running hooks gave.
-func (s *server) runNotes() (n int) {
-	for _, r := range s.session.Results() {
-		for i := range r.Findings {
-			if f := &r.Findings[i]; f.Severity == lint.Note && isObserved(f) {
-				n++
+// causeOf returns where to look: the line of a script that a handler's problem comes from, or else the problem's own place.
+func (s *server) causeOf(p scheduler.Problem) protocol.Location {
+	for _, trace := range p.File.Traces() {
+		if !trace.Command.Span.Covers(p.Span) {
+			continue
+		}
+		for _, script := range trace.Files {
+			for _, f := range s.findingsIn(script) {
+				if f.Message == p.Cause {
+					return s.location(s.session.Result(script).File, f.Span)
+				}
 			}
 		}
 	}
-	return n
+	return s.location(p.File, p.Span)
 }
 
-func isObserved(f *lint.Finding) bool {
-	return slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool { return r.Stage == lint.OnRunResults && r.Name == f.Rule })
+func (s *server) location(f *model.File, span text.Span) protocol.Location {
+	return protocol.Location{URI: s.uriOf(f.Path), Range: s.mapper(f.Path, f.Text).rangeOf(span)}
 }
 
-// progress is one run's progress bar. Nothing may be sent until the editor has accepted its token.
-type progress struct {
-	conn     *conn
-	token    protocol.String
-	accepted bool
-	ending   *protocol.WorkDoneProgressEnd
-}
-
-func (s *server) beginProgress(token string) *progress {
-	p := &progress{conn: s.conn, token: protocol.String(token)}
-	if !s.client.showsProgress {
-		return p
+// shortfallOf says why a run left something unchecked, or is zero.
+func shortfallOf(report *scheduler.Report, err error) status {
+	const mostNamed = 300
+	switch {
+	case err != nil:
+		return status{State: stateFailed, Label: notChecked, Message: text.Printable("Hooks could not be checked: " + err.Error())}
+	case report.NotRun != nil:
+		return status{State: stateNoSandbox, Label: notChecked, Message: text.Printable("Hooks were not run: " + report.NotRun.Error())}
+	case len(report.Skipped) > 0:
+		return status{State: stateIncomplete, Message: "There was no time to check " + text.Shorten(strings.Join(report.Skipped, ", "), mostNamed) +
+			". Run the checks to try without a time limit."}
 	}
-	s.conn.call(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: p.token}, func(r *jsonrpc2.Response) {
-		p.accepted = r.Err() == nil
-		p.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Checking hooks", Cancellable: new(true), Percentage: new(uint32(0))})
-		if p.ending != nil {
-			p.send(p.ending)
-		}
-	})
-	return p
-}
-
-func (p *progress) send(value any) {
-	if p.accepted {
-		p.conn.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: p.token, Value: encode(value)})
-	}
-}
-
-func (p *progress) advance(to scheduler.Progress) {
-	p.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &to.Line, Percentage: new(uint32(100 * to.Done / to.Total))})
-}
-
-func (p *progress) end(message string) {
-	p.ending = &protocol.WorkDoneProgressEnd{Kind: "end", Message: &message}
-	p.send(p.ending)
-}
-
-func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) {
-	for _, r := range s.hooks.underWay {
-		if params.Token == r.progress.token {
-			r.cancel()
-		}
-	}
+	return status{}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/agtest"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -124,7 +125,7 @@ func (c completer) keys() []Item {
 	var required, optional []Item
 	for i := range schema.Fields {
 		switch field := &schema.Fields[i]; {
-		case field.Hidden || present[field]:
+		case field.Hidden || present[field] || c.hasNoEffect(field.Name):
 		case field.Missing.Level != 0 || schema == antigravity.HookSchema && antigravity.EventNamed(field.Name) != nil:
 			required = append(required, c.keyItem(field))
 		default:
@@ -132,6 +133,28 @@ func (c completer) keys() []Item {
 		}
 	}
 	return slices.Concat(required, optional, c.namedEntries(schema))
+}
+
+// hasNoEffect reports whether a key of a case, or of its expectations, does not go with what the case tests.
+func (c completer) hasNoEffect(key string) bool {
+	owner, path := len(c.around)-1, c.path
+	isExpectation := len(path) > 0 && path[len(path)-1] == "expect"
+	if isExpectation {
+		owner, path = owner-1, path[:len(path)-1]
+	}
+	if c.file.Kind != model.KindCases || owner < 0 || !slices.Equal(path, []string{"cases", ""}) && !slices.Equal(path, []string{"cases", "", "steps", ""}) {
+		return false
+	}
+	has := func(key string) bool { _, ok := c.around[owner][key]; return ok }
+	plain, ok := agtest.SubjectOf(has, false)
+	golden, _ := agtest.SubjectOf(has, len(path) == 2) // a command's output may yet be compared with a golden file
+	switch {
+	case !ok:
+		return false
+	case isExpectation:
+		return !golden.Expects(key)
+	}
+	return !plain.Takes(key) && !golden.Takes(key)
 }
 
 // refinedSchema returns the cursor's schema, and gives one to the parts of a case that depend on its tool or event.
@@ -169,7 +192,7 @@ func (c completer) keyItem(field *tree.Field) Item {
 		return c.member(item, literal(field.Name), s.jsonValue(field.Schema, field, ""))
 	}
 	if item.Span, item.Snippet = c.word, literal(field.Name); !c.hasValue && !c.quoted {
-		item.Snippet += yamlValue(field.Schema, c.inFlow)
+		item.Snippet += yamlValue(field, c.inFlow)
 	}
 	return item
 }

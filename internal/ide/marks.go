@@ -27,21 +27,20 @@ func Hints(f *model.File) []Hint {
 
 // Lens is a place from which something can be run: a handler or a case.
 type Lens struct {
+	File    *model.File
 	Span    text.Span
 	Handler *model.Handler
 	Case    *model.Case
 }
 
-// Lenses returns the handlers of a file that Antigravity may run, or its hook cases.
+// Lenses returns the handlers of a file that Antigravity may run, or its cases.
 func Lenses(r *session.Result) []Lens {
 	var lenses []Lens
 	for _, h := range r.Handlers() {
-		lenses = append(lenses, Lens{Span: h.Node.Span, Handler: h})
+		lenses = append(lenses, Lens{File: r.File, Span: h.Node.Span, Handler: h})
 	}
 	for _, c := range r.File.Cases() {
-		if c.Kind == model.HookCase {
-			lenses = append(lenses, Lens{Span: c.Node.Span, Case: c})
-		}
+		lenses = append(lenses, Lens{File: r.File, Span: c.Node.Span, Case: c})
 	}
 	return lenses
 }

@@ -3,6 +3,7 @@ package ide
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -112,9 +113,9 @@ func moved(path string, moves []Move) string {
 }
 
 // FollowMoves returns the edits that keep the references of f right after moves, which may take f along.
-func FollowMoves(f *model.File, moves []Move) []text.Edit {
+func FollowMoves(f *model.File, moves []Move, files model.FS) []text.Edit {
 	var edits []text.Edit
-	for _, ref := range References(f) {
+	for _, ref := range withMentions(f, files) {
 		if ref.Rewrite == nil || !ref.Exists() {
 			continue
 		}
@@ -136,6 +137,28 @@ func FollowMoves(f *model.File, moves []Move) []text.Edit {
 		}
 	}
 	return edits
+}
+
+// pathInProse matches a path that follows a backtick, an at sign or a space. Its last character is no full stop.
+var pathInProse = regexp.MustCompile("(?m)(?:^|[`@\\s\"'])((?:[\\pL\\pN_.-]+/)+(?:[\\pL\\pN_.-]*[\\pL\\pN_])?)")
+
+// withMentions returns the references of a file, and the other paths in its Markdown that lead somewhere, in order.
+// Antigravity does nothing with those, but the agent reads them.
+func withMentions(f *model.File, files model.FS) []*model.Reference {
+	refs := References(f)
+	for _, match := range pathInProse.FindAllStringSubmatchIndex(f.Body.In(f.Text), -1) {
+		span := text.Span{Start: match[2], End: match[3]}.Shift(f.Body.Start)
+		if slices.ContainsFunc(f.References, func(r *model.Reference) bool { return r.Span.Start < span.End && span.Start < r.Span.End }) {
+			continue
+		}
+		ref := &model.Reference{Span: span, Written: span.In(f.Text), Rewrite: func(path string) text.Edit { return text.Edit{Span: span, New: path} }}
+		if ref.Resolve(files, f.Dir()); !ref.Exists() {
+			ref.Resolve(files, f.Workspace)
+		}
+		refs = append(refs, ref)
+	}
+	slices.SortStableFunc(refs, func(a, b *model.Reference) int { return a.Span.Start - b.Span.Start })
+	return refs
 }
 
 // origin returns the folder that a reference is written from, and the text that stands for that folder:

@@ -26,7 +26,7 @@ func TestFollowMovesKeepsHowAPathIsWritten(t *testing.T) {
 			Entry: model.Entry{Presence: model.Present}, Role: model.ScriptReference, Span: whole, Written: c.written,
 			Base: abs("p"), Path: abs(c.leadsTo), Rewrite: func(path string) text.Edit { return text.Edit{Span: whole, New: path} },
 		}}}
-		if got := text.Apply(c.written, FollowMoves(f, []Move{{abs(c.from), abs(c.to)}})); got != c.want {
+		if got := text.Apply(c.written, FollowMoves(f, []Move{{abs(c.from), abs(c.to)}}, nil)); got != c.want {
 			t.Errorf("moving %s to %s turns %s into %s, want %s", c.from, c.to, c.written, got, c.want)
 		}
 	}

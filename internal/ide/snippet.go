@@ -73,8 +73,13 @@ func (s *stops) jsonObject(schema *tree.Schema, indent string) string {
 }
 
 // yamlValue returns what follows a new key. It stays on the line, since clients indent further lines differently.
-func yamlValue(schema *tree.Schema, inFlow bool) string {
-	switch {
+func yamlValue(field *tree.Field, inFlow bool) string {
+	// YAML takes a leading star for an alias, and brackets and commas in a pattern for its own.
+	switch schema := field.Schema; {
+	case field.Name == "globs" || field.Name == "matches" || field.Name == "pattern":
+		return `: '$1'`
+	case field.Name == "exclude" || field.Name == "paths" || field.Name == "policies":
+		return ": ['$1']"
 	case schema == nil || schema.Kinds&^(tree.Array|tree.Object) != 0 || schema.Kinds == 0:
 		return ": "
 	case schema.Kinds == tree.Array && (inFlow || schema.Items == nil || schema.Items.Kinds != tree.Object):

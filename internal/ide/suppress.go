@@ -1,13 +1,9 @@
 package ide
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
@@ -19,36 +15,23 @@ import (
 // placeholderReason is where the author's own must go.
 const placeholderReason = "TODO say why"
 
-// Suppression is the edit that hides one finding.
-type Suppression struct {
-	IsComment   bool   // in the finding's own file; otherwise it is an entry in the settings
-	Path        string // the file to edit, which may not exist yet
-	BOM, Before string // its byte order mark and its text
-	Edit        text.Edit
-}
-
 // Suppress returns a comment above the finding where one can stand, and else an entry in the file's settings.
 // Faults in the settings, and in suppressions themselves, are to be fixed instead.
-func Suppress(f *model.File, settings *config.Config, files model.FS, finding *lint.Finding) (Suppression, bool) {
+func Suppress(f *model.File, settings *config.Config, files model.FS, finding *lint.Finding) (Change, bool) {
 	if f.Kind == model.KindConfig || strings.HasPrefix(finding.Rule, "suppression-") {
-		return Suppression{}, false
+		return Change{}, false
 	}
 	if edit, ok := comment(f, finding); ok {
-		return Suppression{IsComment: true, Path: f.Path, BOM: f.BOM, Before: f.Text, Edit: edit}, true
+		return Change{IsComment: true, Path: f.Path, BOM: f.BOM, Before: f.Text, Edit: edit, Placeholder: placeholderReason}, true
 	}
-	path := cmp.Or(settings.Path, disk.Child(f.Workspace, config.FileName))
-	rel, inside := disk.Inside(filepath.Dir(path), f.Path)
-	saved, err := files.Read(path)
-	if !inside || err != nil && !disk.IsAbsent(err) {
-		return Suppression{}, false
-	}
-	entry := fmt.Sprintf("{rule: %s, path: %s", finding.Rule, tree.ScalarYAML(escapeGlob(rel)))
+	change, glob, ok := settingsFor(f, settings, files)
+	members := []string{"rule: " + finding.Rule, "path: " + glob}
 	if at := config.Pointer(f, finding); at != "" && finding.Span != (text.Span{}) {
-		entry += ", at: " + tree.ScalarYAML(at)
+		members = append(members, "at: "+tree.ScalarYAML(at))
 	}
-	mark, before := text.CutBOM(saved)
-	edit, ok := addIgnore(before, entry+", reason: "+placeholderReason+"}")
-	return Suppression{Path: path, BOM: mark, Before: before, Edit: edit}, ok
+	change.Placeholder = placeholderReason
+	ok = ok && change.add("ignore", tree.Array, append(members, "reason: "+placeholderReason))
+	return change, ok
 }
 
 func escapeGlob(path string) string {
@@ -112,32 +95,4 @@ func suppresses(f *model.File, insertion text.Edit, finding *lint.Finding) bool 
 		after.Body = f.Body.Shift(n)
 	}
 	return config.Suppress(config.Comments(&after, []*lint.Rule{{Name: finding.Rule}}), &shifted)
-}
-
-// addIgnore returns the edit that adds an entry to the text of a settings file, unless it is too broken for that.
-func addIgnore(src, entry string) (text.Edit, bool) {
-	doc := parseSettings(src)
-	list, newline := doc.Root.Get("ignore"), text.Newline(src)
-	var edit text.Edit
-	switch {
-	case list.Is(tree.Array):
-		edit = doc.Append(list, entry)
-	case list != nil:
-		edit = text.Insert(text.LineAt(src, list.Key.Span.End).End, newline+"  - "+entry)
-	case doc.Root.Is(tree.Object) && doc.Root.Style != tree.Plain:
-		edit = doc.Append(doc.Root, "ignore: ["+entry+"]")
-	default:
-		edit = text.Insert(len(src), "ignore:"+newline+"  - "+entry+newline)
-		if src == "" {
-			edit.New = "version: 1" + newline + edit.New
-		} else if !strings.HasSuffix(src, "\n") {
-			edit.New = newline + edit.New
-		}
-	}
-	after := parseSettings(text.Apply(src, []text.Edit{edit}))
-	return edit, len(after.Errors) == 0 && len(after.Root.Get("ignore").Elements()) == len(list.Elements())+1
-}
-
-func parseSettings(src string) *tree.Doc {
-	return tree.ParseYAML(src, text.Span{End: len(src)})
 }

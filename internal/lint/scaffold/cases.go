@@ -1,9 +1,14 @@
 package scaffold
 
 import (
+	"errors"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/model"
 )
 
 // Case is a hook case, as a case file has it.
@@ -49,4 +54,18 @@ func (c Case) item(indent string) (string, error) {
 	encoder.SetIndent(2)
 	err := encoder.Encode([]Case{c})
 	return indented(strings.TrimSuffix(out.String(), "\n"), indent), err
+}
+
+// AddCase returns the edit that adds a case to a valid case file. It fails unless the cases are a list with dashes.
+func AddCase(f *model.File, c Case) (text.Edit, error) {
+	list := f.Tree().Get("cases")
+	if len(list.Elements()) == 0 || list.Style != tree.Plain {
+		return text.Edit{}, errors.New("its cases are not a list with dashes")
+	}
+	item, err := c.item(text.Indent(f.Text, list.Span.Start))
+	end := len(strings.TrimRight(f.Text, "\r\n"))
+	if members := f.Tree().Items; members[len(members)-1] != list {
+		end = len(strings.TrimRight(f.Text[:members[list.Index()+1].Whole().Start], " \r\n"))
+	}
+	return text.Insert(end, strings.ReplaceAll("\n\n"+item, "\n", text.Newline(f.Text))), err
 }

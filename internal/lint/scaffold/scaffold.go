@@ -120,14 +120,19 @@ func (r Request) files(s session.Session, root string) ([]disk.Change, error) {
 	case Plugin:
 		return []disk.Change{manifest(root, r.Name, "")}, nameIsFree(s, r, model.KindPlugin)
 	case Sidecar:
-		path := filepath.Join(root, "plugins", sidecarPlugin, "sidecars", r.Name, "sidecar.json")
-		changes := []disk.Change{{Path: path, New: PlainSnippet(antigravity.SidecarFormat.Skeleton)}}
-		if holder := manifest(root, sidecarPlugin, "Holds the sidecars of this workspace."); !s.FS().Stat(holder.Path).Exists() {
-			changes = append(changes, holder)
-		}
-		return changes, nil
+		folder, holder := SidecarPlace(s.FS(), r.Workspace, r.Name)
+		return append([]disk.Change{{Path: filepath.Join(folder, "sidecar.json"), New: PlainSnippet(antigravity.SidecarFormat.Skeleton)}}, holder...), nil
 	}
 	return r.hookFiles(s, root)
+}
+
+// SidecarPlace returns the folder for a sidecar of a workspace, and the manifest of its plugin if that is yet to be written.
+func SidecarPlace(files model.FS, workspace, name string) (folder string, holder []disk.Change) {
+	root := CustomizationFolder(files, workspace)
+	if change := manifest(root, sidecarPlugin, "Holds the sidecars of this workspace."); !files.Stat(change.Path).Exists() {
+		holder = append(holder, change)
+	}
+	return filepath.Join(root, "plugins", sidecarPlugin, "sidecars", name), holder
 }
 
 func manifest(root, name, description string) disk.Change {
