@@ -1,4 +1,4 @@
-// Builds the .vsix for one platform, with aglsp inside: node scripts/package.mjs [TARGET] [OUTPUT]
+// Builds the .vsix for one platform, with aglsp and aglint inside: node scripts/package.mjs [TARGET] [OUTPUT]
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
@@ -9,6 +9,7 @@ import { build } from "esbuild";
 
 const extension = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const repository = path.join(extension, "..", "..");
+const pages = "https://github.com/aglint/aglint";
 const target = process.argv[2] ?? `${process.platform}-${process.arch}`;
 const output = path.resolve(process.argv[3] ?? path.join(extension, `aglint-${target}.vsix`));
 
@@ -21,10 +22,10 @@ if (!GOOS || !GOARCH) {
 }
 
 const { version } = JSON.parse(readFileSync(path.join(extension, "package.json"), "utf8"));
-const server = path.join(extension, "bin", GOOS === "windows" ? "aglsp.exe" : "aglsp");
+const bin = path.join(extension, "bin");
 const linkerFlags = `-s -w -X github.com/aglint/aglint/internal/base/version.release=${version}`;
-rmSync(path.dirname(server), { recursive: true, force: true });
-execFileSync("go", ["build", "-ldflags", linkerFlags, "-o", server, "./cmd/aglsp"], {
+rmSync(bin, { recursive: true, force: true });
+execFileSync("go", ["build", "-ldflags", linkerFlags, "-o", bin + path.sep, "./cmd/aglsp", "./cmd/aglint"], {
   cwd: repository,
   env: { ...process.env, GOOS, GOARCH, CGO_ENABLED: "0" },
   stdio: "inherit",
@@ -35,7 +36,8 @@ await build({
   bundle: true,
   minify: true,
   platform: "node",
+  mainFields: ["module", "main"], // the "main" of jsonc-parser hides its imports from a bundler
   external: ["vscode"],
 });
 copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));
-await createVSIX({ cwd: extension, target, packagePath: output, dependencies: false, allowMissingRepository: true });
+await createVSIX({ cwd: extension, target, packagePath: output, dependencies: false, allowMissingRepository: true, baseImagesUrl: `${pages}/raw/HEAD/editors/vscode`, baseContentUrl: `${pages}/blob/HEAD/editors/vscode` });

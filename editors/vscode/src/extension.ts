@@ -1,6 +1,11 @@
 import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import { jsonFormatter } from "./format";
+import { putOnTerminalPath } from "./program";
 import { Server } from "./server";
 import { StatusItem } from "./status";
+import { CaseExplorer } from "./tests";
+import { LoadedTree } from "./tree";
 
 let server: Server | undefined;
 
@@ -8,19 +13,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const status = new StatusItem();
   const log = vscode.window.createOutputChannel("aglint", { log: true });
   const started = (server = new Server(context, status, log));
-  const hookFiles = vscode.workspace.createFileSystemWatcher("**/hooks.json", false, true, false);
-  const lookForHooks = async (): Promise<void> => {
-    status.setHasHooks((await vscode.workspace.findFiles("**/hooks.json", "**/node_modules/**", 1)).length > 0);
-  };
-
+  putOnTerminalPath(context);
   context.subscriptions.push(
     status,
     log,
-    hookFiles,
-    hookFiles.onDidCreate(lookForHooks),
-    hookFiles.onDidDelete(lookForHooks),
-    vscode.commands.registerCommand("aglint.restart", () => started.restart()),
-    vscode.commands.registerCommand("aglint.checkHooks", () => started.checkHooks()),
+    new CaseExplorer(started),
+    vscode.window.registerTreeDataProvider("aglint.loaded", new LoadedTree(started)),
+    vscode.languages.registerDocumentFormattingEditProvider("antigravity-json", jsonFormatter),
+    ...registerCommands(context, started, status, log),
     vscode.workspace.onDidGrantWorkspaceTrust(() => started.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("aglint")) {
@@ -28,7 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       }
     }),
   );
-  await Promise.all([started.restart(), lookForHooks()]);
+  await started.restart();
 }
 
 export async function deactivate(): Promise<void> {

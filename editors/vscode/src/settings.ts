@@ -16,10 +16,15 @@ export function runHooks(): RunHooks {
   return value === "always" || value === "never" ? value : "ask";
 }
 
+/** The path of a program that is inside the extension. */
+export function bundled(context: vscode.ExtensionContext, name: string): string {
+  return context.asAbsolutePath(path.join("bin", process.platform === "win32" ? `${name}.exe` : name));
+}
+
 export function serverPath(context: vscode.ExtensionContext): string {
   const value = userSetting("serverPath");
   if (typeof value !== "string" || value === "") {
-    return context.asAbsolutePath(path.join("bin", process.platform === "win32" ? "aglsp.exe" : "aglsp"));
+    return bundled(context, "aglsp");
   }
   // A relative path would be looked up in the workspace.
   if (!path.isAbsolute(value)) {

@@ -1,4 +1,4 @@
-// Starts code-server with the packaged extension, and opens a workspace in Chromium.
+// Starts code-server with the packaged extension, and opens a workspace in Chromium, in Restricted Mode.
 import { execFileSync, spawn } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -33,7 +33,8 @@ function listening(server) {
 
 export async function openEditor({ workspaceSettings }) {
   const top = realpathSync(mkdtempSync(path.join(tmpdir(), "aglint-vscode-")));
-  const [workspace, data, vsix] = ["garden", "data", "aglint.vsix"].map((name) => path.join(top, name));
+  const [workspace, empty, data, vsix] = ["garden", "shop", "data", "aglint.vsix"].map((name) => path.join(top, name));
+  mkdirSync(empty);
   cpSync(path.join(extension, "..", "..", "testdata", "editor"), workspace, { recursive: true });
   write(path.join(workspace, ".vscode", "settings.json"), workspaceSettings);
   write(path.join(data, "User", "settings.json"), {
@@ -43,6 +44,8 @@ export async function openEditor({ workspaceSettings }) {
     "chat.disableAIFeatures": true,
     "editor.minimap.enabled": false,
     "files.autoSave": "off",
+    "security.workspace.trust.startupPrompt": "never", // so a folder opens in Restricted Mode
+    "terminal.integrated.gpuAcceleration": "off", // so its text is in the page
   });
   execFileSync(process.execPath, [path.join(extension, "scripts", "package.mjs"), `linux-${process.arch}`, vsix], { stdio: "inherit" });
 
@@ -51,7 +54,7 @@ export async function openEditor({ workspaceSettings }) {
   const env = { PATH: path.dirname(program) + path.delimiter + process.env.PATH, HOME: path.join(top, "home"), EXTENSIONS_GALLERY: "{}" };
   const folders = ["--user-data-dir", data, "--extensions-dir", path.join(top, "extensions")];
   execFileSync(program, [...folders, "--install-extension", vsix], { env });
-  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+  const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
   const server = spawn(program, [...folders, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
   let browser;
   const close = async () => {
@@ -62,11 +65,14 @@ export async function openEditor({ workspaceSettings }) {
   try {
     const address = await listening(server);
     browser = await chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
-    const page = await browser.newPage({ viewport: { width: 1200, height: 640 } });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
     page.setDefaultTimeout(90_000);
-    await page.goto(`${address}/?folder=${workspace}`);
-    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
-    return { page, workspace, close };
+    const open = async (folder) => {
+      await page.goto(`${address}/?folder=${folder}`);
+      await page.locator(".statusbar-item", { hasText: /^\s*Restricted Mode/ }).waitFor();
+    };
+    await open(workspace);
+    return { page, workspace, empty, open, close };
   } catch (error) {
     await close();
     throw error;

@@ -4,14 +4,16 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import process from "node:process";
 import { after, afterEach, before, test } from "node:test";
+import { actionsOn } from "./actions.mjs";
 import { openEditor } from "./code-server.mjs";
 
-let editor, page;
+let editor, page, user;
 
 before(async () => {
   // Were these obeyed, no server would start, or hooks would run unasked.
   editor = await openEditor({ workspaceSettings: { "aglint.serverPath": "/no/such/server", "aglint.runHooks": "always" } });
   page = editor.page;
+  user = actionsOn(page);
 });
 
 afterEach(async (t) => {
@@ -22,79 +24,132 @@ afterEach(async (t) => {
 
 after(() => editor?.close());
 
-const visible = (selector, text) => page.locator(selector, { hasText: text }).filter({ visible: true }).first().waitFor();
+const toast = ".notification-toast";
+const row = ".monaco-list-row";
+const saved = (folder, file) => readFileSync(path.join(folder, file), "utf8");
 
-async function pick(query, row) {
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+P");
-  await page.locator(".quick-input-box input").fill(query);
-  await visible(".quick-input-list .monaco-list-row.focused", row);
-  await page.keyboard.press("Enter");
-  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
-}
-
-const command = (title) => pick(`>${title}`, title);
-
-/** Opens a file with the cursor just inside the first occurrence of some text. */
-async function openAt(file, text) {
-  const before = readFileSync(path.join(editor.workspace, file), "utf8").split(text)[0].split("\n");
-  await pick(`${file}:${before.length}:${before.at(-1).length + 2}`, path.basename(file));
-  await visible(".tab.active", path.basename(file));
-  await visible(".view-line", text);
-}
-
-test("a misspelt event gets a squiggle", async () => {
-  await openAt(".agents/hooks.json", "PreToolUs");
+test("in Restricted Mode a misspelt event is found and fixed", async () => {
+  await user.openAt(editor.workspace, ".agents/hooks.json", "PreToolUs");
   await page.locator(".squiggly-error").first().waitFor();
-  await command("Show or Focus Hover");
-  await visible(".monaco-hover", "hook-event-unknown");
-  await visible(".statusbar-item", "Hooks not checked");
-});
-
-test("its quick fix is applied", async () => {
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await visible(".action-widget .monaco-list-row.focused", "PreToolUse");
-  await page.keyboard.press("Enter");
-  await visible(".view-line", '"PreToolUse"');
+  await user.hover("hook-event-unknown");
+  await user.press("Escape");
+  await user.until(`.action-widget ${row}.focused`, "PreToolUse", () => user.press("Control+."));
+  await user.press("Enter");
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
+  await user.press("Control+S");
+  await page.locator(".tab.dirty").waitFor({ state: "detached" });
+  assert.match(saved(editor.workspace, ".agents/hooks.json"), /"PreToolUse"/);
 });
 
-test("saving asks before hooks run", async () => {
-  await page.keyboard.press("Control+S");
-  await page.locator(".notification-toast .monaco-button").first().click();
-  await visible(".statusbar-item", "Hooks checked");
-  assert.match(readFileSync(path.join(editor.workspace, ".agents/hooks.json"), "utf8"), /"PreToolUse"/);
+test("in Restricted Mode no hook runs, and the controls say why", async () => {
+  await user.status("Hooks not checked in Restricted Mode");
+  await user.command("aglint: Try a Call");
+  await user.see(toast, "runs no hook in Restricted Mode");
+  await user.command("Notifications: Clear All Notifications");
+  assert.equal(await page.locator(".codelens-decoration a").count(), 0);
+  await user.clickStatus();
+  await user.click(`${toast} .monaco-button`, "Manage Workspace Trust");
+  await user.trustWorkspace();
+  await user.status("Hooks: 1 not checked");
 });
 
-test("tool names are completed in a matcher", async () => {
-  await openAt(".agents/hooks.json", "run_command");
-  await page.keyboard.press("Control+Space");
-  await visible(".suggest-widget .monaco-list-row", "read_file");
+test("a missed trust question is asked again", async () => {
+  await user.clickStatus();
+  await user.see(toast, "Do you trust");
+  await user.command("Notifications: Toggle Do Not Disturb Mode"); // hides it unanswered, as time would
+  await user.command("Notifications: Toggle Do Not Disturb Mode");
+  await page.locator(toast).waitFor({ state: "hidden" });
+  await user.clickStatus();
+  await user.click(`${toast} .monaco-button`, "Yes, trust and run");
+  await user.status("Hooks checked");
+});
+
+test("the first completion is a hook, and a trailing comma is one problem", async () => {
+  await user.openAt(editor.workspace, ".agents/hooks.json", "\n}");
+  await user.press("End");
+  await page.keyboard.insertText(",");
+  await user.see("#status\\.problems", /^\s*1\s+0\s*$/);
+  await user.until(`.suggest-widget ${row}.focused`, /new \w+ hook/, () => user.press("Control+Space"));
+  await user.command("File: Revert File");
 });
 
 test("a schedule is explained on hover", async () => {
-  await openAt(".agents/plugins/garden/sidecars/patrol/sidecar.json", "CRON_TZ");
-  await command("Show or Focus Hover");
-  await visible(".monaco-hover", "06:20");
+  await user.openAt(editor.workspace, ".agents/plugins/garden/sidecars/patrol/sidecar.json", "CRON_TZ");
+  await user.hover("06:20");
 });
 
-test("saving a script that prints an empty object fails its contract", async () => {
-  await openAt(".agents/hooks/gate.sh", "#!/bin/sh");
-  await page.keyboard.press("Control+A");
-  await page.keyboard.insertText("cat >/dev/null; printf '\\173\\175'");
-  await page.keyboard.press("Control+S");
-  await visible(".statusbar-item", "Hook checks failed");
-  await openAt(".agents/hooks.json", "sh hooks/gate.sh");
-  await visible(".codelens-decoration", /probes: every reply was invalid\)/);
-  await command("Show or Focus Hover");
-  await visible(".monaco-hover", "aglint simulate");
-  await visible(".monaco-hover", "Quick Fix");
+test("the terminal has aglint", async () => {
+  await user.command("Terminal: Create New Terminal");
+  await user.see(".xterm-rows", "garden");
+  await page.keyboard.type("aglint list\n");
+  await user.see(".xterm-rows", "no-publishing");
+  await page.keyboard.type("exit\n");
 });
 
-test("the server restarts and checks hooks on command", async () => {
-  await command("aglint: Restart Server");
-  await visible(".statusbar-item", "Hooks not checked");
-  await command("aglint: Run Hook Checks");
-  await visible(".statusbar-item", "Hook checks failed");
+test("an empty folder gets a guard", async () => {
+  await editor.open(editor.empty);
+  await user.command("Workspaces: Manage Workspace Trust");
+  await user.trustWorkspace();
+  await page.locator('.activitybar a[aria-label="aglint"]').click();
+  await user.click(".welcome-view .monaco-button", "New Hook");
+  await user.choose("guard", "denies some commands");
+  await user.see(".quick-input-title", "language");
+  await user.choose("python", "python");
+  await user.see(".quick-input-title", "Name the guard");
+  await user.press("Enter");
+  await user.click(`${toast} .monaco-button`, "Yes, trust and run");
+  await user.status("Hooks checked");
+  await user.see(`.pane-body ${row}`, "no-push");
+  await user.see(".codelens-decoration", /Check "no-push" on PreToolUse \(\d+ probes/);
+});
+
+test("a tried call shows its verdict", async () => {
+  await user.click(".codelens-decoration a", "Try a call");
+  await user.see(".quick-input-title", "Try a call");
+  await user.choose("git push --force", "run_command");
+  await user.see(".view-line", /Verdict:\srefused/);
+});
+
+test("one click saves it as a case", async () => {
+  await user.click(".codelens-decoration a", "Save as a case");
+  await user.see(".view-line", /git\spush\s--force\sgets\sdeny/);
+  assert.match(saved(editor.empty, ".agents/hooks/no-push.agtest.yaml"), /args: \{CommandLine: git push --force\}\n {4}expect: \{decision: deny\}/);
+  await user.status("Hooks checked");
+});
+
+test("the Testing view runs the cases", async () => {
+  await user.command("View: Close All Editors");
+  await user.command("Testing: Focus on Test Explorer View");
+  await user.click(`.test-explorer ${row}`, "no-push.agtest.yaml");
+  await user.see(`.test-explorer ${row}`, "git push --force gets deny");
+  await user.command("Test: Clear All Results");
+  await user.command("Test: Run All Tests");
+  await user.see(".result-summary", "3/3");
+});
+
+test("a wrong key is marked on the script's line, and the status leads there", async () => {
+  await user.openAt(editor.empty, ".agents/hooks/no-push.py", "CommandLine");
+  await user.press("Backspace");
+  await page.keyboard.insertText("c");
+  await page.locator(".squiggly-error, .squiggly-warning").first().waitFor();
+  await user.press("Control+S");
+  await user.status("4 failed");
+  await user.command("View: Close All Editors");
+  await user.clickStatus();
+  await user.choose("hook", "no-push");
+  await user.see(".tab.active", "no-push.py");
+  await user.hover("CommandLine");
+  await page.locator(".test-explorer .codicon-testing-failed-icon").first().waitFor();
+});
+
+test("a rule's page is rendered", async () => {
+  await user.press("Escape");
+  await user.until(`.action-widget ${row}`, "Explain", () => user.press("Control+."));
+  await user.find(`.action-widget ${row}`, "Explain").click({ force: true });
+  await page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("h2", { hasText: "What happens" }).waitFor();
+});
+
+test("the server restarts", async () => {
+  await user.command("aglint: Restart Server");
+  await user.status("Hooks: 1 failed, 3 not checked");
 });

@@ -1,0 +1,60 @@
+// What a person does in the editor. Each action waits for what it leads to, never for a time.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+export function actionsOn(page) {
+  const find = (selector, text) => page.locator(selector, { hasText: text }).filter({ visible: true }).first();
+  const see = (selector, text) => find(selector, text).waitFor();
+  const click = (selector, text) => find(selector, text).click();
+  const press = (keys) => page.keyboard.press(keys);
+
+  /** Types in the open quick input, and takes the row that comes first. */
+  async function choose(typed, row) {
+    await page.locator(".quick-input-box input").fill(typed);
+    await see(".quick-input-list .monaco-list-row.focused", row);
+    await press("Enter");
+  }
+
+  async function pick(query, row) {
+    await press("Escape");
+    await press("F1");
+    await choose(query, row);
+  }
+
+  const command = (title) => pick(`>${title}`, title);
+
+  /** Opens a file with the cursor just inside the first occurrence of some text. */
+  async function openAt(folder, file, text) {
+    const before = readFileSync(path.join(folder, file), "utf8").split(text)[0].split("\n");
+    await pick(`${file}:${before.length}:${before.at(-1).length + 2}`, path.basename(file));
+    await see(".editor-group-container.active .tab.active", path.basename(file));
+    await see(".editor-group-container.active .monaco-editor.focused .view-line", text);
+  }
+
+  /** Repeats an action until something shows: a hover or a menu that was asked for too early stays empty. */
+  async function until(selector, text, action) {
+    for (let tries = 30; ; tries--) {
+      await action();
+      try {
+        return await find(selector, text).waitFor({ timeout: 3000 });
+      } catch (error) {
+        if (tries === 0) throw error;
+      }
+    }
+  }
+
+  async function trustWorkspace() {
+    await click(".workspace-trust-editor .monaco-button", /^\s*Trust\s*/);
+    await see(".workspace-trust-editor", "You trust this folder");
+    await press("Escape");
+    await command("View: Close All Editors");
+  }
+
+  const statusItem = '.statusbar-item[id$="aglint.hooks"]';
+  return {
+    find, see, click, press, choose, pick, command, openAt, until, trustWorkspace,
+    hover: (text) => until(".monaco-hover", text, () => command("Show or Focus Hover")),
+    status: (text) => see(statusItem, text),
+    clickStatus: () => click(statusItem),
+  };
+}
