@@ -99,6 +99,9 @@ func (l *line) visit(node syntax.Node) bool {
 
 func (l *line) statement(stmt *syntax.Stmt) {
 	p := &part{}
+	if stmt.Background {
+		l.doubts(`it is not known how Antigravity splits a line at "&"`)
+	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
 	case *syntax.CallExpr:

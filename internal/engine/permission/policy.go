@@ -49,9 +49,13 @@ func (p *Policy) Read(file *model.File) {
 func (p *Policy) ReadSettings(settings Place) {
 	p.settings = settings
 	p.Rules = append(p.Rules, parseLists(settings.File, settings.Node.Get("permissions"), p.System)...)
-	for _, key := range []string{antigravity.AgentModeKey, antigravity.ToolPermissionKey} {
-		if node := settings.Node.Get(key); node != nil && !node.Is(tree.Null) && p.choice(key) == nil {
-			p.Assumes = append(p.Assumes, "Antigravity goes on with the default for "+key+", whose value is not valid")
+	for _, key := range []string{antigravity.AgentModeKey, antigravity.ToolPermissionKey, antigravity.SandboxKey, antigravity.OutsideAccessKey, "permissions"} {
+		node := settings.Node.Get(key)
+		if node == nil || node.Is(tree.Null) {
+			continue
+		}
+		if len(tree.Check(node, antigravity.CLISettingsFormat.Schema.Field(key).Schema)) > 0 {
+			p.Assumes = append(p.Assumes, "Antigravity goes on without what is not valid in "+key+"; aglint --global says what that is")
 		}
 	}
 }

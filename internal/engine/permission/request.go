@@ -92,6 +92,9 @@ func (req *request) matchOne(r *Rule, res resource) (m match) {
 	default:
 		m = res.match(r)
 	}
+	if strings.TrimSpace(r.Text) != r.Text {
+		m = m.doubted("it is not known whether Antigravity reads a rule with a space before or after it")
+	}
 	m.rule = r
 	return m
 }

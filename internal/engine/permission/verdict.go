@@ -49,11 +49,12 @@ type Part struct {
 // Answer is what one PreToolUse handler said of the call.
 type Answer struct {
 	Place
-	Hook      string
-	Decision  string
-	Reason    string
-	Broken    string // why Antigravity would not act on it, to follow a subject
-	Unchecked string // why it could not be run here
+	Hook        string
+	Decision    string
+	Reason      string
+	NamesGrants bool   // it has permissionOverrides
+	Broken      string // why Antigravity would not act on it, to follow a subject
+	Unchecked   string // why it could not be run here
 }
 
 func (a Answer) says(outcome Outcome, what string) Verdict {
@@ -189,6 +190,10 @@ func (p *Policy) unlessGranted(m mode, req *request, a Answer) Verdict {
 		return a.says(Unknown, "answers "+a.Decision+", which has not been tried with "+m.name)
 	case p.stops(Ask, req).level > no:
 		return a.says(Unknown, "answers "+a.Decision+", which has not been tried beside an ask rule")
+	case a.NamesGrants:
+		return a.says(Unknown, "answers "+a.Decision+" with permissionOverrides, which are then checked in place of the call")
+	case req.line != nil && req.line.onlySubstitutes && p.allows(req).level == no && p.bestFor(Allow, req, req.resources[0]).level > no:
+		return a.says(Unknown, "answers "+a.Decision+", under which an allowed command has been seen to carry "+substitution)
 	}
 	v := a.says(Refused, "answers "+a.Decision+", and no allow rule covers the call")
 	if plain := p.byMode(m, req); req.action == readAction && req.area == inWorkspace {

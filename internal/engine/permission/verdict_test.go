@@ -86,6 +86,8 @@ func answersOf(written string) (answers []Answer) {
 		switch word {
 		case "broken":
 			answers = append(answers, Answer{Hook: "gate", Broken: "exits with status 1"})
+		case "overrides":
+			answers[len(answers)-1].NamesGrants = true
 		case "unchecked":
 			answers = append(answers, Answer{Hook: "gate", Unchecked: "ruby is missing"})
 		default:
@@ -141,10 +143,12 @@ func TestInvalidSettingsFallBackAndSaySo(t *testing.T) {
 	wrongValue := jsonFile(t, model.KindCLISettings, map[string]any{"agentMode": "acceptEdits"})
 	cutOff := &model.File{Text: `{"agentMode": ""`, Doc: tree.ParseJSON(`{"agentMode": ""`)}
 	cutOff.Kind = model.KindCLISettings
-	for _, file := range []*model.File{wrongValue, cutOff} {
+	noList := jsonFile(t, model.KindCLISettings, map[string]any{"permissions": map[string]any{"deny": "command(make)"}})
+	noSwitch := jsonFile(t, model.KindCLISettings, map[string]any{"enableTerminalSandbox": "true"})
+	for _, file := range []*model.File{wrongValue, cutOff, noList, noSwitch} {
 		p := &Policy{System: newest}
 		p.Read(file)
-		if v := p.Decide(callOf("$ make"), nil); v.Outcome != Runs || !strings.Contains(v.Assumes[0], "goes on with") {
+		if v := p.Decide(callOf("$ make"), nil); v.Outcome != Runs || !strings.Contains(v.Assumes[0], "goes on without") {
 			t.Errorf("%s: got %+v", file.Text, v)
 		}
 	}
@@ -174,8 +178,9 @@ func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 		"git push":                        "",
 		"git -C a status\ngit -C b log":   "",
 		"docker run x":                    "",
-		"gh pr view\ngh pr list":          "",
-		"make all 2>&1":                   "",
+		"gh pr view 1\ngh pr view 2":      "command(gh pr view)",
+		"make test\nmake test -j2":        "command(make test)",
+		"make test 2>&1":                  "",
 	} {
 		var all []Asked
 		for line := range strings.SplitSeq(lines, "\n") {
@@ -184,6 +189,19 @@ func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 		got := policyOf(t, "allow command(ls)", "review").Prompts(all)
 		if len(got) != 1 || got[0].Rule != want || got[0].Count != len(all) || (got[0].WhyNot == "") == (want == "") {
 			t.Errorf("%q: got %+v, want %q", lines, got, want)
+		}
+	}
+}
+
+func TestNoRuleIsSuggestedForWhatRunsCodeOrDestroys(t *testing.T) {
+	const lines = `git push --force, git -c alias.x=y x, git filter-branch, git update-ref -d a, git switch -f a, git gc, git commit --amend, git fetch --prune,
+		find . -delete, xargs rm, env, env A=1 sh, nice rm a, npx jest, docker build ., docker compose up, podman start a, make, make deploy, make build clean,
+		npm run db:reset, npm run build:release, npm install a, yarn wipe, go run ., go generate, go test -exec a, cargo run, uv run a, pip install a,
+		stdbuf -oL sh, setsid a, chroot a, strace a, flock a b, mise x, direnv exec, nix-shell, elixir a, Rscript a, mksh, vim, tar xf a, gzip a, sort -o a b,
+		rg --pre a b, aws s3 sync a b, kubectl drain a, gh api a, ./deploy.sh, alembic downgrade`
+	for line := range strings.SplitSeq(lines, ",") {
+		if got := policyOf(t, "-", "review").Prompts([]Asked{{line, ByMode}}); len(got) != 1 || got[0].Rule != "" {
+			t.Errorf("%s: got %+v", line, got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -40,7 +41,10 @@ func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // innerCommands returns what a command may run, for the programs that Antigravity may or may not look past.
 func innerCommands(words []string) (inner [][]string) {
-	if !slices.Contains([]string{"sudo", "xargs", "command", "exec", "time"}, words[0]) {
+	name := path.Base(words[0])
+	if _, isWrapper := wrappers[name]; isWrapper && name != words[0] { // such as /usr/bin/env
+		return [][]string{unwrapped(append([]string{name}, words[1:]...))}
+	} else if !slices.Contains([]string{"sudo", "xargs", "command", "exec", "time"}, name) {
 		return nil
 	}
 	for i := 1; i < len(words); i++ {

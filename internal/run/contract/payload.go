@@ -46,6 +46,9 @@ type Input struct {
 	// That is always done when Args names none. Without a call, it is the file that the default history edits.
 	MakeFile bool
 
+	// Workspace is the one that the payload names, when that is not the folder which the view is of.
+	Workspace string
+
 	As    Dialect // sends the call in another shape than Antigravity's
 	Large string  // an argument to pad to about 100 KB
 }
@@ -96,13 +99,15 @@ func (v View) Prepare(ctx context.Context, in Input) (*Request, error) {
 	if in.Large != "" {
 		in.Call = in.padded(in.Large, in.Version)
 	}
-	payload := v.expandValue(merged(in.As.translate(v.payload(in), in), in.Payload)).(map[string]any)
+	named := View{Session: &sandbox.Session{Paths: v.Paths}}
+	named.Workspace = cmp.Or(in.Workspace, v.Workspace)
+	payload := named.expandValue(merged(in.As.translate(named.payload(in), in), in.Payload)).(map[string]any)
 	stdin, err := encode(payload)
 	if err != nil {
 		return nil, fmt.Errorf("the payload cannot be written as JSON: %w", err)
 	}
 	if in.Stdin != nil {
-		stdin = []byte(v.Expand(*in.Stdin))
+		stdin = []byte(named.Expand(*in.Stdin))
 	}
 	id, _ := payload["conversationId"].(string)
 	req := &Request{in.Event, in.Version, in.Tool, stdin, []string{"ANTIGRAVITY_CONVERSATION_ID=" + cmp.Or(id, conversationID(in.Conversation))}}

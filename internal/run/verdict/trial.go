@@ -3,6 +3,7 @@ package verdict
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
 	"github.com/aglint/aglint/internal/engine/permission"
@@ -20,8 +21,9 @@ type Trial struct {
 	NoSandbox bool
 	Assumes   []string // of every verdict for which a hook ran
 
-	views       map[string]contract.View // by workspace
-	unavailable error
+	views        map[string]contract.View // by folder
+	writesBeside map[*model.Handler]bool  // the global hooks that write in their own folder
+	unavailable  error
 }
 
 // Attempt is what came of one event.
@@ -40,24 +42,15 @@ func (t *Trial) Try(ctx context.Context, in contract.Input) (*Attempt, error) {
 		if !h.Fires(in.Event, in.Tool) {
 			continue
 		}
-		workspace := t.workspaceOf(h)
-		view, err := t.view(ctx, workspace)
+		run, err := t.fire(ctx, h, in, requests)
 		if unavailable, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
 			t.unavailable, attempt.Unavailable = err, err
 			unrun = append(unrun, &contract.Run{Handler: h, Answer: model.Answer{Exit: 1, BlockedBy: &model.Blocker{Kind: model.Lacking, Cause: unavailable.Reason}}})
 			continue
-		}
-		if err == nil && requests[workspace] == nil {
-			requests[workspace], err = view.Prepare(ctx, in)
-		}
-		if err != nil {
+		} else if err != nil {
 			return nil, err
 		}
-		run, err := view.Fire(ctx, h, requests[workspace])
-		if err != nil {
-			return nil, err
-		}
-		runs, attempt.Stdin = append(runs, run), requests[workspace].Stdin
+		runs, attempt.Stdin = append(runs, run), requests[t.folderOf(h)].Stdin
 	}
 	attempt.Chain = contract.Combine(in.Event, in.Version, runs)
 	if in.Event == antigravity.PreToolUse {
@@ -73,21 +66,60 @@ func (t *Trial) Try(ctx context.Context, in contract.Input) (*Attempt, error) {
 	return attempt, ctx.Err()
 }
 
-func (t *Trial) workspaceOf(h contract.Handler) string {
-	if h.File.Scope == model.Global {
+var (
+	readOnly = regexp.MustCompile(`(?i)read-only file system|EROFS`)
+	refused  = regexp.MustCompile(`(?i)permission denied|operation not permitted|EACCES|EPERM`)
+)
+
+// fire runs one handler. A view has one folder that can be written. For a global hook that is the workspace, until the
+// hook fails to write; from then on it is the hook's own folder, where many keep a log.
+func (t *Trial) fire(ctx context.Context, h contract.Handler, in contract.Input, requests map[string]*contract.Request) (*contract.Run, error) {
+	folder := t.folderOf(h)
+	view, err := t.view(ctx, folder)
+	if err == nil && requests[folder] == nil {
+		prepared := in
+		if t.writesBeside[h.Handler] {
+			prepared.Workspace = t.Policy.Workspace
+		}
+		requests[folder], err = view.Prepare(ctx, prepared)
+	}
+	if err != nil {
+		return nil, err
+	}
+	run, err := view.Fire(ctx, h, requests[folder])
+	if err != nil || h.File.Scope != model.Global {
+		return run, err
+	}
+	switch isReadOnly := readOnly.MatchString(run.Stderr + run.Stdout); {
+	case folder != h.File.Workspace && (isReadOnly || run.Failed() && refused.MatchString(run.Stderr)):
+		t.writesBeside[h.Handler] = true
+		return t.fire(ctx, h, in, requests)
+	case isReadOnly && run.Failed():
+		run.BlockedBy = &model.Blocker{Kind: model.Lacking, Cause: "it writes to more folders than the sandbox lets it"}
+	}
+	return run, nil
+}
+
+// folderOf returns the folder that a handler's view is of.
+func (t *Trial) folderOf(h contract.Handler) string {
+	if h.File.Scope == model.Global && !t.writesBeside[h.Handler] {
 		return t.Policy.Workspace
 	}
 	return h.File.Workspace
 }
 
-func (t *Trial) view(ctx context.Context, workspace string) (contract.View, error) {
-	if view, open := t.views[workspace]; open || t.unavailable != nil {
+func (t *Trial) view(ctx context.Context, folder string) (contract.View, error) {
+	if view, open := t.views[folder]; open || t.unavailable != nil {
 		return view, t.unavailable
 	}
-	options := sandbox.Options{Workspace: workspace, NoSandbox: t.NoSandbox}
+	options := sandbox.Options{Workspace: folder, NoSandbox: t.NoSandbox}
 	for _, h := range t.Handlers {
-		if h.File.Scope == model.Global && workspace == t.Policy.Workspace {
+		switch {
+		case h.File.Scope != model.Global:
+		case folder == t.Policy.Workspace:
 			options.ReadOnly = append(options.ReadOnly, h.File.Dir())
+		case folder == h.File.Workspace:
+			options.ReadOnly = append(options.ReadOnly, t.Policy.Workspace)
 		}
 	}
 	box, err := sandbox.New(ctx, options)
@@ -100,10 +132,10 @@ func (t *Trial) view(ctx context.Context, workspace string) (contract.View, erro
 		return contract.View{}, err
 	}
 	if t.views == nil {
-		t.views = map[string]contract.View{}
+		t.views, t.writesBeside = map[string]contract.View{}, map[*model.Handler]bool{}
 	}
-	t.views[workspace] = contract.View{Box: box, Session: session}
-	return t.views[workspace], nil
+	t.views[folder] = contract.View{Box: box, Session: session}
+	return t.views[folder], nil
 }
 
 // Isolation describes the sandbox, or is "" if none was started.

@@ -50,14 +50,14 @@ func ReadUserSettings(policy *permission.Policy, results []*session.Result) (fou
 // that those hooks saw, and is zero if none ran.
 func Of(policy *permission.Policy, in contract.Input, runs []*contract.Run, view sandbox.Paths) permission.Verdict {
 	var answers []permission.Answer
-	var assumes []string
 	call, readable := in.ToolCall()
+	assumes := filledIn(in, call)
 	args := map[string]any{}
 	maps.Copy(args, call.Args)
 	for _, run := range runs {
 		answer := permission.Answer{
 			Place: permission.Place{File: run.Handler.File, Node: run.Handler.Command}, Hook: run.Handler.Hook.Name,
-			Decision: run.Reply.Decision, Reason: run.Reply.Reason, Broken: run.Broken(),
+			Decision: run.Reply.Decision, Reason: run.Reply.Reason, NamesGrants: run.Reply.NamesGrants, Broken: run.Broken(),
 		}
 		if run.Blocked() {
 			answer.Unchecked = run.BlockedBy.Cause
@@ -79,6 +79,20 @@ func Of(policy *permission.Policy, in contract.Input, runs []*contract.Run, view
 	}
 	v.Assumes = slices.Concat(v.Assumes, assumes)
 	return v
+}
+
+// filledIn names the arguments that rules are tried on, if the input left them out and they got typical values.
+func filledIn(in contract.Input, call contract.Call) (assumes []string) {
+	tool := antigravity.ToolNamed(call.Tool)
+	if tool == nil || in.Stdin != nil || in.Payload["toolCall"] != nil {
+		return nil
+	}
+	for _, name := range []string{tool.Arg(antigravity.CommandArg), tool.Arg(antigravity.PathArg), tool.Arg(antigravity.URLArg)} {
+		if typical, ok := call.Args[name].(string); ok && in.Args[name] == nil {
+			assumes = append(assumes, name+" is "+text.Quote(typical)+", since it was not given")
+		}
+	}
+	return assumes
 }
 
 // realFolders replaces the sandbox's folders, and the names that stand for them, by those that the rules know.

@@ -14,8 +14,8 @@ func (d *decoder) checkEffects(root *tree.Node) {
 			Help:        `give only the arguments to replace, as in {"overwrite": {"CommandLine": "..."}}`,
 		})
 	}
-	// Beside deny_unless_prior_grant it does something: it names the grant that is looked for.
-	if len(member(root, d.contract.Reply, "permissionOverrides").Elements()) > 0 && d.Decision != antigravity.DenyUnlessPrior {
+	overrides := len(member(root, d.contract.Reply, "permissionOverrides").Elements()) > 0
+	if d.NamesGrants = overrides && d.Decision == antigravity.DenyUnlessPrior; overrides && !d.NamesGrants {
 		d.add(Fault{
 			Kind: Ineffective, Key: "permissionOverrides", Fact: `replies with "permissionOverrides", which grants nothing`,
 			Consequence: tree.Consequence{Level: tree.Note},

@@ -20,6 +20,9 @@ type Reply struct {
 	Steps     []Step
 	Overwrite map[string]any
 
+	// NamesGrants says that permissionOverrides names the grants that deny_unless_prior_grant looks for.
+	NamesGrants bool
+
 	// Intent is the decision that the author evidently meant, even in a broken reply or in another product's words.
 	Intent string
 
