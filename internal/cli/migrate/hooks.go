@@ -77,7 +77,9 @@ func (p *planner) moveGroup(s hookSettings, event string, group *tree.Node) {
 	} else if !p.expect(s.source, handlers, tree.Array) {
 		return
 	}
-	s.claimed[group.Get("matcher")] = true
+	for _, key := range []string{"matcher", "name", "description"} {
+		s.claimed[group.Get(key)] = true
+	}
 	for _, handler := range handlers.Items {
 		if p.expect(s.source, handler, tree.Object) {
 			p.moveHook(s, event, group.Get("matcher").Str(), handler)
@@ -90,7 +92,8 @@ func (p *planner) expectOrAbsent(src *source, node *tree.Node, kind tree.Kind) b
 }
 
 func (p *planner) moveHook(s hookSettings, event, matcher string, handler *tree.Node) {
-	label := cmp.Or(handler.Get("name").Str(), handler.Get("command").Str(), handler.Get("type").Str())
+	given := cmp.Or(handler.Get("name").Str(), handler.Parent.Parent.Get("name").Str())
+	label := cmp.Or(given, handler.Get("command").Str(), handler.Get("type").Str())
 	item := p.itemAt(s.source, handler, text.Mask(event)+" hook "+text.Quote(label))
 	if s.personal != "" {
 		item.name = text.Mask(event) + " hook"
@@ -115,7 +118,7 @@ func (p *planner) moveHook(s hookSettings, event, matcher string, handler *tree.
 			return
 		}
 	}
-	name, isNew, err := p.addHook(moved, handler.Get("name").Str())
+	name, isNew, err := p.addHook(moved, given)
 	if err != nil {
 		item.leave(err.Error())
 		return

@@ -142,6 +142,7 @@ var importPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // importsOf adds to found the files that a source imports with @path. Antigravity would leave that as text.
 func (p *planner) importsOf(src *source, depth int, found []string) (all, losses []string) {
 	const deepest = 4
+	var missing []string
 	blocks := commonmark.BlocksOf(src.body, text.Span{End: len(src.body)})
 	for _, m := range importPattern().FindAllStringSubmatchIndex(src.body, -1) {
 		written := strings.TrimRight(src.body[m[2]:m[3]], ".:!?*")
@@ -158,7 +159,7 @@ func (p *planner) importsOf(src *source, depth int, found []string) (all, losses
 		case strings.HasPrefix(written, "~/") || path.IsAbs(written) && path.Ext(written) == ".md" || err == nil && p.whyPersonal(file) != "":
 			losses = append(losses, "its import of "+text.Quote(written)+" is personal, and is not included")
 		case err != nil && path.Ext(written) == ".md":
-			losses = append(losses, "it imports "+text.Quote(written)+", which is not there")
+			missing = append(missing, written)
 		case err == nil && depth < deepest && !slices.Contains(found, file) && text.NotUTF8(content) < 0:
 			if found = append(found, file); path.Ext(file) == ".md" && p.from != foreign.Cursor {
 				var more []string
@@ -166,6 +167,9 @@ func (p *planner) importsOf(src *source, depth int, found []string) (all, losses
 				losses = append(losses, more...)
 			}
 		}
+	}
+	if len(missing) > 0 {
+		losses = append(losses, src.path+" imports what is not there, counted from its own folder: "+text.QuoteList(missing, "and"))
 	}
 	return found, losses
 }

@@ -76,11 +76,16 @@ func (p *planner) offerRule(item *Item, list, tool, target string) {
 		if words, ok := strings.CutPrefix(rule, "command("); ok && p.target.OnWindows() && words != "*)" && !strings.HasPrefix(words, "regex:") {
 			p.Settings.offer(list, "command(regex:"+regexp.QuoteMeta(strings.TrimSuffix(words, ")"))+" .*)")
 		}
-	case list == "allow":
-		item.leave(cmp.Or(catch, "no rule of Antigravity's says this"))
 	default:
-		item.leave(cmp.Or(catch, "no rule of Antigravity's says this") + ", so nothing enforces it; a hook can: aglint new guard NAME")
+		leaveRule(item, list, cmp.Or(catch, "no rule of Antigravity's says this"))
 	}
+}
+
+func leaveRule(item *Item, list, why string) {
+	if list != "allow" {
+		why += ", so nothing enforces it; a hook can: aglint new guard NAME"
+	}
+	item.leave(why)
 }
 
 // translateRule returns Antigravity's rule, and how it differs. If there is none, catch may say why.

@@ -95,6 +95,7 @@ type planner struct {
 	edited  []*jsonFile
 	hooks   map[string]*movedHook
 	skills  map[string]string // by name, the SKILL.md that each skill comes from
+	rules   map[string]string // by name, the trigger and text of each moved rule
 	inlined map[string]string // by real path, the file that makes each one apply in every conversation
 	nested  map[string]string // the same for a subfolder; also by the folder and the text
 }
@@ -113,7 +114,7 @@ func NewPlan(s session.Session, workspace, home string, products []*foreign.Prod
 	p := &planner{
 		Plan: &Plan{Workspace: workspace, Items: []*Item{}}, session: s, files: s.FS(), home: home,
 		claimed: map[string]bool{}, created: map[string]string{}, hooks: map[string]*movedHook{},
-		inlined: map[string]string{}, nested: map[string]string{},
+		inlined: map[string]string{}, nested: map[string]string{}, rules: map[string]string{},
 	}
 	_, p.target = s.Around(workspace)
 	p.root, p.skills = filepath.Base(scaffold.CustomizationFolder(p.files, workspace)), p.loadedSkills()
@@ -122,6 +123,7 @@ func NewPlan(s session.Session, workspace, home string, products []*foreign.Prod
 		p.moveHooks(settings)
 		p.moveServers(settings)
 		p.offerPermissions(settings)
+		p.offerPolicies()
 		p.moveInstructions(settings)
 		p.moveRules()
 		p.moveSkills()

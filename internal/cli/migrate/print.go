@@ -87,3 +87,30 @@ func (p *Plan) Summary() string {
 	}
 	return summary + "."
 }
+
+// String says what the proof showed, in a line for the hook and one for each of the first differences.
+func (p *Proof) String() string {
+	const most = 5
+	line := fmt.Sprintf("same       %s: %s, with a decision on %d", p.Hook, text.Count(p.Calls, "call"), p.Decided)
+	if len(p.Differences) > 0 {
+		line = fmt.Sprintf("DIFFERENT  %s: %d of %s", p.Hook, len(p.Differences), text.Count(p.Calls, "call"))
+	} else if p.Calls == 0 || p.Unproved > p.Calls {
+		line = "not proved " + p.Hook
+	}
+	add := func(format string, args ...any) {
+		line += "\n             " + text.Printable(fmt.Sprintf(format, args...))
+	}
+	for _, d := range p.Differences[:min(len(p.Differences), most)] {
+		add("%s: %s before, %s now", d.Call, d.Before, d.After)
+	}
+	if p.Calls+p.Unproved == 0 {
+		add("none of the calls that aglint tries passes its matcher")
+	}
+	if p.Unheard > 0 {
+		add("it objects to %s, which Antigravity cannot pass on to the model at that moment", text.Count(p.Unheard, "call"))
+	}
+	if p.Unproved > 0 {
+		add("%s showed nothing: %s", text.Count(p.Unproved, "call"), p.Cause)
+	}
+	return line
+}

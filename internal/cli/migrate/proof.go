@@ -6,11 +6,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -101,7 +101,7 @@ type prover struct {
 // comparison is one call, run both ways.
 type comparison struct {
 	probe   *model.Probe // with the adapter's answer
-	meaning string       // of the script in its old shape
+	meaning string       // of the script in its old shape; "" if its product would not have run it
 	cause   string       // why the call shows nothing, or ""
 }
 
@@ -133,7 +133,9 @@ func (p *prover) prove(ctx context.Context, samples []contract.Sample) (*Proof, 
 			agreed = append(agreed, result.probe)
 		}
 	}
-	proof.cases = casesOf(p.handler.Handler, agreed)
+	if proof.Calls > 0 {
+		proof.cases = casesOf(p.handler.Handler, agreed)
+	}
 	return proof, nil
 }
 
@@ -147,7 +149,10 @@ func (p *prover) judge(proof *Proof, c comparison) bool {
 	if slices.Contains([]string{antigravity.NoDecision, antigravity.Allow, antigravity.LetStop}, after) {
 		after = ""
 	}
-	if proof.Calls++; before != "" {
+	if c.meaning != "" || after != "" {
+		proof.Calls++
+	}
+	if before != "" {
 		proof.Decided++
 	} else if c.meaning == refuses {
 		proof.Unheard++
@@ -198,7 +203,7 @@ func (p *prover) runOld(ctx context.Context, v contract.View, in contract.Input)
 		return string(content)
 	})
 	if sent == nil {
-		return goesOn, "", nil
+		return "", "", nil
 	}
 	var stdin bytes.Buffer
 	encoder := json.NewEncoder(&stdin)
@@ -228,7 +233,7 @@ func (p *prover) runOld(ctx context.Context, v contract.View, in contract.Input)
 	case answer.Failed() && !answer.ExitsToBlock():
 		cause = "in its old shape too, the script " + answer.Failure()
 		if answer.Cause() != "" {
-			cause += ": " + text.Shorten(text.Mask(answer.Cause()), 200)
+			cause += ": " + text.Shorten(text.Mask(strings.ReplaceAll(answer.Cause(), v.Workspace, ".")), 200)
 		}
 	}
 	return p.old.meaning(&answer), cause, err
@@ -244,30 +249,6 @@ func casesOf(h *model.Handler, probes []*model.Probe) []scaffold.Case {
 		cases = append(cases, refusal)
 	}
 	return scaffold.Grouped(cases)
-}
-
-// String says what the proof showed, in a line for the hook and one for each of the first differences.
-func (p *Proof) String() string {
-	const most = 5
-	line := fmt.Sprintf("same       %s: %s, with a decision on %d", p.Hook, text.Count(p.Calls, "call"), p.Decided)
-	if len(p.Differences) > 0 {
-		line = fmt.Sprintf("DIFFERENT  %s: %d of %s", p.Hook, len(p.Differences), text.Count(p.Calls, "call"))
-	} else if p.Calls == 0 || p.Unproved > p.Calls {
-		line = "not proved " + p.Hook
-	}
-	add := func(format string, args ...any) {
-		line += "\n             " + text.Printable(fmt.Sprintf(format, args...))
-	}
-	for _, d := range p.Differences[:min(len(p.Differences), most)] {
-		add("%s: %s before, %s now", d.Call, d.Before, d.After)
-	}
-	if p.Unheard > 0 {
-		add("it objects to %s, which Antigravity cannot pass on to the model at that moment", text.Count(p.Unheard, "call"))
-	}
-	if p.Unproved > 0 {
-		add("%s showed nothing: %s", text.Count(p.Unproved, "call"), p.Cause)
-	}
-	return line
 }
 
 // Unavailable returns why no proof could be tried here, if that is what an error of Prove means.

@@ -35,7 +35,7 @@ func (p *planner) leaveOtherSettings(settings []*source) {
 			case key == "sequential":
 				item.leave("Antigravity runs hooks one by one, in no fixed order")
 			case key == "sandbox" || key == "core":
-				item.leave("it is not translated, so what it forbids is allowed; see docs/permissions.md of aglint")
+				item.leave("it is not translated, so nothing enforces what it forbids")
 			default:
 				item.leave("it has no known counterpart in Antigravity")
 			}
@@ -80,8 +80,8 @@ func (p *planner) whyFileStays(file string) string {
 		return p.pluginReason()
 	case personal != "":
 		return personal
-	case file == ".gemini/policies":
-		return "Gemini CLI does not apply a workspace's policies either, so they are not translated"
+	case path.Base(file) == "hooks":
+		return "scripts stay where they are, and no moved hook is seen to run these"
 	case strings.HasSuffix(file, "ignore") && slices.Contains(p.from.Others, file):
 		return "Antigravity does not read it, so it hides nothing from the agent"
 	case slices.Contains([]string{"rules", "commands", "skills", "agents"}, path.Base(path.Dir(file))) || strings.HasSuffix(file, "/rules"):

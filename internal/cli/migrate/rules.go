@@ -59,7 +59,19 @@ func (p *planner) moveRule(src *source, name string) {
 	}
 	included, losses := p.importsOf(src, 0, []string{src.path})
 	included = slices.DeleteFunc(included, func(f string) bool { return f != src.path && p.inlined[p.real(f)] != "" })
-	p.point(item, p.rulePath(name), header, included, append(losses, src.lostKeys()...))
+	losses = append(losses, src.lostKeys()...)
+	// Teams keep one rule for two tools, and two rules under one name.
+	whole := strings.Join(globs, ",") + markdown(header[:1], src.body)
+	if earlier, isTaken := p.rules[name]; earlier == whole {
+		item.move(p.rulePath(name), losses...)
+		item.note("that rule includes this text already")
+		return
+	} else if isTaken {
+		name = p.from.ID + "-" + name
+	}
+	if p.point(item, p.rulePath(name), header, included, losses) {
+		p.rules[name] = whole
+	}
 }
 
 // globHeader gives the patterns as Antigravity needs them: in one string, with no braces.

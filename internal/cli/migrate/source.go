@@ -51,8 +51,11 @@ func (s *source) take(keys ...string) *tree.Node {
 
 // secret says why a file that holds a secret is not copied, or returns "".
 func (s *source) secret() string {
-	if spans := text.Secrets(s.text); len(spans) > 0 {
-		return fmt.Sprintf("line %d seems to hold a secret, which must not be copied; take it out and run this again", s.line(spans[0].Start))
+	for _, span := range text.Secrets(s.text) {
+		isType := strings.HasSuffix(s.text[:span.Start], ": ") && regexp.MustCompile(`^[A-Za-z]+([;,)]|$)`).MatchString(span.In(s.text)) // password: string
+		if !isType || len(text.Tokens(span.In(s.text))) > 0 {
+			return fmt.Sprintf("line %d seems to hold a secret, which must not be copied; take it out and run this again", s.line(span.Start))
+		}
 	}
 	return ""
 }

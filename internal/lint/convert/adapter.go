@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,13 +126,11 @@ func Behind(files model.FS, dir, command string) *Entry {
 
 // Scripts returns the words of the command that look like the path of a script in the project, from its root.
 func (e *Entry) Scripts() (scripts []string) {
-	line := strings.NewReplacer(`"`, "", `'`, "", "$(git rev-parse --show-toplevel)", ".").Replace(e.Command)
+	line := regexp.MustCompile(`\$\(git rev-parse --show-toplevel[^()]*\)|\$\{?\w+_PROJECT_DIR(:-[^}]*)?\}?`).ReplaceAllString(e.Command, ".")
+	line = strings.NewReplacer(`"`, "", `'`, "").Replace(line)
 	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }) {
-		if variable, rest, _ := strings.Cut(word, "/"); strings.HasPrefix(variable, "$") && strings.Contains(variable, "_PROJECT_DIR") {
-			word = rest
-		}
 		isScript := slices.Contains(strings.Fields(".sh .bash .py .js .mjs .cjs .ts .mts .rb .ps1"), path.Ext(word)) || strings.Contains(word, "/hooks/")
-		if word = path.Clean(word); isScript && filepath.IsLocal(word) && !strings.ContainsAny(word, `$~*=<>\`) && !slices.Contains(scripts, word) {
+		if word = path.Clean(word); isScript && filepath.IsLocal(word) && !strings.ContainsAny(word, `$~*=<>,\`) && !slices.Contains(scripts, word) {
 			scripts = append(scripts, word)
 		}
 	}

@@ -65,7 +65,7 @@ func lostTools(p *foreign.Product, matcher string) (losses []string) {
 		}
 	}
 	if len(unpaired) > 0 {
-		losses = append(losses, "Antigravity has no tool like "+text.QuoteList(unpaired, "or"))
+		losses = append(losses, "no counterpart is known for the tool "+text.QuoteList(unpaired, "or"))
 	}
 	if len(rare) > 0 {
 		losses = append(losses, "the default agent has no tool like "+text.QuoteList(rare, "or")+", and uses run_command instead")

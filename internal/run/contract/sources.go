@@ -2,6 +2,7 @@ package contract
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,11 @@ func adaptedSources(h Handler, entry *convert.Entry, files model.FS) *Sources {
 	for _, script := range entry.Scripts() {
 		s.scripts = append(s.scripts, filepath.Join(h.File.Workspace, filepath.FromSlash(script)))
 		s.add(files, s.scripts[len(s.scripts)-1])
+	}
+	// No trace covers these scripts, so their unquoted patterns are searched for: /a regex/, and the *glob*) of a case.
+	unquoted := regexp.MustCompile(`[(\[,=:\s]/((?:\\.|[^/\n\\ ])(?:\\.|[^/\n\\])+)/[a-z]*[.,;)\]\n]|\*([\w./-]{3,})\*? ?[|)]`)
+	for _, file := range s.files {
+		s.unread = append(s.unread, captured(unquoted, file.text)...)
 	}
 	s.addNamed(h, files)
 	for _, own := range []string{convert.TablePath, strings.Fields(h.Command.Text)[1]} {

@@ -62,7 +62,7 @@ var Cursor = &Product{
 var Gemini = &Product{
 	ID: "gemini", Name: "Gemini CLI", Folder: ".gemini",
 	Settings:     []string{".gemini/settings.json"},
-	Instructions: []string{"GEMINI.md"}, Nested: "GEMINI.md",
+	Instructions: []string{"GEMINI.md", ".gemini/GEMINI.md"}, Nested: "GEMINI.md",
 	Personal: []string{".gemini/.env"},
 	Plugins:  []string{"gemini-extension.json", ".gemini/extensions"}, Importer: "agy plugin import gemini", Others: []string{".geminiignore"},
 	CommandEnding: ".toml", Events: geminiEvents,

@@ -7,6 +7,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/convert"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -90,7 +91,11 @@ func renameEvent(doc *tree.Doc, list *model.EventList, safe bool) []lint.Fix {
 		}
 		edits = append(edits, text.Edit{Span: entry.Span, New: r.grouped(entry, nil, tree.QuoteJSON(list.Foreign.Matcher), r.slotOf(entry))})
 	}
-	return []lint.Fix{{Title: "Change to " + text.Quote(list.Suggestion.Name), Safe: safe, Edits: edits}}
+	rename := lint.Fix{Title: "Change to " + text.Quote(list.Suggestion.Name), Safe: safe, Edits: edits}
+	if converted := convert.Pasted(list.Node); len(converted) > 0 {
+		return append(lint.UnsafeFix(rename.Title+", and convert what it holds", slices.Concat(edits, converted)...), rename)
+	}
+	return []lint.Fix{rename}
 }
 
 // mergeEventLists returns a fix for each overridden list. Those with one winner share it, so that they keep their order.

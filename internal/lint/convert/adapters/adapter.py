@@ -40,9 +40,7 @@ def old_call(table: Any, hook: Any, call: Any) -> tuple[list[str], Any]:
     chunks = args.get("ReplacementChunks")
     if chunks:
         old_args["old_string"] = "\n".join(c.get("TargetContent", "") for c in chunks)
-        old_args["new_string"] = "\n".join(
-            c.get("ReplacementContent", "") for c in chunks
-        )
+        old_args["new_string"] = "\n".join(c.get("ReplacementContent", "") for c in chunks)
     if "file_path" in old_args:
         old_args["file_path"] = os.path.join(PROJECT, old_args["file_path"])
     if "url" in old_args:
