@@ -30,7 +30,7 @@ func Mode(path string) (fs.FileMode, error) {
 
 // Read returns the content of a regular file of at most limit bytes.
 func Read(path string, limit int) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0) // a pipe would wait for a writer
+	file, err := Open(path)
 	if errors.Is(err, syscall.ENXIO) {
 		return "", notRegular(fs.ModeSocket)
 	} else if err != nil {

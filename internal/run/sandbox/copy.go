@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/aglint/aglint/internal/base/disk"
 )
 
 // A tree above either size is too large to copy once for each session that runs at the same time.
@@ -227,7 +229,7 @@ func copyFile(from, to string) error {
 	if cloneFile(from, to) {
 		return nil
 	}
-	in, err := os.Open(from)
+	in, err := disk.Open(from)
 	if err != nil {
 		return err
 	}
