@@ -40,7 +40,7 @@ func newCommand(c *Command, env []string) (*exec.Cmd, error) {
 	}
 	for _, dir := range dirs {
 		if path, err := exec.LookPath(filepath.Join(dir, c.Args[0])); err == nil {
-			return &exec.Cmd{Path: path, Args: c.Args, Env: env}, nil
+			return &exec.Cmd{Path: path, Args: c.Args, Env: env, SysProcAttr: &syscall.SysProcAttr{}}, nil
 		}
 	}
 	return nil, errors.New(c.Args[0] + ": not found")
@@ -97,12 +97,30 @@ func (p *processes) start(cmd *exec.Cmd, in isolation, _ context.CancelCauseFunc
 		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info))); err != nil {
 		return 0, err
 	}
+	// It starts paused, or a child that it started at once would be outside the job.
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
 	if err := in.start(cmd); err != nil {
 		return 0, err
 	}
-	// Assigning fails only for a process that has already ended.
-	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	if err := resumeIn(job, cmd.Process); err != nil {
+		return 0, errors.Join(err, cmd.Process.Kill(), cmd.Wait())
+	}
 	return processGroup(job), nil
+}
+
+// resumeProcess is needed since os/exec keeps no handle of the first thread.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+func resumeIn(job windows.Handle, process *os.Process) (err error) {
+	noHandle := process.WithHandle(func(handle uintptr) {
+		if err = windows.AssignProcessToJobObject(job, windows.Handle(handle)); err != nil {
+			return
+		}
+		if status, _, _ := resumeProcess.Call(handle); status != 0 {
+			err = windows.NTStatus(status)
+		}
+	})
+	return errors.Join(noHandle, err)
 }
 
 func (*processes) finished(*exec.Cmd) {}
