@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/version"
@@ -60,8 +61,9 @@ func (a *app) run(args []string) (err error) {
 	if a.dir, err = os.Getwd(); err != nil {
 		return fmt.Errorf("cannot find the working folder: %w", err)
 	}
+	a.dir = disk.AsOnDisk(a.dir)
 	if home, err := os.UserHomeDir(); err == nil {
-		a.home = filepath.Clean(home)
+		a.home = disk.AsOnDisk(filepath.Clean(home))
 	}
 	root := a.checkCommand()
 	root.Use, root.Version = "aglint [flags] [PATH...]", version.String()
@@ -105,9 +107,9 @@ func (a *app) palette() output.Palette {
 // abs makes a path from the command line absolute.
 func (a *app) abs(path string) string {
 	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+		return disk.AsOnDisk(filepath.Clean(path))
 	}
-	return filepath.Join(a.dir, path)
+	return disk.AsOnDisk(filepath.Join(a.dir, path))
 }
 
 // choice is a flag that takes one of a few words.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,17 @@ func InVersionControl(path string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(path), "/"), func(name string) bool {
 		return slices.Contains([]string{".git", ".hg", ".jj", ".svn"}, strings.TrimRight(name, ". ")) // Windows drops such an ending
 	})
+}
+
+// AsOnDisk gives an absolute path the upper and lower case of the names on disk, which Windows lets a user type in any way.
+func AsOnDisk(path string) string {
+	if runtime.GOOS != "windows" {
+		return path
+	}
+	if spelled := RealPath(path); strings.EqualFold(spelled, path) { // a link keeps its own name
+		return spelled
+	}
+	return path
 }
 
 // RealPath resolves the links in as much of an absolute path as exists.
