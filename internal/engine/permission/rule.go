@@ -3,7 +3,6 @@
 package permission
 
 import (
-	"runtime"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -20,7 +19,7 @@ type System struct {
 
 // SystemOf picks one of a target's platforms: this machine's kind if it is among them.
 func SystemOf(target *antigravity.Target) System {
-	return System{target.Version, target.OnWindows() && (runtime.GOOS == antigravity.Windows || !target.OnUnix())}
+	return System{target.Version, target.OnWindows() && (antigravity.ThisSystem == antigravity.Windows || !target.OnUnix())}
 }
 
 // The lists that hold rules.

@@ -33,15 +33,8 @@ func (r Request) interpreter(target *antigravity.Target) (program, ending string
 	if r.Language == "" && target.OnWindows() {
 		language = "node" // Python has no one name on every system
 	}
-	switch {
-	case language == "sh":
-		return "sh", ".sh", nil
-	case language == "node":
-		return "node", ".mjs", nil
-	case language == "python" && target.OnUnix():
-		return "python3", ".py", nil
-	case language == "python":
-		return "python", ".py", nil
+	if ending, ok := map[string]string{"sh": ".sh", "python": ".py", "node": ".mjs"}[language]; ok {
+		return target.Interpreter(ending), ending, nil
 	}
 	return "", "", fmt.Errorf("cannot write a hook in %s; choose %s", text.Quote(language), text.List(Languages, "or"))
 }

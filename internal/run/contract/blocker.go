@@ -126,6 +126,7 @@ var complaint = sync.OnceValue(func() complaintPatterns {
 	return complaintPatterns{
 		program: regexp.MustCompile(`(?m)(?:^|: )([^\s:]+\r?): (?:command )?not found$|env: ['‘]?([^\s:'’]+)['’]?: No such file|` +
 			`: ([^\s:]+): bad interpreter|spawn(?:Sync)? (\S+) ENOENT|'([^']+)' is not recognized as (?:an|a name|the name)|` +
+			`Can't recognize '([^\s']+)|(Python) was not found; run without|` + // Wine's cmd, and the stub that opens the Store
 			`(?s:_execute_child.*?No such file or directory: '([^']+)')|(?i:\b([\w.-]+) is (?:not installed|required but not))`),
 		module: regexp.MustCompile(`No module named '?([\w.]+)|The specified module '([^']+)' was not loaded|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|Can't locate (\S+) in @INC`),
 		variable: regexp.MustCompile(`(?m)\b([A-Z][A-Z0-9_]+): (?:parameter (?:null or )?not set|unbound variable)|` +

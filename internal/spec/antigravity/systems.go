@@ -2,7 +2,6 @@ package antigravity
 
 import (
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -91,11 +90,34 @@ func (t *Target) Gap(program string, args []string) (gap *Gap, system string, le
 	return gap, system, level
 }
 
+// Interpreter returns the words that start a script with this ending on the target's platforms, or "".
+// Where they differ, the system in use counts.
+func (t *Target) Interpreter(ending string) string {
+	onWindows := t.OnWindows() && (ThisSystem == Windows || !t.OnUnix())
+	switch ending {
+	case ".sh":
+		return "sh"
+	case ".js", ".mjs", ".cjs":
+		return "node"
+	case ".py":
+		if onWindows {
+			return "python"
+		}
+		return "python3"
+	case ".ps1":
+		if onWindows {
+			return "powershell -NoProfile -ExecutionPolicy Bypass -File"
+		}
+		return "pwsh -NoProfile -File"
+	}
+	return ""
+}
+
 func (t *Target) levelOf(g *Gap, system string) tree.Level {
 	switch {
 	case !slices.Contains(t.Platforms, system), g.Often && !t.PlatformsChosen:
 		return 0
-	case g.Level == tree.Note, !t.PlatformsChosen && system != runtime.GOOS:
+	case g.Level == tree.Note, !t.PlatformsChosen && system != ThisSystem:
 		return tree.Note
 	}
 	return tree.Warning

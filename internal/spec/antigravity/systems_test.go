@@ -1,7 +1,6 @@
 package antigravity
 
 import (
-	"runtime"
 	"testing"
 
 	"github.com/aglint/aglint/internal/base/tree"
@@ -10,7 +9,7 @@ import (
 func TestAPlatformThatIsOnlyADefaultGetsANote(t *testing.T) {
 	for program, lacking := range map[string]string{"tac": Darwin, "powershell": Linux} {
 		target, want := &Target{Platforms: []string{lacking}}, tree.Note
-		if lacking == runtime.GOOS {
+		if lacking == ThisSystem {
 			want = tree.Warning
 		}
 		if _, system, level := target.Gap(program, nil); system != lacking || level != want {

@@ -49,6 +49,9 @@ const (
 	Windows = "windows"
 )
 
+// ThisSystem is the platform that decides the defaults. Only tests change it, to get the same findings everywhere.
+var ThisSystem = runtime.GOOS
+
 // Target is the Antigravity that a file is checked for.
 type Target struct {
 	Version         Version
@@ -61,7 +64,7 @@ type Target struct {
 // DefaultTarget is the newest version, on Linux, macOS and the system in use.
 func DefaultTarget() *Target {
 	t := &Target{Version: Newest, Platforms: []string{Linux, Darwin}}
-	if runtime.GOOS == Windows {
+	if ThisSystem == Windows {
 		t.Platforms = append(t.Platforms, Windows)
 	}
 	return t

@@ -79,7 +79,7 @@ func unportablePath(p *lint.Pass, s hookPath) (f lint.Finding, ok bool) {
 		} else {
 			f.Fixes = changePath(s.Path, s.Interpreter != "", s) // cmd.exe needs them in a program's own path
 		}
-		return f, s.Interpreter != "" || !s.isForWindows()
+		return f, s.Interpreter != "" && s.Interpreter != "cmd" || !s.isForWindows()
 	}
 	return f, false
 }

@@ -4,7 +4,6 @@ package program
 import (
 	"cmp"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ func checkPlatforms(p *lint.Pass) {
 	}
 	target, reported := *p.Target, map[use]bool{}
 	if p.Scope == model.Global && !target.PlatformsChosen { // the user's own files are for this machine alone
-		target.Platforms = []string{runtime.GOOS}
+		target.Platforms = []string{antigravity.ThisSystem}
 	}
 	unix := target // a shell script that runs at all on Windows has Git's or WSL's tools
 	unix.Platforms = slices.DeleteFunc(slices.Clone(target.Platforms), func(system string) bool { return system == antigravity.Windows })
