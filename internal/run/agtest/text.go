@@ -18,6 +18,7 @@ type Printer struct {
 	Live    bool // Out is a terminal, whose last line can say what is running
 
 	path    string
+	cause   string // of the last case, if it was blocked
 	waiting bool
 	err     error
 }
@@ -55,8 +56,12 @@ func (p *Printer) Ended(r Result) {
 		took = p.Palette.Dim(" (" + seconds(r.Duration) + ")")
 	}
 	p.printf("  %s  %s%s\n", p.status(r.Status), text.Printable(r.Name), took)
-	if r.Message != "" {
+	isBlocked := r.Status == model.CaseBlocked
+	if r.Message != "" && (!isBlocked || r.Message != p.cause) { // a missing sandbox blocks every case, and is said once
 		p.printf("%s%s\n", indent, r.Message)
+	}
+	if p.cause = ""; isBlocked {
+		p.cause = r.Message
 	}
 	for _, line := range r.Details {
 		p.printf("%s  %s\n", indent, line)
