@@ -157,7 +157,7 @@ func (e *editor) write(name, version string) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.RemoveAll(path)); err != nil {
 			return err
 		}
-		if target, isLink := strings.CutPrefix(version, linkTo); isLink && os.Symlink(filepath.FromSlash(target), path) == nil {
+		if target, isLink := strings.CutPrefix(version, linkTo); isLink && os.Symlink(filepath.FromSlash(target), path) == nil && disk.IsLink(path) {
 			return nil // where links cannot be made, it is a file
 		}
 		return os.WriteFile(path, []byte(version), 0o755)

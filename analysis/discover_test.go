@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -93,9 +92,7 @@ func TestWhichFilesAreChecked(t *testing.T) {
 func TestAFileReachedTwiceIsCheckedOnceWhereItLoads(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{".agents/hooks.json": goodHooks, "skills/a/SKILL.md": "", ".claude/skills/b/SKILL.md": "", "AGENTS.md": "", ".agents/skills/.keep": ""})
 	for link, target := range map[string]string{".agent": ".agents", ".agents/skills/a": "../../skills/a", ".agents/skills/b": "../../.claude/skills/b", "GEMINI.md": "AGENTS.md", "loop": "."} {
-		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
-			testenv.Skip(t, "cannot make links: %v", err)
-		}
+		testenv.Link(t, target, filepath.Join(dir, link))
 	}
 	want := []string{".agents/hooks.json", ".agents/skills/a/SKILL.md", ".agents/skills/b/SKILL.md", "AGENTS.md"}
 	if diff := cmp.Diff(want, checkedPaths(dir, load(t, session.Options{}, dir).Results())); diff != "" {

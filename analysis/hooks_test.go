@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/aglint/aglint/analysis"
+	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/lint/linttest"
 	"github.com/aglint/aglint/internal/lint/session"
 )
@@ -92,6 +93,9 @@ const leftToTheAuthor = "hook-key-ignored"
 func TestHookMigrations(t *testing.T) {
 	for _, c := range linttest.Cases(t, "../testdata/migrations/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
+			if slices.ContainsFunc(c.Files, func(f linttest.File) bool { return strings.HasSuffix(f.Name, ".py") }) {
+				testenv.Program(t, "python3")
+			}
 			e := openHooks(t, c)
 			fixed, _ := e.Fixed(e.path, true)
 			if diff := cmp.Diff(c.Want, fixed); diff != "" {

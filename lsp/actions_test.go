@@ -107,9 +107,7 @@ func TestCreateScript(t *testing.T) {
 func TestCommandsWriteOnlyWhatAFindingOffers(t *testing.T) {
 	outside := testenv.Dir(t, nil)
 	e := start(t, setup{files: map[string]string{hooksFile: strings.Replace(goodHooks, "gate.sh", "linked/gate.sh", 1)}})
-	if err := os.Symlink(outside, e.path(".agents/linked")); err != nil {
-		t.Skip("needs symbolic links")
-	}
+	testenv.Link(t, outside, e.path(".agents/linked"))
 	offered := e.action(hooksFile, "Create").Command
 	other := commandCall{Command: offered.Command, Arguments: []json.RawMessage{offered.Arguments[0], e.marshal(e.uri("other.sh"))}}
 	for why, call := range map[string]commandCall{

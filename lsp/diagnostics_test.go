@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
@@ -194,7 +195,9 @@ func TestChangesOnDiskAreSeenWithoutTheEditor(t *testing.T) {
 	e.await("deep/er/" + hooksFile)
 	e.must(os.Remove(e.path("deep/er/" + gateFile)))
 	e.await("deep/er/"+hooksFile, "hook-script-missing")
-	e.must(os.RemoveAll(e.path("deep")))
+	for start := time.Now(); os.RemoveAll(e.path("deep")) != nil && time.Since(start) < time.Minute; {
+		time.Sleep(10 * time.Millisecond) // under Wine, a deleted folder stays until its watch has ended
+	}
 	e.await("deep/er/" + hooksFile)
 }
 
@@ -233,9 +236,7 @@ func TestBadSettingsAboveTheFolderAreToldOnce(t *testing.T) {
 
 func TestFileReachedThroughALinkShowsOnce(t *testing.T) {
 	root := testenv.Dir(t, map[string]string{hooksFile: "{"})
-	if err := os.Symlink(".agents", root+"/.agent"); err != nil {
-		t.Skip("needs symbolic links")
-	}
+	testenv.Link(t, ".agents", root+"/.agent")
 	e := start(t, setup{root: root})
 	e.open(".agent/hooks.json")
 	e.want(".agent/hooks.json", "json-syntax")

@@ -24,7 +24,7 @@ func TestGoldenCasesMatchTheCommandLine(t *testing.T) {
 	if len(cases) == 0 {
 		t.Fatal("there are no cases")
 	}
-	for _, c := range cases {
+	for _, c := range linttest.Sample(cases) {
 		if slices.ContainsFunc(rules.All(), func(r *lint.Rule) bool {
 			return r.Name == c.Rule() && (r.Stage == lint.OnRunResults || r.Stage == lint.OnMachine)
 		}) {

@@ -122,7 +122,7 @@ func (a agreement) fileAgrees(s session.Session, path string) {
 
 func TestEveryCommandAgreesWithListOnTheFixtures(t *testing.T) {
 	t.Parallel()
-	for _, c := range linttest.Cases(t, filepath.Join(testenv.Top(t), "testdata", "rules", "*", "*.txtar")) {
+	for _, c := range linttest.Sample(linttest.Cases(t, filepath.Join(testenv.Top(t), "testdata", "rules", "*", "*.txtar"))) {
 		if slices.ContainsFunc(c.Files, func(f linttest.File) bool {
 			return strings.HasSuffix(f.Name, "hooks.json") || strings.Contains(f.Name, "workflows/")
 		}) {

@@ -9,9 +9,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 func TestMain(m *testing.M) {
+	antigravity.ThisSystem = antigravity.Linux // the scripts' hooks are written for sh
 	testscript.Main(m, map[string]func(){"aglint": func() { os.Exit(Main()) }})
 }
 
@@ -21,7 +23,11 @@ func runScripts(t *testing.T, folder string, programs ...string) {
 	for _, name := range programs {
 		testenv.Program(t, name)
 	}
-	testscript.Run(t, testscript.Params{
+	testscript.Run(t, scriptsIn(folder))
+}
+
+func scriptsIn(folder string) testscript.Params {
+	return testscript.Params{
 		Dir:                 filepath.Join("..", "..", "testdata", "cli", folder),
 		RequireExplicitExec: true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
@@ -32,7 +38,7 @@ func runScripts(t *testing.T, folder string, programs ...string) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.MkdirAll(home, 0o755)
 		},
-	})
+	}
 }
 
 func expectExit(ts *testscript.TestScript, _ bool, args []string) {

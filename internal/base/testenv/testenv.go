@@ -10,10 +10,10 @@ import (
 	"testing"
 )
 
-// Skip skips the test with a reason. In CI, where everything that the tests need is installed, it fails instead.
+// Skip skips the test with a reason. In CI on Linux, where everything that the tests need is installed, it fails instead.
 func Skip(t testing.TB, format string, args ...any) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if os.Getenv("CI") != "" && runtime.GOOS == "linux" {
 		t.Fatalf("a test may not skip in CI: "+format, args...)
 	}
 	t.Skipf(format, args...)
@@ -29,12 +29,31 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// Unix skips the test on Windows, which lacks what it needs.
+func Unix(t testing.TB, needs string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs " + needs)
+	}
+}
+
+// Link makes a symbolic link to a slash-separated target, or skips the test.
+func Link(t testing.TB, target, path string) {
+	t.Helper()
+	err := os.Symlink(filepath.FromSlash(target), path)
+	if err == nil {
+		_, err = os.Readlink(path) // Wine reports success, and makes nothing
+	}
+	if err != nil {
+		Unix(t, "symbolic links")
+		t.Fatal(err)
+	}
+}
+
 // Shell skips a test whose scripts need a Unix shell and its typical programs.
 func Shell(t testing.TB) {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		Skip(t, "the scripts are written for sh")
-	}
+	Unix(t, "sh")
 	for _, name := range []string{"sh", "cat", "grep", "sleep"} {
 		Program(t, name)
 	}
@@ -93,8 +112,12 @@ func Top(t testing.TB) string {
 }
 
 // Build compiles one of the repository's commands into a new folder, and returns the program's path.
+// Where the tests cannot start go, as under Wine, AGLINT_TEST_PROGRAMS names a folder that holds the programs.
 func Build(t testing.TB, command string) string {
 	t.Helper()
+	if built := os.Getenv("AGLINT_TEST_PROGRAMS"); built != "" {
+		return Program(t, filepath.Join(built, command))
+	}
 	dir := t.TempDir()
 	if out, err := exec.Command("go", "build", "-C", Top(t), "-o", dir+string(filepath.Separator), "./cmd/"+command).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

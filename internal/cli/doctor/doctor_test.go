@@ -77,9 +77,7 @@ func TestTrustIsForOneRealFolder(t *testing.T) {
 	expect(t, examine(t, top, "work"), "not trust", false)
 	trust(".")
 	expect(t, examine(t, top, "work"), "does not cover those inside it", true)
-	if err := os.Symlink(filepath.Join(top, "work"), filepath.Join(top, "link")); err != nil {
-		t.Skip("no links here: ", err)
-	}
+	testenv.Link(t, filepath.Join(top, "work"), filepath.Join(top, "link"))
 	trust("link")
 	expect(t, examine(t, top, "link"), "through a link", true)
 	trust("work")

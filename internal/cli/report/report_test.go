@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,14 +24,17 @@ import (
 
 const hostile = "\x1b[2J\u009b\n::error::x\r[link](1) 100% {0}"
 
+// abs makes a path such as /w absolute on every system.
+func abs(path string) string { return filepath.VolumeName(os.TempDir()) + filepath.FromSlash(path) }
+
 func reportOf(path, src string, findings ...lint.Finding) *Report {
-	return New("/w", []*session.Result{{File: &model.File{FileInfo: model.FileInfo{Path: path}, Text: src}, Findings: findings}})
+	return New(abs("/w"), []*session.Result{{File: &model.File{FileInfo: model.FileInfo{Path: abs(path)}, Text: src}, Findings: findings}})
 }
 
 func hostileReport() *Report {
 	return reportOf("/w/a b,"+hostile, hostile, lint.Finding{
 		Rule: "json-syntax", Severity: lint.Note, Span: text.Span{End: 4}, Message: hostile, Help: hostile, Details: []string{hostile},
-		Related: []lint.Related{{Path: "/elsewhere/" + hostile, Message: hostile}},
+		Related: []lint.Related{{Path: abs("/elsewhere/" + hostile), Message: hostile}},
 	})
 }
 
@@ -68,7 +74,7 @@ func TestSARIFValidates(t *testing.T) {
 		if err != nil || len(log.Runs[0].Results) != len(r.Findings) {
 			t.Errorf("%v in:\n%s", err, out)
 		}
-		if len(r.Findings) > 0 && (!strings.Contains(out, `\\[link\\](1)`) || !strings.Contains(out, `"uri": "./a%20b,`) || !strings.Contains(out, `"uri": "file:///elsewhere/`)) {
+		if len(r.Findings) > 0 && (!strings.Contains(out, `\\[link\\](1)`) || !strings.Contains(out, `"uri": "./a%20b,`) || !regexp.MustCompile(`"uri": "file:///([A-Z]:/)?elsewhere/`).MatchString(out)) {
 			t.Errorf("a link or a URI is not escaped:\n%s", out)
 		}
 	}

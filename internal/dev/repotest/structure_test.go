@@ -53,7 +53,7 @@ func groupOf(pkg string) (group string, row int) {
 }
 
 func imports(t *testing.T) map[string][]string {
-	out, err := exec.Command("go", "list", "-C", testenv.Top(t), "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	out, err := exec.Command(testenv.Program(t, "go"), "list", "-C", testenv.Top(t), "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestOnlyTheSandboxStartsTheUsersPrograms(t *testing.T) {
 
 // pre-commit runs "go install ./...", which installs every main package.
 func TestOnlyTheTwoProgramsAreInstalled(t *testing.T) {
-	out, err := exec.Command("go", "list", "-C", testenv.Top(t), "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, "./...").Output()
+	out, err := exec.Command(testenv.Program(t, "go"), "list", "-C", testenv.Top(t), "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, "./...").Output()
 	if got := strings.Fields(string(out)); err != nil || !slices.Equal(got, []string{module + "cmd/aglint", module + "cmd/aglsp"}) {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -84,6 +84,16 @@ func Cases(t testing.TB, pattern string) []*Case {
 	return cases
 }
 
+// Sample returns all the cases or, under -short, every twentieth.
+func Sample(cases []*Case) (some []*Case) {
+	for i, c := range cases {
+		if !testing.Short() || i%20 == 0 {
+			some = append(some, c)
+		}
+	}
+	return some
+}
+
 // Rule returns the name of the rule whose folder the case is in.
 func (c *Case) Rule() string { return filepath.Base(filepath.Dir(c.path)) }
 
@@ -133,10 +143,11 @@ func (c *Case) Write(t testing.TB) Layout {
 		path := filepath.Join(top, filepath.FromSlash(name))
 		var err error
 		if slices.Contains(f.Flags, "not executable") {
+			testenv.Unix(t, "the execute bit")
 			err = os.Chmod(path, 0o644)
 		} else if slices.Contains(f.Flags, "link") {
 			if err = os.Remove(path); err == nil {
-				err = os.Symlink(strings.TrimSpace(f.Text), path)
+				testenv.Link(t, strings.TrimSpace(f.Text), path)
 			}
 		}
 		if err != nil {

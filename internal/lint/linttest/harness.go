@@ -87,7 +87,7 @@ func (h Harness) golden(t *testing.T, c *Case) {
 		return // an edit retires what was observed
 	}
 	for _, r := range s.Results() {
-		if r.File.Text != "" {
+		if r.File.Text != "" && !testing.Short() {
 			h.survivesCRLF(t, s, r)
 			h.fixesConverge(t, s, r)
 			survivesTruncation(t, s, r.File)

@@ -76,9 +76,7 @@ func TestOnlyAFolderIsTrusted(t *testing.T) {
 func TestTrustFollowsTheFolderNotTheLink(t *testing.T) {
 	folder, _ := newProject(t)
 	link := filepath.Join(t.TempDir(), "link")
-	if err := os.Symlink(folder, link); err != nil {
-		testenv.Skip(t, "needs links: %v", err)
-	}
+	testenv.Link(t, folder, link)
 	grant(t, link, false)
 	wantTrust(t, folder, true, false)
 	if os.Remove(link) != nil || os.Symlink(t.TempDir(), link) != nil {
