@@ -19,18 +19,28 @@ func MaskTokens(s string) string { return Hide(s, append(Tokens(s), randomWords(
 
 // randomWords finds keys by their look, whatever they are called. A commit's hash or a UUID counts only in a URL.
 func randomWords(s string) []Span {
-	urlEnd := 0
+	var url Span
 	return scanWords(s, func(s string, word Span) (Span, bool) {
-		if word.End > urlEnd && strings.HasPrefix(s[word.End:], "://") {
-			urlEnd = run(s, word.End, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' }).End
+		if word.End > url.End && strings.HasPrefix(s[word.End:], "://") {
+			url = run(s, word.End, func(c byte) bool { return c > ' ' && c != '"' && c != '\'' })
 		}
 		w := word.In(s)
 		if !isRandom(w) {
 			return word, false
 		}
 		isHex := strings.Trim(w[strings.LastIndexByte(w, '_')+1:], "0123456789abcdefABCDEF-") == ""
-		return word, !isHex || word.Start < urlEnd || len(w) >= 32 && len(w) != 40 && !strings.ContainsAny(w, "-_")
+		mayBeKey := word.Start < url.End || len(w) >= 32 && len(w) != commitLength && !strings.ContainsAny(w, "-_")
+		return word, !isHex || mayBeKey && !namesVersion(s, word)
 	})
+}
+
+const commitLength = 40
+
+// namesVersion reports whether what comes before a hash says that it is a digest or a commit.
+func namesVersion(s string, hash Span) bool {
+	before := s[:hash.Start]
+	return hasAnySuffix(before, "sha256:", "sha256=") ||
+		hash.Len() == commitLength && hasAnySuffix(before, "/commit/", "/commits/", "/blob/", "/tree/", "/raw/", "/archive/", "@", ".git#")
 }
 
 // isRandom reports whether a word switches between small letters, capitals and digits more often than a name does.

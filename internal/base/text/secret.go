@@ -61,8 +61,11 @@ func endsInSecret(words []string, isVariable bool) bool {
 		last == "auth" || last == "cookie" || len(words) > 1 && isAmong(last, " pat pass pwd ")
 }
 
-// mayBeSecretName accepts a secret's name with anything after it but a property.
+// mayBeSecretName accepts a secret's name with anything after it but a property, and the terse names of flags and URLs.
 func mayBeSecretName(name string) bool {
+	if isAmong(name, " -pass --pass --pwd --oauth2-bearer Pwd sig X-Amz-Signature X-Goog-Signature ") {
+		return true
+	}
 	words := wordsOf(name[:min(len(name), 200)])
 	if len(words) == 0 || isAmong(words[len(words)-1], properties) {
 		return false
@@ -107,7 +110,8 @@ func isScheme(word string) bool {
 func valueStart(s string, name Span) (int, bool) {
 	closing := run(s, name.End, func(c byte) bool { return c == '"' || c == '\'' || c == '\\' })
 	between := run(s, closing.End, func(c byte) bool { return strings.IndexByte(" \t:=,", c) >= 0 })
-	isFlag, isAssigned := s[name.Start] == '-', strings.ContainsAny(between.In(s), ":=")
+	isFlag := s[name.Start] == '-' || hasAnySuffix(s[:name.Start], "config set ", "configure set ", "setx ")
+	isAssigned := strings.ContainsAny(between.In(s), ":=")
 	if rest := s[between.End:]; isFlag && (strings.HasPrefix(rest, "\\\n") || strings.HasPrefix(rest, "\\\r\n")) {
 		return run(s, between.End+1, func(c byte) bool { return c <= ' ' }).End, true
 	}
@@ -145,25 +149,28 @@ func passwordFlagAt(s string, word Span) (Span, bool) {
 		return Span{}, false
 	}
 	start, _ := valueStart(s, word)
-	if flag[1] != '-' && len(flag) > 2 { // the value is joined to the flag
+	if isShort := flag[1] != '-'; isShort && strings.HasSuffix(flag, "u") && strings.HasPrefix(s[word.End:], " ") {
+		flag = "-u" // the last of several, as in -sSu
+	} else if isShort && len(flag) > 2 { // the value is joined to the flag
 		flag, start = flag[:2], word.Start+2
 	}
-	switch flag {
-	case "-u", "-U", "--user", "--proxy-user":
+	follows := func(programs ...string) bool {
+		return slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(s[max(word.Start-100, 0):word.Start], name) })
+	}
+	switch {
+	case isAmong(flag, " -u -U --user --proxy-user "), flag == "-a" && follows("http ", "https "):
 		value := valueAt(s, start)
 		_, password, _ := strings.Cut(value.In(s), ":")
 		value.Start = value.End - len(password)
 		return value, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && strings.Trim(password, "0123456789") != "" // not docker's 1000:1000
-	case "-p", "-a":
-		before := s[max(word.Start-100, 0):word.Start]
-		programs := []string{"mysql", "mariadb", "mongo", "sshpass", " login"}
-		if flag == "-a" {
-			programs = []string{"redis-cli"}
-		}
-		if slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(before, name) }) {
-			value := valueAt(s, start)
-			return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0 && strings.Trim(value.In(s), "0123456789:.") != "" // not a port
-		}
+	case follows(passwordFlags[flag]...):
+		value := valueAt(s, start)
+		return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0 && strings.Trim(value.In(s), "0123456789:.") != "" // not a port
 	}
 	return Span{}, false
+}
+
+// passwordFlags lists the programs that take a password after each flag.
+var passwordFlags = map[string][]string{
+	"-p": {"mysql", "mariadb", "mongo", "sshpass", " login"}, "-P": {"sqlcmd", "mosquitto"}, "-a": {"redis-cli"}, "-b": {"curl "},
 }

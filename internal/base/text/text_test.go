@@ -74,11 +74,17 @@ func TestMask(t *testing.T) {
 		"-H 'Authorization: token %' x", `"Authorization: Token %"`, `"Authorization": "Bot %"`, `"API_KEY_PROD": "%"`, `"SECRET_KEY_BASE": "%"`,
 		"tokenForWork=%", "\"--token\",\r\n  \"%\",", "- --token\n- %", "\"TOKEN\":\n \"%\"", `"C_TOKEN" "%"`, "curl -u bob:% x", "curl -ubob:% x",
 		`"--user", "bob:%"`, "curl --user='bob:%'", "mysql -p% db", "sshpass -p % ssh", "redis-cli -a %", "run --token \\\n  %",
+		"curl -sSu bob:% x", "http -a bob:% x", "curl --oauth2-bearer % x", "curl -b % x", "run --pass %", "sqlcmd -P %", "Server=a;Pwd=%;",
+		"aws configure set aws_secret_access_key %", "npm config set _authToken %", "https://a.example/b?sv=1&sig=%",
 	)
 	hides("Zq26Kx7Lm9Pw3Rt5Vb8N", "./notify %", "https://%@host.example/mcp", "https://a.example/bot123456789:%/send", `"SEEDS": "%"`)
 	hides("9f8a7b6c5d4e3f2a1b0c9d8e7f6a5b4c", "./notify %")
 	hides("9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", "https://a.example/mcp/%/sse")
+	const commit = "9fceb02d0ae598e95dc970b74767f19372d61af8"
+	hides(commit, "https://a.example/hook/%", "https://%@a.example/b.git", "https://a.example/?t=%", "TOKEN=%")
 	for _, plain := range []string{
+		commit, "https://a.example/b/commit/" + commit, "git+https://a.example/b.git@" + commit, "image@sha256:" + commit + commit[:24],
+		"references/sk-learn-v2-pipelines.md", "npm_package_2024_notes.md", `{"pass": true}`, "PWD=/srv/garden", "please set API_KEY first", "sort -nu a.txt",
 		"Use Bearer authentication", "sk-learn-style-pipelines-are-fine", `"API_KEY": "${API_KEY}"`, `"key": "branch"`, "max-tokens: 20000", "http://localhost:8080/a@b",
 		"Authorization: token $TOKEN", "TOKEN_FILE=secrets/a.txt", "docker run -u 1000:1000 -p 8080:80", "mkdir -p build/out", "ssh://git@host.example/a", "python -u C:/a.py",
 		"getUserIdByNameV2", "claude-3-5-sonnet-20241022", "aarch64-unknown-linux-gnu", "9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", `["token", "other"]`,

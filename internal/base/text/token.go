@@ -113,8 +113,10 @@ func prefixedAt(s string, start int) (Span, bool) {
 	return Span{}, false
 }
 
-// isWords tells "Bearer authentication" and "sk-learn-style-pipelines" from a token.
+// isWords tells "Bearer authentication" and "sk-learn-v2-pipelines" from a token.
 func isWords(s string) bool {
-	return !strings.ContainsFunc(s, unicode.IsDigit) && s[1:] == strings.ToLower(s[1:]) &&
-		(len(s) < 20 || strings.ContainsAny(s, "-_./"))
+	parts := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("-_./", r) })
+	numbered := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return !strings.ContainsFunc(part, unicode.IsDigit) })
+	hasVersion := len(numbered) == 1 && len(numbered[0]) <= 4 && len(parts) > 2
+	return (len(numbered) == 0 || hasVersion) && s[1:] == strings.ToLower(s[1:]) && (len(s) < 20 || strings.ContainsAny(s, "-_./"))
 }
