@@ -91,7 +91,8 @@ func TestExtendedAttributesAreKept(t *testing.T) {
 
 func TestAnotherUsersFileStaysTheirs(t *testing.T) {
 	if os.Getuid() != 0 {
-		t.Skip("only root can make another user's file")
+		rerunAsRoot(t)
+		return
 	}
 	const owner, stranger = 12345, 12346
 	dir := testenv.Dir(t, map[string]string{"a": "old"})
@@ -106,6 +107,17 @@ func TestAnotherUsersFileStaysTheirs(t *testing.T) {
 		}
 	}
 	holdsOnly(t, dir, "a", "new")
+}
+
+// rerunAsRoot runs the test through sudo, in CI alone: a developer's tests should not take that right unasked.
+func rerunAsRoot(t *testing.T) {
+	if os.Getenv("CI") == "" {
+		t.Skip("only root can make another user's file")
+	}
+	out, err := exec.Command(testenv.Program(t, "sudo"), "-n", os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
+		t.Fatalf("as root: %v\n%s", err, out)
+	}
 }
 
 func TestASignalWaitsForTheWriteAndThenEndsTheProcess(t *testing.T) {
