@@ -91,6 +91,10 @@ var growing = map[string]func(files map[string]string, i int){
 	"broken links": func(files map[string]string, i int) {
 		addSkill(files, i, fmt.Sprintf("See [the other](../gone/SKILL.md) and [its twin](../chekc-%05d/SKILL.md).\n", i))
 	},
+	"agents that list skills": func(files map[string]string, i int) {
+		addSkill(files, i, "")
+		files[fmt.Sprintf(".agents/agents/a%d.md", i)] = fmt.Sprintf("---\nname: a%d\ndescription: Sows.\nskills: [s%[1]d, gone]\n---\nSow.\n", i)
+	},
 	"ignored skills": func(files map[string]string, i int) {
 		addSkill(files, i, "See [the notes](references/gone.md).\n")
 		addIgnore(files, fmt.Sprintf("rule: skill-link-broken, path: .agents/skills/s%d/SKILL.md", i))

@@ -14,15 +14,12 @@ import (
 )
 
 var agentPathMissing = agentRule("agent-path-missing", "agent lists a skill, plugin, rule, agent or hook file that does not exist", lint.Warning, func(p *lint.Pass) {
-	byName, itemsByKey := map[string]*lint.Finding{}, map[string]map[string]string{}
+	byName := map[string]*lint.Finding{}
 	for i, listed := range p.Agent().Listed {
 		if listed.Presence != model.Missing {
 			continue
 		}
-		if itemsByKey[listed.Key] == nil {
-			itemsByKey[listed.Key] = itemsNamed(p, listed.Key)
-		}
-		item := itemsByKey[listed.Key][listed.Written]
+		item := itemNamed(p, listed.Key, listed.Written)
 		if item == "" {
 			p.Report(missingPath(p, listed, i < shared.MostGuessed))
 			continue
@@ -58,37 +55,56 @@ func missingPath(p *lint.Pass, listed model.Listed, mayGuess bool) lint.Finding 
 	return f
 }
 
-// itemsNamed maps the bare names that Claude Code would take under a key to their paths.
+// itemNamed returns the path of what Claude Code would take a bare name or "plugin:name" for under a key, or "".
 // It knows the standard folders, those of plugins, and what a registry adds.
-func itemsNamed(p *lint.Pass, key string) map[string]string {
-	items := map[string]string{}
-	add := func(prefix, path string) {
+func itemNamed(p *lint.Pass, key, written string) string {
+	if strings.ContainsAny(written, `/\`) {
+		return ""
+	}
+	owner, name, hasOwner := strings.Cut(written, ":")
+	if !hasOwner {
+		name = written
+	}
+	containers := []string{p.Plugin, p.Root} // the nearest first
+	for _, root := range antigravity.RootNames {
+		containers = append(containers, filepath.Join(p.Workspace, root))
+	}
+	for _, container := range slices.Compact(slices.DeleteFunc(containers, func(dir string) bool { return dir == "" })) {
+		folders := []string{container}
+		for _, plugin := range p.FS.List(filepath.Join(container, "plugins")) {
+			folders = append(folders, filepath.Join(container, "plugins", plugin))
+		}
+		for _, folder := range folders {
+			if hasOwner && owner != filepath.Base(folder) {
+				continue
+			}
+			if item := itemIn(p, filepath.Join(folder, key), name); item != "" {
+				return item
+			}
+		}
+	}
+	return ""
+}
+
+// itemIn looks in a folder such as .agents/skills, and in the registry beside it.
+func itemIn(p *lint.Pass, folder, name string) string {
+	for _, path := range []string{filepath.Join(folder, name), filepath.Join(folder, name+".md")} {
+		if filepath.Dir(path) == folder && p.FS.Stat(path).Exists() {
+			return path
+		}
+	}
+	registry := p.Load(folder+".json", model.KindRegistry)
+	if registry == nil || filepath.Base(folder) == "hooks" {
+		return ""
+	}
+	for _, declared := range registry.Declared {
+		path := declared.Path
 		if filepath.Base(path) == "SKILL.md" || filepath.Base(path) == "agent.md" {
 			path = filepath.Dir(path)
 		}
-		for _, name := range []string{filepath.Base(path), strings.TrimSuffix(filepath.Base(path), ".md")} {
-			items[name], items[prefix+name] = path, path
+		if filepath.Base(path) == name || filepath.Base(path) == name+".md" {
+			return path
 		}
 	}
-	addFolder := func(prefix, container string) {
-		if registry := p.Load(filepath.Join(container, key+".json"), model.KindRegistry); registry != nil && key != "hooks" {
-			for _, declared := range registry.Declared {
-				add(prefix, declared.Path)
-			}
-		}
-		for _, name := range p.FS.List(filepath.Join(container, key)) {
-			add(prefix, filepath.Join(container, key, name))
-		}
-	}
-	var containers []string // the nearest last, so that it wins
-	for _, name := range antigravity.RootNames {
-		containers = append(containers, filepath.Join(p.Workspace, name))
-	}
-	for _, container := range slices.DeleteFunc(append(containers, p.Root, p.Plugin), func(dir string) bool { return dir == "" }) {
-		for _, plugin := range p.FS.List(filepath.Join(container, "plugins")) {
-			addFolder(plugin+":", filepath.Join(container, "plugins", plugin))
-		}
-		addFolder(filepath.Base(container)+":", container)
-	}
-	return items
+	return ""
 }
