@@ -7,17 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/lint/config"
-	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/golden"
-	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 func (j *job) runGolden(ctx context.Context) ([]Result, error) {
@@ -166,30 +161,6 @@ func (j *job) record(change disk.Change, mismatch *golden.Mismatch) Result {
 		r.Details = []string{mismatch.Diff}
 	}
 	return r
-}
-
-// mayRecord keeps what a sandboxed command printed out of the files that are loaded or run outside the sandbox.
-func (j *job) mayRecord(change disk.Change) error {
-	target := disk.RealPath(change.Path)
-	mode, _ := disk.Mode(target)
-	if mode&0o111 != 0 && change.Old != nil && strings.HasPrefix(*change.Old, "#!") {
-		return errors.New("it is a program, not a golden file")
-	}
-	name := filepath.Base(target)
-	isLoaded := name == config.FileName || strings.HasSuffix(name, ".agtest.yaml") ||
-		slices.Contains(antigravity.RootNames, filepath.Base(filepath.Dir(target))) &&
-			(name == "hooks.json" || name == "mcp_config.json" || slices.Contains(antigravity.RegistryNames, name))
-	runs := func(r *model.Reference) bool {
-		return r.Role == model.ScriptReference && r.Path != "" && disk.RealPath(r.Path) == target
-	}
-	results, err := j.workspace.files()
-	if isLoaded || slices.ContainsFunc(results, func(r *session.Result) bool {
-		loads := r.File.Misplaced == nil && (r.File.Scope != model.NotInstalled || r.File.Kind == model.KindInstructions)
-		return loads && r.File.Real == target || slices.ContainsFunc(r.File.References, runs)
-	}) {
-		return errors.New("it is loaded or run by Antigravity or aglint, so it cannot be a golden file")
-	}
-	return err
 }
 
 // readCompared reads a file of the workspace, which a link cannot leave.
