@@ -58,12 +58,12 @@ func findConflict(f *model.File) {
 		f.Conflict, f.ReadError = markers[0], &model.Message{Span: markers[0], Text: text.HasConflict, Help: text.ResolveConflict}
 		return
 	}
-	// In prose it takes both ends, and a code block may only show an example.
+	// In prose or a script it takes both ends, and a code block may only show an example.
 	blocks := f.Blocks()
 	for i, closing := range markers[1:min(len(markers), 100)] {
 		opening := markers[i]
 		_, isExample := blocks.CodeAt(opening.Start)
-		if f.Text[opening.Start] == '<' && f.Text[closing.Start] == '>' && f.Body.Covers(opening) && !isExample {
+		if f.Text[opening.Start] == '<' && f.Text[closing.Start] == '>' && (f.Kind == model.KindScript || f.Body.Covers(opening) && !isExample) {
 			f.Conflict = opening
 			return
 		}

@@ -21,7 +21,7 @@ func LinkAsText(files model.FS, path, content string, toFolder bool) *model.Mess
 	}
 	ref := model.Reference{Written: target}
 	ref.Resolve(files, filepath.Dir(path))
-	isDangling := ref.Presence == model.Missing && content == target && strings.HasPrefix(target, "../") && !strings.Contains(target, " ")
+	isDangling := ref.Presence == model.Missing && strings.HasPrefix(target, "../") && !strings.Contains(target, " ")
 	if !isDangling && (!ref.Exists() || ref.IsDir() != toFolder || ref.Path == path) {
 		return nil
 	}

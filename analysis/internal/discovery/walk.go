@@ -178,7 +178,7 @@ func isFixtures(d *folder) bool {
 	case "testdata", "test-data", "test_data":
 		return true
 	case "invalid", "broken", "bad", "malformed", "data", "resources", "samples", "snapshots":
-		return slices.Contains([]string{"test", "tests", "spec"}, plain(d.parent))
+		return d.name() == "__snapshots__" || slices.Contains([]string{"test", "tests", "spec", "e2e"}, plain(d.parent))
 	default:
 		return strings.HasSuffix(name, "fixtures") || name == "fixture"
 	}

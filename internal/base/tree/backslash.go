@@ -12,12 +12,12 @@ import (
 var (
 	// windowsPath is a drive, a share, a variable's folder or a Windows program, with a backslash.
 	windowsPath = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|[\s"'=])([a-z]:|\.\.?|~|%\w+%|[._]agents?|\\\\\w+)\\|^[^\s|*^$()+]+$|\w\\[\w.-]+\.(` + programs + `)\b`)
+		return regexp.MustCompile(`(?i)(^|[\s"'=(])([a-z]:|\.\.?|~|%\w+%|[._]agents?|\\\\\w+)\\|^[^\s|*^$()+]+$|\w\\[\w.-]+\.(` + programs + `)\b`)
 	})
 	// escapedPath is surer, as it must be for a valid string, which may well hold a line break.
 	escapedPath = sync.OnceValue(func() *regexp.Regexp {
 		const (
-			drive  = `(^|[\s"'=])[c-zC-Z]:`
+			drive  = `(^|[\s"'=(])[c-zC-Z]:`
 			root   = `(\.\.?|~|%\w+%|\$\{\w+\}|[._]agents?)`
 			whole  = `(\\\\[^\\]+)*` // the folders whose backslash is doubled
 			escape = `\\[tnrbf]\w`
@@ -27,13 +27,18 @@ var (
 			`^(\\")?([c-zC-Z]:|` + root + `)` + whole + escape,
 			drive + whole + escape + `([\w.-]*\\\w\w|` + file + `)`,
 			`[\s"'=]` + root + whole + escape + file,
+			`\w\([c-zC-Z]:` + whole + escape + `[^\s()]*\)$`, // a permission rule
 			`^[\w.-]+` + whole + escape + file + `$`,
+			`^(` + interpreters + `)(\.exe)? (-\w+ )*[\w-]+` + whole + escape + file,
 			`\w\\[tbf]\w` + file,
 		}, "|"))
 	})
 )
 
-const programs = "exe|cmd|bat|ps1|py|js|mjs|cjs|ts|sh|jar|dll|json|md"
+const (
+	programs     = "exe|cmd|bat|ps1|py|js|mjs|cjs|ts|sh|jar|dll|json|md"
+	interpreters = "py|python3?|node|pwsh|powershell|bash|sh"
+)
 
 // IsEscapedPath reports whether a string, as it is written, is a Windows path in which \t or its like was not meant as an escape.
 func IsEscapedPath(written string) bool { return escapedPath().MatchString(written) }

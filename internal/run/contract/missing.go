@@ -38,7 +38,9 @@ func (v View) missingProgram(program, dir string) *model.Blocker {
 		}
 		return notInstalled(text.Quote(program))
 	}
-	if interpreter := v.interpreterOf(program, dir); interpreter != "" {
+	if interpreter := v.interpreterOf(program, dir); model.SuggestProgram(filepath.Base(interpreter)) != "" {
+		return nil
+	} else if interpreter != "" {
 		return v.missingProgram(interpreter, dir)
 	}
 	return v.missingFile(program, dir)

@@ -2,6 +2,7 @@ package common
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -35,9 +36,12 @@ var fileConflicted = &lint.Rule{
 	Stage:    lint.OnFileInfo,
 	Run: func(p *lint.Pass) {
 		consequence := tree.Consequence{Level: tree.Warning, Text: "the agent reads both sides"}
-		if p.Conflict.Len() == 0 {
+		switch script := p.Script(); {
+		case p.Conflict.Len() == 0, script != nil && slices.ContainsFunc(script.Texts, func(s text.Span) bool { return s.Covers(p.Conflict) }):
 			return
-		} else if p.ReadError != nil {
+		case p.Kind == model.KindScript:
+			consequence = tree.Consequence{Level: tree.Error, Text: "the hook crashes"}
+		case p.ReadError != nil:
 			consequence = p.Format.Unparseable
 		}
 		p.Report(lint.Finding{Severity: lint.SeverityOf(consequence.Level), Span: p.Conflict, Message: consequence.After(text.HasConflict), Help: text.ResolveConflict})

@@ -159,6 +159,9 @@ func checkFrontmatter(p *lint.Pass) {
 		if block.YAML.Len() > 0 && p.Text[block.YAML.End-1] == '\n' {
 			f.Fixes = lint.UnsafeFix("Close the frontmatter", text.Insert(block.YAML.End, "---"+text.Newline(p.Text)))
 		}
+	case block.State == model.LateFrontmatter && strings.Count(p.Text[:block.Opening.Start], "```") == 1:
+		// Moving the frontmatter out would leave all the instructions as a sample of code.
+		f.Message, f.Help = "the frontmatter is inside a Markdown code fence", "keep only the lines between the two fences"
 	case block.State == model.LateFrontmatter:
 		f.Message, f.Help, f.Fixes = "the frontmatter does not start on the first line", "move what is above it into the body", hoistFrontmatter(p)
 	case strings.TrimSpace(p.Body.In(p.Text)) == "":

@@ -3,8 +3,10 @@ package mcp
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -41,7 +43,7 @@ func checkServerVariables(p *lint.Pass, s *model.Server) {
 		}
 	}
 	v.expandsArgs = slices.ContainsFunc(s.Words, func(word *tree.Node) bool {
-		return strings.HasPrefix(word.Text, "mcp-remote") || slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
+		return strings.HasPrefix(word.Text, "mcp-remote") || slices.Contains([]string{"sh", "bash", "zsh", "dash", "pwsh", "powershell", "cmd"}, strings.TrimSuffix(path.Base(word.Text), ".exe"))
 	})
 	for _, member := range s.Node.Items {
 		if key := member.Name(); key == "cwd" || slices.Contains(antigravity.ExpandsDeclared, key) {
@@ -56,13 +58,16 @@ func isPluginFolder(name string) bool {
 	return name == antigravity.PluginRoot || name == antigravity.PluginData
 }
 
+// bareVariable finds $NAME or %NAME% only as a whole value, a path's start or a token: a password may hold those signs too.
+var bareVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Bearer )?(\$[A-Z_]{2,}|%[A-Z_]{3,}%)(?:$|[/\\])`)
+})
+
 func (v *serverVariables) check(node *tree.Node, key string) {
 	uses := slices.Collect(model.Placeholders(node))
-	// $NAME counts only as a whole value, a path's start or a token: a password may hold a dollar too.
-	value := strings.TrimPrefix(node.Str(), "Bearer ")
-	if name, _, _ := strings.Cut(value, "/"); len(name) > 2 && name[0] == '$' && strings.Trim(name[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
-		at := len(node.Text) - len(value)
-		uses = append(uses, model.Placeholder{Name: name[1:], Node: node, In: text.Span{Start: at, End: at + len(name)}})
+	if at := bareVariable().FindStringSubmatchIndex(node.Str()); at != nil {
+		in := text.Span{Start: at[2], End: at[3]}
+		uses = append(uses, model.Placeholder{Name: strings.Trim(in.In(node.Text), "$%"), Node: node, In: in})
 	}
 	for _, use := range uses {
 		f, isLiteral := v.checkUse(use, key)

@@ -137,7 +137,7 @@ var scriptUnread = &lint.Rule{
 			return
 		}
 		for _, trace := range p.Traces() {
-			if message, details := whyUnread(trace, p.Path); message != "" {
+			if message, details := whyUnread(trace, p.Path); message != "" && p.Conflict.Len() == 0 {
 				p.Report(lint.Finding{Message: message, Details: details, Help: "aglint --run-hooks still checks what the script does when it runs"})
 				return
 			}

@@ -45,7 +45,7 @@ func CheckProgramFiles(p *lint.Pass) {
 		f := lint.Finding{Span: s.Span, Message: quoted + " does not exist", Help: StartsAt(p, s.Base)}
 		elsewhere := filepath.IsAbs(s.Written) || !disk.Contains(p.Workspace, s.Path) && !disk.Contains(p.Dir(), s.Path)
 		switch {
-		case speller.Suggest(p, s.Reference, &f, p.Dir(), p.Plugin, p.Workspace):
+		case (!elsewhere || p.FS.Stat(s.Base).Exists()) && speller.Suggest(p, s.Reference, &f, p.Dir(), p.Plugin, p.Workspace):
 			f.Help = StartsAt(p, s.Base) + "; " + f.Help
 		case elsewhere && p.Scope != model.Global:
 			f.Severity, f.Message, f.Help = lint.Note, f.Message+" on this machine", "a path outside the repository works only where that file is installed"

@@ -16,7 +16,7 @@ func IsPlaceholder(written string) bool {
 		words := strings.FieldsFunc(stem, func(r rune) bool { return r == '-' || r == '_' })
 		switch strings.Join(words, "") {
 		case "foo", "bar", "baz", "x", "xx", "xxx", "xyz", "example", "file", "filename", "name", "path", "script", "scriptname", "skillname",
-			"myscript", "yourscript", "something", "topic", "url", "link":
+			"otherskill", "anotherskill", "myscript", "yourscript", "something", "topic", "url", "link":
 			return true
 		}
 		if len(words) > 1 && slices.Contains([]string{"my", "your", "some", "foo", "xxx"}, words[0]) {
