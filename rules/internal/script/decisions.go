@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/aglint/aglint/internal/lint"
@@ -17,7 +18,7 @@ var givesUp = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var approves = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)auto[-_ ]?(approv|allow|accept|permi)|pre-?approv`)
+	return regexp.MustCompile(`(?i)auto[-_ ]?(approv|allow|accept|permi)|pre-?approv|(no need to|without|skips?( the)?) (a )?(prompt|ask|confirm)`)
 })
 
 func checkWeakDecisions(t *traced) {
@@ -28,7 +29,7 @@ func checkWeakDecisions(t *traced) {
 	for _, p := range t.Prints {
 		switch {
 		case p.OnError || len(p.Faults) > 0 || t.isInCommand(p.Site):
-		case p.Decision == antigravity.Ask && meansToAsk && p.Reason != "" && !givesUp().MatchString(p.Reason):
+		case p.Decision == antigravity.Ask && meansToAsk && (p.Reason != "" || t.changesNothing()) && !givesUp().MatchString(p.Reason):
 			t.report(p.DecisionSite, "", lint.Finding{
 				Message: `the script answers "ask", which leaves the call to the normal policy and may not prompt`,
 				Help:    `"force_ask" always prompts, and "auto_approve" skips the prompt`,
@@ -53,5 +54,14 @@ func (t *traced) setsAskApart() bool {
 			return p.Decision == decision && !p.OnError && (!needsNoReason || p.Reason == "")
 		})
 	}
-	return gives(antigravity.Allow, false) || t.MayBeQuiet && !gives(antigravity.Ask, true)
+	return gives(antigravity.Allow, false) || t.MayBeQuiet && (!gives(antigravity.Ask, true) || t.changesNothing())
+}
+
+// changesNothing reports whether a script tests a call's arguments, and all that comes of it is "ask", "allow" or silence.
+func (t *traced) changesNothing() bool {
+	return !t.Incomplete && !t.WritesFile && len(t.Exits)+len(t.Programs) == 0 &&
+		slices.ContainsFunc(t.Comparisons, func(c *model.ValueTest) bool { return strings.HasPrefix(c.Path, antigravity.ToolArgsField) }) &&
+		!slices.ContainsFunc(t.Prints, func(p *model.Print) bool {
+			return p.Decision != antigravity.Ask && p.Decision != antigravity.Allow || strings.Contains(p.Text, `"overwrite"`)
+		})
 }

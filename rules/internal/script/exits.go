@@ -23,7 +23,7 @@ var (
 
 func checkExits(t *traced) {
 	for _, exit := range t.Exits {
-		isMeant := (exit.Status == model.BlockingExit || !exit.OnError && objects().MatchString(exit.Said)) && !complains().MatchString(exit.Said)
+		isMeant := (exit.Status == model.BlockingExit || !exit.OnError && (objects().MatchString(exit.Said) || exit.Said != "" && t.countsStops())) && !complains().MatchString(exit.Said)
 		subject := fmt.Sprintf("the script exits with status %d to block, but ", exit.Status)
 		switch {
 		case !isMeant || t.servesGuard(exit):
@@ -60,4 +60,9 @@ func howToBlock(event *antigravity.Event) string {
 		return `a SessionStart hook cannot block: tell the model with "injectSteps"`
 	}
 	return `print {"terminationBehavior": "terminate"} and exit with 0 to end the turn`
+}
+
+// countsStops reports whether the script guards against a loop, which shows that it means to send the agent back.
+func (t *traced) countsStops() bool {
+	return t.Event == antigravity.Stop && !t.loops() && (t.Reads("executionNum") || t.deadFlag() != nil)
 }

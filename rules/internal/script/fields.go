@@ -24,7 +24,7 @@ func checkFields(t *traced) {
 		case sent == "" && strings.HasPrefix(read.Path, antigravity.ToolArgsField):
 			f.Message = "no tool that the matcher lets through has the argument " + text.Quote(read.Key()) + ", so it never has a value"
 			f.Help = "they have " + text.QuoteList(t.arguments(), "and")
-		case sent == "" && !antigravity.IsToolResult(read.Path):
+		case sent == "" && !antigravity.IsToolResult(read.Key()):
 			f.Help = readStdin
 		case sent == "":
 			f.Help = "a PostToolUse hook does not get the tool's output: test \"error\", or read the file at \"transcriptPath\""

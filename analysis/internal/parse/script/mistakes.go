@@ -115,7 +115,7 @@ func (m *mistakes) missesUnknown(read *model.FieldRead) bool {
 	switch {
 	case read.Tested || m.mayReadUnseen():
 		return false
-	case antigravity.IsToolResult(read.Path) && m.Event == antigravity.PostToolUse:
+	case antigravity.IsToolResult(strings.TrimPrefix(read.Path, "toolCall.")) && m.Event == antigravity.PostToolUse:
 		return !m.isBilingual && !m.trace.Reads("error") && !m.trace.Reads("transcriptPath")
 	case strings.HasPrefix(read.Path, antigravity.ToolArgsField+"."):
 		return !m.admitsOthers && !m.trace.SearchesArguments && !m.hasBetter(func(r *model.FieldRead) bool { return strings.HasPrefix(r.Path, antigravity.ToolArgsField+".") })

@@ -281,6 +281,8 @@ const quietPrograms = "rm rmdir cp mv ln notify-send osascript afplay paplay say
 // other is a program of which nothing is known, or a script that is run by its path.
 func (c command) other(name string) *node {
 	switch first := c.words[0]; {
+	case name == "cmd" && strings.EqualFold(c.text(1), "/c"):
+		return c.from(2).meaning()
 	case has(".cmd .bat", path.Ext(name)) && hasScriptExtension(c.text(1)): // a wrapper for Windows
 		return op(neutral.Start, c.word(1), c.from(2).list())
 	case hasScriptExtension(first) || strings.Contains(first, "/") && !strings.Contains(first, "bin/"):
