@@ -19,7 +19,7 @@ type trial struct {
 
 // fitsACase reports whether the tool, its arguments and the payload are all that there is to the input.
 func (t trial) fitsACase() bool {
-	return t.numbered <= 1 && t.Large == "" && t.As == "" && t.Stdin == nil && len(t.Ran)+len(t.Env) == 0
+	return t.numbered <= 1 && !t.joined && t.Large == "" && t.As == "" && t.Stdin == nil && len(t.Ran)+len(t.Env) == 0
 }
 
 // A planner makes the trials of one handler.

@@ -138,7 +138,8 @@ func firstFinding(r *session.Result, wanted func(*lint.Finding) bool) *lint.Find
 // failure says what is wrong with a handler, or is "". A broken answer or a blind guard counts even when its finding is hidden.
 func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.HandlerResult) string {
 	found := firstFinding(r, func(f *lint.Finding) bool {
-		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || f.Severity == lint.Warning && strings.HasPrefix(f.Rule, "contract-"))
+		breaksContract := f.Severity == lint.Warning && strings.HasPrefix(f.Rule, "contract-") || f.Rule == "contract-guard-denies-all"
+		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || breaksContract)
 	})
 	for _, script := range (contract.Handler{Handler: h, File: r.File}).Trace().Files {
 		if found == nil {

@@ -25,6 +25,8 @@ func TestHooksAreCheckedOnlyWhenAllRanAndWereValid(t *testing.T) {
 		{name: "a misspelt event", file: hooksFile, content: `{` + stop + `, "b": {"PreToolUs": []}}`, want: "Hooks: 1 failed, 2 passed", cause: "PreToolUs"},
 		{name: "an unknown event", file: hooksFile, content: `{` + stop + `, "b": {"Harvest": [{"command": "true"}]}}`, want: "Hooks: 1 not checked, 2 passed"},
 		{name: "a disabled hook", file: hooksFile, content: `{` + stop + `, "b": {"enabled": false, "Stop": [{"command": "false"}]}}`, want: "Hooks checked: 1 handler and 1 hook case passed"},
+		{name: "a guard that denies everything", file: hooksFile, want: "Hooks: 1 failed, 2 passed", cause: "denies every",
+			content: `{` + stop + `, "b": {"PreToolUse": [{"matcher": "*", "hooks": [{"command": "echo '{\"decision\":\"deny\"}'"}]}]}}`},
 		{name: "a malformed case", file: casesFile, content: "cases: [{name: a, event: Stop, expect: {decison: stop}}]", want: "Hooks: 1 failed, 1 passed", cause: "has an error"},
 		{name: "other cases", file: casesFile, content: `cases: [{name: a, run: "false", expect: {exit: 0}}]`, want: "Hooks checked: 1 handler passed; 1 other case not run (use aglint test)"},
 	} {

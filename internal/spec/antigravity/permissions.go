@@ -47,8 +47,9 @@ const RegexPrefixSince Version = 1_000_013
 
 var permissionList = &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.String, Role: tree.PermissionRole}}
 
+// permissionLists holds no other key. Evidence: measured on CLI 1.5.9.
 var permissionLists = &tree.Schema{
-	Kinds: tree.Object, Open: true,
+	Kinds: tree.Object,
 	Fields: []tree.Field{
 		{Name: "allow", Schema: permissionList, Evidence: permissionDocs, Doc: "What the agent may do without asking, unless `ask` or `deny` covers it."},
 		{Name: "ask", Schema: permissionList, Evidence: permissionDocs, Doc: "What the agent must ask about, unless `deny` covers it."},
@@ -60,6 +61,8 @@ var permissionLists = &tree.Schema{
 		{Written: "denied", Suggestion: "deny", Safe: true},
 		{Written: "denylist", Suggestion: "deny", Safe: true},
 		{Written: "block", Suggestion: "deny", Safe: true},
+		{Written: "defaultMode", Help: `the mode is set by "agentMode" and "toolPermission", at the top of the CLI's settings.json`},
+		{Written: "additionalDirectories", Help: "allow read_file(FOLDER) or write_file(FOLDER) instead"},
 	},
 }
 

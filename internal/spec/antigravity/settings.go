@@ -95,7 +95,7 @@ var cliSettings = []tree.Field{
 		textSetting("address", "Where the proxy listens. It needs `certFile`."), textSetting("certFile", "The proxy's certificate. It needs `address`."),
 		textSetting("username", "It needs `password`."), textSetting("password", "It needs `username`."),
 	)),
-	objectSetting("customModelsConfig", "Further models.", tree.Field{Name: "customModels", Evidence: settingsDocs, Doc: "Each has a `modelName` and a `label`."}),
+	objectSetting("customModelsConfig", "Further models.", tree.Field{Name: "customModels", Schema: &tree.Schema{Kinds: tree.Object | tree.Array, Open: true}, Evidence: settingsDocs, Doc: "Each has a `modelName` and a `label`."}),
 	objectSetting("gcp", "The Google Cloud project to use.", textSetting("project", "Its id."), choiceSetting("location", "Where requests are served.", "global", "us", "eu")),
 	{Name: "$schema", Hidden: true},
 	{Name: "orchestrator", Hidden: true, Evidence: settingsChangelog},

@@ -20,6 +20,11 @@ var permissionMalformed = &lint.Rule{
 		for _, rule := range rulesOf(p, p.File) {
 			if rule.Invalid() || rule.Target == "" {
 				p.Report(malformed(p, rule))
+			} else if trimmed := strings.TrimSpace(rule.Text); trimmed != rule.Text {
+				p.Report(lint.Finding{
+					Severity: lint.Note, Span: rule.Node.Inner(), Message: text.Quote(rule.Text) + " has a space before or after it, so Antigravity may drop it",
+					Help: "remove the space", Fixes: rewrite(p, rule, lint.Fix{Title: "Remove the space", Safe: true}, 0, len(rule.Text), trimmed),
+				})
 			}
 		}
 	},
