@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
-	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
@@ -150,7 +149,7 @@ func (w *workspace) findNearby(ctx context.Context, finder *discovery.Finder, ch
 	}
 	around := discovered{notWalked: map[string]bool{}}
 	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		if path != "" && !slices.ContainsFunc(w.folders, func(dir string) bool { return disk.Contains(dir, path) }) && finder.FS.Stat(path).IsDir() {
+		if path != "" && !w.isInFolders(path) && finder.FS.Stat(path).IsDir() {
 			around.files = append(around.files, finder.Walk(ctx, path)...)
 		}
 	}

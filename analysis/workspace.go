@@ -177,8 +177,7 @@ func (w *workspace) named() []string {
 // anchors returns the folders being checked, and the working folder if a named file lies in it and in none of those.
 func (w *workspace) anchors() []string {
 	for _, path := range w.named() {
-		isCovered := slices.ContainsFunc(w.folders, func(dir string) bool { return disk.Contains(dir, path) })
-		if !isCovered && disk.Contains(w.options.Dir, path) {
+		if !w.isInFolders(path) && disk.Contains(w.options.Dir, path) {
 			return append(slices.Clone(w.folders), w.options.Dir)
 		}
 	}

@@ -97,7 +97,7 @@ func (f *doctorFlags) tryMachine(ctx context.Context, d *doctor.Doctor, checked 
 		rows[0], started, err = d.StartServers(ctx, checked, mcp.Options{Patience: mcp.Patience, NoSandbox: f.noSandbox})
 	}
 	if rows = append(rows, d.Sandbox(ctx)...); ctx.Err() != nil {
-		err = errors.New("interrupted")
+		err = errInterrupted
 	}
 	return rows, started, err
 }

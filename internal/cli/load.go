@@ -61,17 +61,13 @@ func (a *app) load(ctx context.Context, l loadFlags, args []string) (session.Ses
 	if err != nil {
 		return nil, err
 	}
-	paths := []string{a.dir}
-	if len(args) > 0 {
-		paths = nil
-	}
+
 	for _, arg := range args {
 		if _, err := os.Lstat(a.abs(arg)); err != nil {
 			return nil, fmt.Errorf("%s: %s", arg, disk.Cause(err))
 		}
-		paths = append(paths, a.abs(arg))
 	}
-	if _, err := s.Load(ctx, paths...); err != nil {
+	if _, err := s.Load(ctx, a.scopeOf(args).paths...); err != nil {
 		return nil, err
 	}
 	return s, session.ConfigError(s, a.dir)

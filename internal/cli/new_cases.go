@@ -36,7 +36,7 @@ func (a *app) recordCases(ctx context.Context, f *newFlags, s session.Session, w
 	}
 	switch {
 	case ctx.Err() != nil:
-		return errors.New("interrupted")
+		return errInterrupted
 	case err != nil:
 		return err
 	case len(cases) == 0:

@@ -26,7 +26,7 @@ func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (
 	}
 	report, err := scheduler.New(s).Run(ctx, options)
 	if errors.Is(err, context.Canceled) {
-		return hookRun{}, errors.New("interrupted")
+		return hookRun{}, errInterrupted
 	} else if err != nil {
 		return hookRun{}, fmt.Errorf("running hooks: %w", err)
 	}

@@ -9,10 +9,7 @@ import (
 )
 
 // Cases returns the cases of a *.agtest.yaml, or nil for another kind. They are complete only if Err gives nil.
-func (f *File) Cases() []*Case {
-	cases, _ := f.Content.([]*Case)
-	return cases
-}
+func (f *File) Cases() []*Case { return contentAs[[]*Case](f) }
 
 // CaseKind is what a case tests. Kinds combine with | into sets.
 type CaseKind uint8

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -85,11 +86,6 @@ const (
 
 // Resolve looks Written up from base.
 func (r *Reference) Resolve(files FS, base string) {
-	r.Base, r.Path = base, filepath.FromSlash(r.Written)
-	if filepath.IsAbs(r.Path) {
-		r.Path = filepath.Clean(r.Path)
-	} else {
-		r.Path = filepath.Join(base, r.Path)
-	}
+	r.Base, r.Path = base, disk.Abs(base, filepath.FromSlash(r.Written))
 	r.Entry = files.Stat(r.Path)
 }

@@ -36,6 +36,12 @@ type File struct {
 	Secrets    []text.Span // never to be shown, beyond what text.Mask hides
 }
 
+// contentAs returns the file's model, or the zero T for a file of another kind.
+func contentAs[T any](f *File) T {
+	content, _ := f.Content.(T)
+	return content
+}
+
 // Message is something that a parser has to say about a span.
 type Message struct {
 	Span       text.Span

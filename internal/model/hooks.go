@@ -41,10 +41,7 @@ func (h *Hooks) HookOf(node *tree.Node) *Hook {
 }
 
 // Hooks returns the file's hooks, or nil for another kind.
-func (f *File) Hooks() *Hooks {
-	hooks, _ := f.Content.(*Hooks)
-	return hooks
-}
+func (f *File) Hooks() *Hooks { return contentAs[*Hooks](f) }
 
 // Hook is one top-level entry.
 type Hook struct {

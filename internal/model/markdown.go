@@ -20,10 +20,7 @@ type Displaced struct {
 }
 
 // Skill returns the file's skill, or nil for another kind.
-func (f *File) Skill() *Skill {
-	skill, _ := f.Content.(*Skill)
-	return skill
-}
+func (f *File) Skill() *Skill { return contentAs[*Skill](f) }
 
 // Absent is one missing path, however often a file names it.
 type Absent struct {
@@ -43,10 +40,7 @@ type Rule struct {
 }
 
 // Rule returns the file's rule, or nil for another kind.
-func (f *File) Rule() *Rule {
-	rule, _ := f.Content.(*Rule)
-	return rule
-}
+func (f *File) Rule() *Rule { return contentAs[*Rule](f) }
 
 // Pattern is one glob, as its author meant it: a comma inside braces does not end it.
 type Pattern struct {
@@ -70,10 +64,7 @@ type Workflow struct {
 }
 
 // Workflow returns the file's workflow, or nil for another kind.
-func (f *File) Workflow() *Workflow {
-	workflow, _ := f.Content.(*Workflow)
-	return workflow
-}
+func (f *File) Workflow() *Workflow { return contentAs[*Workflow](f) }
 
 // Agent is a custom agent.
 type Agent struct {
@@ -81,10 +72,7 @@ type Agent struct {
 }
 
 // Agent returns the file's agent, or nil for another kind.
-func (f *File) Agent() *Agent {
-	agent, _ := f.Content.(*Agent)
-	return agent
-}
+func (f *File) Agent() *Agent { return contentAs[*Agent](f) }
 
 // Listed is a path under one of an agent's keys: skills, plugins, rules, agents or hooks.
 type Listed struct {

@@ -30,10 +30,7 @@ type Manifest struct {
 }
 
 // Manifest returns the file's manifest, or nil for another kind.
-func (f *File) Manifest() *Manifest {
-	manifest, _ := f.Content.(*Manifest)
-	return manifest
-}
+func (f *File) Manifest() *Manifest { return contentAs[*Manifest](f) }
 
 // Servers is an mcp_config.json.
 type Servers struct {
@@ -42,10 +39,7 @@ type Servers struct {
 }
 
 // Servers returns the file's servers, or nil for another kind.
-func (f *File) Servers() *Servers {
-	servers, _ := f.Content.(*Servers)
-	return servers
-}
+func (f *File) Servers() *Servers { return contentAs[*Servers](f) }
 
 // Server is one MCP server.
 type Server struct {
@@ -73,10 +67,7 @@ type Registry struct {
 }
 
 // Registry returns the file's registry, or nil for another kind.
-func (f *File) Registry() *Registry {
-	registry, _ := f.Content.(*Registry)
-	return registry
-}
+func (f *File) Registry() *Registry { return contentAs[*Registry](f) }
 
 // Source is a path that a registry or a manifest loads from.
 type Source struct {

@@ -17,10 +17,7 @@ type ScriptFile struct {
 }
 
 // Script returns the file's script, or nil for another kind.
-func (f *File) Script() *ScriptFile {
-	script, _ := f.Content.(*ScriptFile)
-	return script
-}
+func (f *File) Script() *ScriptFile { return contentAs[*ScriptFile](f) }
 
 // Traces returns what was read of the handlers that a hooks.json holds, or that reach a script.
 func (f *File) Traces() []*Trace {

@@ -16,10 +16,7 @@ type Settings struct {
 }
 
 // Settings returns the file's settings, or nil for another kind.
-func (f *File) Settings() *Settings {
-	settings, _ := f.Content.(*Settings)
-	return settings
-}
+func (f *File) Settings() *Settings { return contentAs[*Settings](f) }
 
 // HostOf splits a URL into its host, with any port, and its path.
 func HostOf(target string) (name, path string) {

@@ -23,10 +23,7 @@ type Sidecar struct {
 }
 
 // Sidecar returns the file's sidecar, or nil for another kind.
-func (f *File) Sidecar() *Sidecar {
-	sidecar, _ := f.Content.(*Sidecar)
-	return sidecar
-}
+func (f *File) Sidecar() *Sidecar { return contentAs[*Sidecar](f) }
 
 // AgentCall is a call to agentapi.
 type AgentCall struct {

@@ -27,10 +27,7 @@ type SuiteEntry struct {
 }
 
 // Suites returns the file's suites, or nil for another kind.
-func (f *File) Suites() *Suites {
-	suites, _ := f.Content.(*Suites)
-	return suites
-}
+func (f *File) Suites() *Suites { return contentAs[*Suites](f) }
 
 // SuiteCaseText is the Markdown that tells an agent what to test.
 type SuiteCaseText struct {
@@ -38,13 +35,7 @@ type SuiteCaseText struct {
 }
 
 // SuiteCaseText returns the file's case, or nil for another kind.
-func (f *File) SuiteCaseText() *SuiteCaseText {
-	c, _ := f.Content.(*SuiteCaseText)
-	return c
-}
+func (f *File) SuiteCaseText() *SuiteCaseText { return contentAs[*SuiteCaseText](f) }
 
 // SuiteReport returns the status lines of a report.
-func (f *File) SuiteReport() suite.Report {
-	report, _ := f.Content.(suite.Report)
-	return report
-}
+func (f *File) SuiteReport() suite.Report { return contentAs[suite.Report](f) }

@@ -45,11 +45,8 @@ func (f *Finder) lacksEntriesOf(right, misplaced string) bool {
 	case !f.isOurHooks(misplaced):
 		return false
 	}
-	names := map[string]bool{}
-	for _, m := range have.Members() {
-		names[m.Name()] = true
-	}
-	return slices.ContainsFunc(want.Members(), func(m *tree.Node) bool { return !names[m.Name()] })
+	names := have.ByName()
+	return slices.ContainsFunc(want.Members(), func(m *tree.Node) bool { return names[m.Name()] == nil })
 }
 
 func (f *Finder) outsideRoot(d *folder, name string) *model.Misplaced {

@@ -33,5 +33,5 @@ func (f *Finder) isOurMarketplace(d *folder, name string, named bool) bool {
 	case hasAnyKey(root, "owner", "interface", "metadata"):
 		return false
 	}
-	return named || (d.path == d.workspace || d.path == d.repo || d.path == d.plugin) && hasSource(func(source *tree.Node) bool { return source != nil })
+	return named || (d.isTop() || d.path == d.plugin) && hasSource(func(source *tree.Node) bool { return source != nil })
 }

@@ -82,6 +82,22 @@ func Contains(dir, path string) bool {
 	return ok
 }
 
+// Abs returns the clean path that path leads to from the folder dir.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Relative returns the slash-separated way from dir to path, or path itself where there is none.
+func Relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}
+
 // Display returns path as output shows it: with slashes, and relative to dir when inside it.
 func Display(dir, path string) string {
 	if rel, ok := Inside(dir, path); ok {

@@ -35,10 +35,8 @@ func (l *Links) names(path string, linksLeft *int) (all []string) {
 	if err != nil || *linksLeft == 0 {
 		return all
 	}
-	if *linksLeft--; !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(last), target)
-	}
-	return append(all, l.names(filepath.Clean(target), linksLeft)...)
+	*linksLeft--
+	return append(all, l.names(Abs(filepath.Dir(last), target), linksLeft)...)
 }
 
 // AllNames returns the names of several paths.

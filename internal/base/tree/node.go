@@ -150,6 +150,26 @@ func (n *Node) Elements() []*Node {
 	return n.Items
 }
 
+// Strings returns the items of a list that holds only strings, or nil for anything else.
+func (n *Node) Strings() (items []string) {
+	for _, item := range n.Elements() {
+		if !item.Is(String) {
+			return nil
+		}
+		items = append(items, item.Text)
+	}
+	return items
+}
+
+// ByName is Get for every key at once.
+func (n *Node) ByName() map[string]*Node {
+	members := make(map[string]*Node, len(n.Members()))
+	for _, m := range n.Members() {
+		members[m.Name()] = m
+	}
+	return members
+}
+
 // Get returns the last member with this key, or nil.
 func (n *Node) Get(key string) *Node {
 	return n.last(func(name string) bool { return name == key })
@@ -161,10 +181,9 @@ func (n *Node) GetFold(key string) *Node {
 }
 
 func (n *Node) last(matches func(string) bool) *Node {
-	members := n.Members()
-	for i := len(members) - 1; i >= 0; i-- {
-		if matches(members[i].Key.Text) {
-			return members[i]
+	for _, m := range slices.Backward(n.Members()) {
+		if matches(m.Key.Text) {
+			return m
 		}
 	}
 	return nil

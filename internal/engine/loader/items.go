@@ -66,17 +66,8 @@ func agentVerdict(f *model.File, target *antigravity.Target) (v Verdict) {
 	return v
 }
 
-// lastOfName maps each name to the member that counts, where a later one replaces an earlier.
-func lastOfName(object *tree.Node) map[string]*tree.Node {
-	last := map[string]*tree.Node{}
-	for _, m := range object.Members() {
-		last[m.Name()] = m
-	}
-	return last
-}
-
 func (s summarizer) hooks() {
-	hooks, last := s.file.Hooks(), lastOfName(s.file.Tree())
+	hooks, last := s.file.Hooks(), s.file.Tree().ByName()
 	s.items = make([]Item, 0, len(hooks.Named)) // so that the items do not move
 	items := map[*model.Hook]*Item{}
 	for _, hook := range hooks.Named {

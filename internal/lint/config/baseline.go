@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
@@ -46,14 +47,6 @@ func recordedAs(rule string) []string {
 // NewBaseline returns an empty baseline that will be stored in dir.
 func NewBaseline(dir string) *Baseline { return &Baseline{dir: dir, files: map[string][]record{}} }
 
-func (b *Baseline) nameOf(f *model.File) string {
-	path, err := filepath.Rel(b.dir, f.Path)
-	if err != nil {
-		path = f.Path
-	}
-	return filepath.ToSlash(path)
-}
-
 // Hash stands for the text that a finding underlines, with the keys that lead to it.
 func Hash(f *model.File, finding *lint.Finding) string {
 	// A weak credential could be guessed from its hash.
@@ -76,7 +69,7 @@ func hash(f *model.File, span text.Span, withText bool) string {
 
 // Add records the findings of a file.
 func (b *Baseline) Add(f *model.File, findings []lint.Finding) {
-	name := b.nameOf(f)
+	name := disk.Relative(b.dir, f.Path)
 	for i := range findings {
 		b.files[name] = append(b.files[name], record{findings[i].Rule, Hash(f, &findings[i]), 1})
 	}
@@ -88,7 +81,7 @@ func (b *Baseline) Split(f *model.File, findings []lint.Finding) (fresh, known [
 		return findings, nil
 	}
 	left := map[record]int{} // with no hash: all the records of a rule
-	for _, r := range b.files[b.nameOf(f)] {
+	for _, r := range b.files[disk.Relative(b.dir, f.Path)] {
 		left[record{Rule: r.Rule, Hash: r.Hash}] += r.Count
 		left[record{Rule: r.Rule}] += r.Count
 	}
@@ -122,10 +115,7 @@ func (b *Baseline) Split(f *model.File, findings []lint.Finding) (fresh, known [
 func (b *Baseline) Select(passes func(path, rule string) bool) (selected *Baseline, count int) {
 	selected = NewBaseline(b.dir)
 	for name, records := range b.files {
-		path := filepath.FromSlash(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(b.dir, path)
-		}
+		path := disk.Abs(b.dir, filepath.FromSlash(name))
 		for _, r := range records {
 			if passes(path, r.Rule) {
 				selected.files[name], count = append(selected.files[name], r), count+r.Count

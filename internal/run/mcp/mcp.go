@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
@@ -41,10 +42,8 @@ type server struct {
 // StartAll returns a run for each server that may load. With no sandbox, the error is a *sandbox.UnavailableError.
 func StartAll(ctx context.Context, results []*session.Result, options Options) (runs []*model.ServerRun, _ error) {
 	const atOnce = 4
-	slots := make(chan struct{}, atOnce)
-	var all sync.WaitGroup
-	var mu sync.Mutex
-	var first error
+	var all errgroup.Group
+	all.SetLimit(atOnce)
 	for _, r := range results {
 		if r.File.Servers() == nil {
 			continue
@@ -58,18 +57,10 @@ func StartAll(ctx context.Context, results []*session.Result, options Options) (
 			if runs = append(runs, s.ServerRun); item.By != "" && item.By != r.Loaded.By || !canStart(one) {
 				continue // another has its name, or it has a finding already
 			}
-			all.Go(func() {
-				slots <- struct{}{}
-				err := s.check(ctx)
-				<-slots
-				mu.Lock()
-				defer mu.Unlock()
-				first = cmp.Or(first, err)
-			})
+			all.Go(func() error { return s.check(ctx) })
 		}
 	}
-	all.Wait()
-	return runs, first
+	return runs, all.Wait()
 }
 
 // canStart is false for a remote server, and for one whose program or script is known to be missing.
@@ -102,10 +93,7 @@ func (s server) dir() string {
 	if s.file.Plugin != "" {
 		cwd = strings.ReplaceAll(cwd, "${"+antigravity.PluginRoot+"}", s.file.Plugin)
 	}
-	if filepath.IsAbs(cwd) {
-		return filepath.Clean(cwd)
-	}
-	return filepath.Join(cmp.Or(s.file.Plugin, s.workspace()), cwd)
+	return disk.Abs(cmp.Or(s.file.Plugin, s.workspace()), cwd)
 }
 
 // scripts returns the files that it runs, where their place is known.

@@ -240,10 +240,7 @@ func pathInFile(file, prefix string) string {
 	if err != nil || !ok {
 		return ""
 	}
-	if path = strings.TrimSpace(path); !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
-	}
-	return resolved(path)
+	return resolved(disk.Abs(filepath.Dir(file), strings.TrimSpace(path)))
 }
 
 // tidy drops what something else already covers.

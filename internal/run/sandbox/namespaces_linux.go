@@ -132,13 +132,6 @@ func (n *namespaces) addConveniences() {
 	}
 }
 
-// makeLink may fail: a missing link only hides something.
-func makeLink(l link) {
-	if os.MkdirAll(filepath.Dir(l.Path), 0o755) == nil {
-		_ = os.Symlink(l.Target, l.Path)
-	}
-}
-
 func bindIfThere(source, target string) error {
 	if !exists(source) {
 		return nil

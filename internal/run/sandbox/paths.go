@@ -34,13 +34,7 @@ func resolved(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
+	return disk.RealPath(path)
 }
 
 // followLinks resolves an absolute path like filepath.EvalSymlinks, and also returns the links on the way.
@@ -85,4 +79,11 @@ func folderName(dir string) string {
 		return name
 	}
 	return "root"
+}
+
+// makeLink may fail: a missing link only hides something.
+func makeLink(l link) {
+	if os.MkdirAll(filepath.Dir(l.Path), 0o755) == nil {
+		_ = os.Symlink(l.Target, l.Path)
+	}
 }

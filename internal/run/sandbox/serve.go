@@ -188,10 +188,7 @@ func (s *server) freshView(ctx context.Context) (err error) {
 	}
 	for _, l := range s.setup.HomeLinks {
 		// A link is only a convenience, and cannot be made below another one.
-		path := filepath.Join(s.setup.Paths.Home, l.Path)
-		if os.MkdirAll(filepath.Dir(path), 0o755) == nil {
-			_ = os.Symlink(l.Target, path)
-		}
+		makeLink(link{filepath.Join(s.setup.Paths.Home, l.Path), l.Target})
 	}
 	s.files, err = openViewFiles(s.setup.writable())
 	s.used.Store(err != nil)

@@ -35,7 +35,7 @@ type agentReport struct {
 	calls int64
 }
 
-func (f *sessionFields) read(s *scanner, key string) bool {
+func (f *sessionFields) read(s *scanner, key string) {
 	switch key {
 	case "uuid":
 		f.uuid = s.name()
@@ -55,10 +55,7 @@ func (f *sessionFields) read(s *scanner, key string) bool {
 		f.readProgress(s)
 	case "toolUseResult":
 		f.report.read(s)
-	default:
-		return false
 	}
-	return true
 }
 
 func (f *sessionFields) readProgress(s *scanner) {
@@ -70,8 +67,6 @@ func (f *sessionFields) readProgress(s *scanner) {
 			f.agentID = s.name()
 		case "message":
 			s.object(func(key string) { f.readPassedOn(s, key) })
-		default:
-			s.skip()
 		}
 	})
 }
@@ -83,8 +78,6 @@ func (f *sessionFields) readPassedOn(s *scanner, key string) {
 		f.innerUUID = s.name()
 	case "message":
 		f.message.read(s)
-	default:
-		s.skip()
 	}
 }
 
@@ -101,8 +94,6 @@ func (m *message) read(s *scanner) {
 			m.blocks = append(m.blocks, block{typ: "text", text: s.text(maxValue)})
 		case key == "content":
 			s.array(func() { m.readBlock(s) })
-		default:
-			s.skip()
 		}
 	})
 }
@@ -126,8 +117,6 @@ func (m *message) readBlock(s *scanner) {
 			b.args, _, argsOK = readArgs(s)
 		case "is_error":
 			b.isError = s.boolean()
-		default:
-			s.skip()
 		}
 	})
 	m.malformed = m.malformed || b.typ == "tool_use" && (b.name == "" || !argsOK)
@@ -143,8 +132,6 @@ func readResultHead(s *scanner) (head Text) {
 		s.object(func(key string) {
 			if key == "text" && head.Value == "" {
 				head = s.text(resultHead)
-			} else {
-				s.skip()
 			}
 		})
 	})
@@ -160,17 +147,11 @@ func (r *agentReport) read(s *scanner) {
 			r.usage = readUsage(s)
 		case "totalToolUseCount":
 			r.calls, _ = s.integer()
-		default:
-			s.skip()
 		}
 	})
 }
 
 func readUsage(s *scanner) (usage *Tokens) {
-	s.object(func(key string) {
-		if !readCount(s, key, &usage) {
-			s.skip()
-		}
-	})
+	s.object(func(key string) { readCount(s, key, &usage) })
 	return usage
 }

@@ -25,14 +25,11 @@ func (r *record) read(s *scanner) bool {
 			r.typ = s.name()
 		case "payload":
 			r.foreign = "a Codex session"
-			s.skip()
 		case "step_update":
 			r.foreign = "the stream-json output of agy"
-			s.skip()
 		default:
-			if !r.step.read(s, key, r.typ) && !r.session.read(s, key) {
-				s.skip()
-			}
+			r.step.read(s, key, r.typ)
+			r.session.read(s, key)
 		}
 	})
 }
@@ -124,14 +121,14 @@ func readArgs(s *scanner) (args []Arg, allStrings, ok bool) {
 	return args, allStrings, ok
 }
 
-// readCount consumes the value of a token count, under either product's name. It reports false for any other key.
-func readCount(s *scanner, key string, into **Tokens) bool {
+// readCount consumes the value of a token count, under either product's name. It leaves any other key alone.
+func readCount(s *scanner, key string, into **Tokens) {
 	if !strings.HasSuffix(key, "_tokens") {
-		return false
+		return
 	}
 	n, ok := s.integer()
 	if !ok || n < 0 {
-		return true
+		return
 	}
 	switch key {
 	case "input_tokens":
@@ -143,5 +140,4 @@ func readCount(s *scanner, key string, into **Tokens) bool {
 	case "cache_write_tokens", "cache_creation_input_tokens":
 		*into = (*into).plus(&Tokens{CacheWrite: n})
 	}
-	return true
 }

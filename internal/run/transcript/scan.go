@@ -21,13 +21,15 @@ const (
 // A scanner reads JSON Lines in constant memory. The JSON libraries hold a whole string at least, and one string
 // here can be any size. After a syntax error every method does nothing until the next line.
 type scanner struct {
-	source   io.Reader
-	buf      []byte // buf[pos:] is unread
-	pos      int
-	err      error // from source
-	line     int
-	broken   bool // this line is not JSON
-	depth    int
+	source io.Reader
+	buf    []byte // buf[pos:] is unread
+	pos    int
+	err    error // from source
+	line   int
+	broken bool // this line is not JSON
+	depth  int
+	unread bool // nothing has consumed the value of the current member
+
 	kept     *rawValue // receives what is read, from buf[keptFrom:]
 	keptFrom int
 	keptMax  int
@@ -136,7 +138,7 @@ func (s *scanner) endLine() (valid, terminated bool) {
 	return valid, false
 }
 
-// object calls member for each key, which must consume the value. It skips a value that is no object.
+// object calls member for each key, and skips the value if member leaves it unread. It skips a value that is no object.
 func (s *scanner) object(member func(key string)) bool {
 	return s.container('{', '}', func() {
 		if s.next() != '"' {
@@ -144,7 +146,10 @@ func (s *scanner) object(member func(key string)) bool {
 		}
 		key := s.name()
 		s.expect(':')
-		member(key)
+		s.unread = true
+		if member(key); s.unread {
+			s.skip()
+		}
 	})
 }
 
@@ -152,6 +157,7 @@ func (s *scanner) object(member func(key string)) bool {
 func (s *scanner) array(item func()) bool { return s.container('[', ']', item) }
 
 func (s *scanner) container(opening, closing byte, element func()) bool {
+	s.unread = false
 	if !s.accept(opening) {
 		s.skip()
 		return false
@@ -172,6 +178,7 @@ func (s *scanner) container(opening, closing byte, element func()) bool {
 
 // skip consumes any value.
 func (s *scanner) skip() {
+	s.unread = false
 	switch s.next() {
 	case '"':
 		s.skipString()

@@ -27,7 +27,7 @@ func (f *stepFields) emptied() stepFields {
 	return stepFields{content: f.content, errorText: f.errorText}
 }
 
-func (f *stepFields) read(s *scanner, key, typ string) bool {
+func (f *stepFields) read(s *scanner, key, typ string) {
 	switch key {
 	case "step_index":
 		f.index, f.hasIndex = s.integer()
@@ -62,9 +62,8 @@ func (f *stepFields) read(s *scanner, key, typ string) bool {
 			f.cutCalls = f.cutCalls || field == "tool_calls"
 		})
 	default:
-		return readCount(s, key, &f.tokens)
+		readCount(s, key, &f.tokens)
 	}
-	return true
 }
 
 func (f *stepFields) readCall(s *scanner) {
@@ -78,8 +77,6 @@ func (f *stepFields) readCall(s *scanner) {
 			call.Args, allStrings, ok = readArgs(s)
 			f.plainArg = f.plainArg || !allStrings
 			f.malformed = f.malformed || !ok
-		default:
-			s.skip()
 		}
 	})
 	f.malformed = f.malformed || call.Tool == ""

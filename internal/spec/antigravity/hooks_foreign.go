@@ -1,7 +1,6 @@
 package antigravity
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -85,14 +84,11 @@ func ForeignEventNamed(name string) *ForeignEvent {
 	if len(name) > longest {
 		return nil
 	}
-	if i := slices.IndexFunc(foreignEvents, func(e ForeignEvent) bool { return e.Name == name }); i >= 0 {
-		return &foreignEvents[i] // subagentStart and SubagentStart differ
+	if exact := find(foreignEvents, func(e ForeignEvent) bool { return e.Name == name }); exact != nil {
+		return exact // subagentStart and SubagentStart differ
 	}
 	folded := text.Fold(name)
-	if i := slices.IndexFunc(foreignEvents, func(e ForeignEvent) bool { return strings.EqualFold(e.Name, folded) }); i >= 0 {
-		return &foreignEvents[i]
-	}
-	return nil
+	return find(foreignEvents, func(e ForeignEvent) bool { return strings.EqualFold(e.Name, folded) })
 }
 
 // EventDescribedBy returns the event that an invented name such as "before_tool_call" or "onStop" stands for, or nil.

@@ -49,26 +49,19 @@ var SDKTools = []SDKTool{
 	{Name: "call_mcp_tool"},
 }
 
-func sdkTool(is func(SDKTool) bool) *SDKTool {
-	if i := slices.IndexFunc(SDKTools, is); i >= 0 {
-		return &SDKTools[i]
-	}
-	return nil
-}
-
 // SDKToolNamed returns the tool of exactly this name, or nil.
 func SDKToolNamed(name string) *SDKTool {
-	return sdkTool(func(t SDKTool) bool { return t.Name == name })
+	return find(SDKTools, func(t SDKTool) bool { return t.Name == name })
 }
 
 // SDKToolOfMember returns the tool that a member of BuiltinTools stands for, or nil.
 func SDKToolOfMember(member string) *SDKTool {
-	return sdkTool(func(t SDKTool) bool { return t.Member == member })
+	return find(SDKTools, func(t SDKTool) bool { return t.Member == member })
 }
 
 // SDKToolOfHookName returns the tool that hooks.json knows by this name, or nil.
 func SDKToolOfHookName(name string) *SDKTool {
-	return sdkTool(func(t SDKTool) bool { return t.Name == name || slices.Contains(t.HookNames, name) })
+	return find(SDKTools, func(t SDKTool) bool { return t.Name == name || slices.Contains(t.HookNames, name) })
 }
 
 // SDKToolNames returns the name of every built-in tool.
@@ -104,10 +97,7 @@ var sdkFunctions = []SDKFunction{
 
 // SDKFunctionNamed returns the signature of this name, or nil.
 func SDKFunctionNamed(name string) *SDKFunction {
-	if i := slices.IndexFunc(sdkFunctions, func(f SDKFunction) bool { return f.Name == name }); i >= 0 {
-		return &sdkFunctions[i]
-	}
-	return nil
+	return find(sdkFunctions, func(f SDKFunction) bool { return f.Name == name })
 }
 
 // SDKCallFields are the attributes of the ToolCall that a handler gets.

@@ -70,12 +70,17 @@ func (t *Tool) Arg(role ArgRole) string {
 // ChangesFiles reports whether t is a write or an edit of either generation.
 func (t *Tool) ChangesFiles() bool { return t.Family == Writes || t.Family == Edits }
 
-// ToolNamed returns the tool of exactly this name, or nil.
-func ToolNamed(name string) *Tool {
-	if i := slices.IndexFunc(Tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
-		return &Tools[i]
+// find returns the first row of a table that passes a test, or nil.
+func find[Row any](table []Row, passes func(Row) bool) *Row {
+	if i := slices.IndexFunc(table, passes); i >= 0 {
+		return &table[i]
 	}
 	return nil
+}
+
+// ToolNamed returns the tool of exactly this name, or nil.
+func ToolNamed(name string) *Tool {
+	return find(Tools, func(t Tool) bool { return t.Name == name })
 }
 
 // ToolNames returns the names of the tools in the given families, or of all tools.
@@ -109,10 +114,7 @@ func ForeignToolNamed(name string) *ForeignTool {
 		}
 		return &ForeignTool{name, product, []string{"call_mcp_tool"}}
 	}
-	if i := slices.IndexFunc(ForeignTools, func(t ForeignTool) bool { return t.Name == name }); i >= 0 {
-		return &ForeignTools[i]
-	}
-	return nil
+	return find(ForeignTools, func(t ForeignTool) bool { return t.Name == name })
 }
 
 const (

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
@@ -81,11 +81,8 @@ func (s hookPath) rewrite(to string) (edits []text.Edit) {
 
 // relativeTo writes a path as the command must, in the folder that it has reached.
 func (s hookPath) relativeTo(base, target string) string {
-	rel, err := filepath.Rel(base, target)
-	if err != nil {
-		rel = target
-	}
-	if rel = filepath.ToSlash(rel); s.Interpreter == "" && !strings.Contains(rel, "/") && strings.Trim(rel, ".") != "" {
+	rel := disk.Relative(base, target)
+	if s.Interpreter == "" && !strings.Contains(rel, "/") && strings.Trim(rel, ".") != "" {
 		return "./" + rel
 	}
 	return rel

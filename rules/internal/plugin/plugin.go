@@ -128,20 +128,13 @@ var pluginNameDuplicate = manifestRule("plugin-name-duplicate", "two plugins hav
 	for _, other := range p.Duplicates {
 		if other.Scope == p.Scope && other.Plugin != p.Plugin && rank(other) < rank(p.File) {
 			p.Report(lint.Finding{
-				Span: nameSpan(p.File), Message: "another plugin is also named " + text.Quote(p.Name) + ", so Antigravity drops one of the two",
-				Help: "rename or remove this one or " + shared.ShownPath(p, other.Plugin), Related: []lint.Related{p.Relate(other, nameSpan(other), "the other plugin")},
+				Span: shared.NameSpan(p.File), Message: "another plugin is also named " + text.Quote(p.Name) + ", so Antigravity drops one of the two",
+				Help: "rename or remove this one or " + shared.ShownPath(p, other.Plugin), Related: []lint.Related{p.Relate(other, shared.NameSpan(other), "the other plugin")},
 			})
 			return
 		}
 	}
 })
-
-func nameSpan(manifest *model.File) text.Span {
-	if name := manifest.Tree().Get("name"); name != nil {
-		return name.Inner()
-	}
-	return text.Span{}
-}
 
 var pluginSkillsNotLoaded = manifestRule("plugin-skills-not-loaded", `path in a manifest's "skills" loads nothing`, lint.Warning, func(p *lint.Pass) {
 	if skills := p.Tree().Get("skills"); skills.Is(tree.String) && p.Target.Version < antigravity.SkillsStringSince {

@@ -59,3 +59,11 @@ func ManifestOf(p *lint.Pass, plugin string) *model.File {
 	}
 	return nil
 }
+
+// NameSpan returns the value of a file's "name", or the whole file if it has none.
+func NameSpan(f *model.File) text.Span {
+	if name := f.Tree().Get("name"); name != nil {
+		return name.Inner()
+	}
+	return text.Span{}
+}

@@ -7,7 +7,6 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/model"
 )
 
 // LostToComment returns what follows an unquoted value and was meant as part of it: "#42", or "# of rows" in
@@ -31,19 +30,14 @@ func ReportDuplicates(p *lint.Pass, noun, consequence string) {
 	if len(p.Duplicates) == 0 {
 		return
 	}
-	nameIn := func(f *model.File) text.Span {
-		if name := f.Tree().Get("name"); name != nil {
-			return name.Inner()
-		}
-		return text.Span{}
-	}
+
 	other := p.Duplicates[0]
-	f := lint.Finding{Span: nameIn(p.File), Severity: lint.Note}
+	f := lint.Finding{Span: NameSpan(p.File), Severity: lint.Note}
 	for _, duplicate := range p.Duplicates {
 		if f.Severity == lint.Note && !isSameText(duplicate.Text, p.Text) {
 			f.Severity, other = lint.Warning, duplicate
 		}
-		f.Related = append(f.Related, p.Relate(duplicate, nameIn(duplicate), "the other "+noun))
+		f.Related = append(f.Related, p.Relate(duplicate, NameSpan(duplicate), "the other "+noun))
 	}
 	f.Message = fmt.Sprintf("another %s is also named %s, %s", noun, text.Quote(p.Name), consequence)
 	f.Help = "rename or remove this one or " + ShownPath(p, other.Path)

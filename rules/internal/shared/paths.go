@@ -33,13 +33,7 @@ func SuggestPath(f *lint.Finding, suggestion string, mentions ...*model.Referenc
 }
 
 // PathFromFile writes a path from the folder of the file being checked.
-func PathFromFile(p *lint.Pass, path string) string {
-	rel, err := filepath.Rel(p.Dir(), path)
-	if err != nil {
-		return filepath.ToSlash(path)
-	}
-	return filepath.ToSlash(rel)
-}
+func PathFromFile(p *lint.Pass, path string) string { return disk.Relative(p.Dir(), path) }
 
 // deepestCorrected bounds the names of one path, each of which may cost a listing.
 const deepestCorrected = 16

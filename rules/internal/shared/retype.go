@@ -23,7 +23,7 @@ func guessRetyped(p *lint.Pass, problem tree.SchemaError, f *lint.Finding) {
 		f.Fixes = lint.UnsafeFix("Change to "+suggestion, text.Edit{Span: n.Span, New: suggestion})
 	} else if key := keyToHold(n, schema); key != "" {
 		f.Fixes = lint.UnsafeFix("Put it under "+text.Quote(key), text.Insert(n.Span.Start, "{"+tree.QuoteJSON(key)+": "), text.Insert(n.Span.End, "}"))
-	} else if words := wordsIn(n); n.Name() == "command" && len(words) > 1 && p.Kind.Is(model.KindMCP|model.KindSidecar) {
+	} else if words := n.Strings(); n.Name() == "command" && len(words) > 1 && p.Kind.Is(model.KindMCP|model.KindSidecar) {
 		f.Help, f.Fixes = `put the executable in "command", and the rest in "args"`, SplitCommandLine(n, words, n.Parent.Get("args"))
 	}
 }
@@ -55,16 +55,4 @@ func keyToHold(n *tree.Node, schema *tree.Schema) string {
 		return "entries"
 	}
 	return ""
-}
-
-// wordsIn returns the items of a list of strings, and nil for anything else.
-func wordsIn(list *tree.Node) []string {
-	var words []string
-	for _, item := range list.Elements() {
-		if !item.Is(tree.String) {
-			return nil
-		}
-		words = append(words, item.Text)
-	}
-	return words
 }

@@ -11,10 +11,7 @@ import (
 
 // layout returns the named hooks that load, and notes all else at the top level: one fault for each kind of mistake.
 func (p *parser) layout(root *tree.Node) (named []*tree.Node) {
-	last := map[string]*tree.Node{}
-	for _, member := range root.Members() {
-		last[member.Name()] = member
-	}
+	last := root.ByName()
 	hasEvents := slices.ContainsFunc(root.Members(), func(m *tree.Node) bool { return m.Is(tree.Array) && p.isEvent(m) })
 	var faults [model.EventlessHooks + 1][]*tree.Node
 	for _, member := range root.Members() {

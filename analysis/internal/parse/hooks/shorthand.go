@@ -22,11 +22,11 @@ func shorthandOf(problem tree.SchemaError) model.Shorthand {
 	switch node, schema := problem.Node, problem.Schema; {
 	case schema.Role == tree.MatcherRole:
 		short.Help, short.Safe = `write one string, with "|" between the tools`, true
-		if tools := stringsIn(node); tools != nil && !slices.ContainsFunc(tools, antigravity.MatchesEveryTool) {
+		if tools := node.Strings(); tools != nil && !slices.ContainsFunc(tools, antigravity.MatchesEveryTool) {
 			short.Full = tree.QuoteJSON(strings.Join(tools, "|"))
 		}
 	case schema.Role == tree.CommandRole:
-		short.Help, short.Full = "write one line, as you would for a shell", commandLine(stringsIn(node))
+		short.Help, short.Full = "write one line, as you would for a shell", commandLine(node.Strings())
 	case strings.TrimSpace(node.Str()) == "":
 	case schema.Integer:
 		short.Help, short.Safe, short.Full = "write the number of seconds alone", true, wholeSeconds(node.Text)
@@ -36,17 +36,6 @@ func shorthandOf(problem tree.SchemaError) model.Shorthand {
 		short.Help, short.Full = "write "+entryFor(schema, `"…"`), entryFor(schema, tree.QuoteJSON(node.Text))
 	}
 	return short
-}
-
-// stringsIn returns the items of a list that holds only strings, or nil.
-func stringsIn(list *tree.Node) (items []string) {
-	for _, item := range list.Elements() {
-		if !item.Is(tree.String) {
-			return nil
-		}
-		items = append(items, item.Text)
-	}
-	return items
 }
 
 // entryFor writes the handler or the group that runs a command, which is given in JSON.

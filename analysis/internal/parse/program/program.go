@@ -2,10 +2,10 @@
 package program
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/shell"
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -80,18 +80,13 @@ func locate(s *model.Script, p *model.Program, env *model.Env, folders Folders) 
 // isLine tells "node server.js" from "/Applications/My App/bin/server".
 func isLine(executable string, files model.FS, dir string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(executable), " ")
-	stat := func(path string) model.Entry {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		return files.Stat(filepath.Clean(path))
-	}
+
 	switch {
-	case rest == "" || stat(executable).Exists():
+	case rest == "" || files.Stat(disk.Abs(dir, executable)).Exists():
 		return false
 	case !strings.ContainsAny(first, `/\`), strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, "- "):
 		return true
 	}
-	entry := stat(first)
+	entry := files.Stat(disk.Abs(dir, first))
 	return entry.Exists() && !entry.IsDir()
 }

@@ -22,7 +22,7 @@ func ParseSettings(f *model.File, _ *model.Env) {
 		s.ListsAt = []string{"permissionGrants", "permissionGrants"}
 	default:
 		s.ListsAt = []string{"userSettings", "globalPermissionGrants"}
-		s.Sidecars, s.Plugins = byName(root.Get("sidecars")), byName(root.Get("plugins"))
+		s.Sidecars, s.Plugins = root.Get("sidecars").ByName(), root.Get("plugins").ByName()
 	}
 	holder := root
 	for _, key := range s.ListsAt {
@@ -40,14 +40,6 @@ func checkHistorySize(f *model.File) {
 	if size, err := strconv.ParseInt(node.Text, 10, 32); err == nil && size < antigravity.SmallestHistorySize {
 		f.Invalid = append(f.Invalid, model.Message{Span: node.Span, Text: `"historySize" cannot be below -1`, Help: "-1 keeps every prompt, and 0 none"})
 	}
-}
-
-func byName(object *tree.Node) map[string]*tree.Node {
-	members := make(map[string]*tree.Node, len(object.Members()))
-	for _, m := range object.Members() {
-		members[m.Name()] = m
-	}
-	return members
 }
 
 // misplacedIn finds the lists in an object, and those under a key that is right for another file.

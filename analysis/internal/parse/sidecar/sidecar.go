@@ -50,7 +50,7 @@ func Parse(f *model.File, env *model.Env) {
 func explainArguments(f *model.File) {
 	list := f.Tree().Get("arguments")
 	items := list.Elements()
-	if len(items) == 0 || f.Tree().Get("args") != nil || slices.ContainsFunc(items, func(n *tree.Node) bool { return !n.Is(tree.String) }) {
+	if list.Strings() == nil || f.Tree().Get("args") != nil {
 		return
 	}
 	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool { return p.Node.Parent == list && p.Node != items[0] })

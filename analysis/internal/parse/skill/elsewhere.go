@@ -45,16 +45,14 @@ func (r *resolver) excuseElsewhere() {
 	}
 	for _, absent := range r.skill.Absent[:min(len(r.skill.Absent), mostSought)] {
 		if ref := absent.Mentions[0]; slices.ContainsFunc(dirs, func(dir string) bool { return r.holds(dir, ref) }) {
-			r.excuse(ref.Path)
+			r.excused[ref.Path] = true
 		}
 	}
 }
 
 // dropExcused forgets the mentions that came before the excuse.
 func (r *resolver) dropExcused() {
-	if len(r.excused) == 0 {
-		return
-	}
+
 	isExcused := func(ref *model.Reference) bool { return ref.Presence == model.Missing && r.excused[ref.Path] }
 	r.file.References = slices.DeleteFunc(r.file.References, isExcused)
 	r.skill.Absent = slices.DeleteFunc(r.skill.Absent, func(a *model.Absent) bool { return isExcused(a.Mentions[0]) })

@@ -13,7 +13,7 @@ import (
 // ParsePage fills in the model of one of a skill's other Markdown files. Only its links to the skill's own files are checked:
 // a page is often copied from a manual, whose other links lead nowhere.
 func ParsePage(f *model.File, env *model.Env) {
-	r := resolver{file: f, files: env.FS, dir: f.Dir(), home: env.Home, skill: &model.Skill{}}
+	r := newResolver(f, env)
 	for r.top = r.dir; !env.FS.Stat(disk.Child(r.top, "SKILL.md")).Exists() && disk.Contains(f.Workspace, filepath.Dir(r.top)) && r.top != filepath.Dir(r.top); {
 		r.top = filepath.Dir(r.top)
 	}

@@ -35,7 +35,7 @@ type resolver struct {
 	home  string
 	skill *model.Skill
 
-	known      map[string]*model.Reference // by Written, once there are too many to search, or one is missing
+	known      map[string]*model.Reference // by Written
 	absent     map[string]*model.Absent    // by Path
 	excused    map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
 	folders    map[string]model.Entry
@@ -43,43 +43,25 @@ type resolver struct {
 	inSample   bool // between the fences of a Markdown sample that an inner block closed too early
 }
 
+func newResolver(f *model.File, env *model.Env) *resolver {
+	return &resolver{
+		file: f, files: env.FS, dir: f.Dir(), home: env.Home, skill: &model.Skill{},
+		known: map[string]*model.Reference{}, absent: map[string]*model.Absent{}, excused: map[string]bool{}, folders: map[string]model.Entry{},
+	}
+}
+
 func (r *resolver) add(ref *model.Reference, m mention) {
 	if m.form == executed || looksLikeScript(ref.Written) {
 		ref.Role = model.ScriptReference
 	}
-	if first := r.earlier(ref.Written); first != nil {
+	if first := r.known[ref.Written]; first != nil {
 		ref.Entry, ref.Base, ref.Path = first.Entry, first.Base, first.Path
 	} else {
 		r.resolve(ref)
-		r.remember(ref)
+		r.known[ref.Written] = ref
 	}
 	if ref.Exists() || ref.Presence == model.Missing && r.isMeant(ref, m) {
 		r.file.References = append(r.file.References, ref)
-	}
-}
-
-func (r *resolver) earlier(written string) *model.Reference {
-	if r.known != nil {
-		return r.known[written]
-	}
-	for _, ref := range r.file.References {
-		if ref.Written == written {
-			return ref
-		}
-	}
-	return nil
-}
-
-func (r *resolver) remember(ref *model.Reference) {
-	const mostSearched = 16
-	if r.known == nil && (!ref.Exists() || len(r.file.References) > mostSearched) {
-		r.known = map[string]*model.Reference{}
-		for _, earlier := range r.file.References {
-			r.known[earlier.Written] = earlier
-		}
-	}
-	if r.known != nil {
-		r.known[ref.Written] = ref
 	}
 }
 
@@ -139,7 +121,7 @@ func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
 	}
 	switch intentOf(r.file.Text, m, r.file.Scope != model.Workspace) {
 	case produces:
-		r.excuse(ref.Path)
+		r.excused[ref.Path] = true
 		return false
 	case illustrates:
 		return false
@@ -147,23 +129,14 @@ func (r *resolver) isMeant(ref *model.Reference, m mention) bool {
 	absent := r.absent[ref.Path]
 	if absent == nil {
 		if r.isAnotherSkills(ref, m) || r.files.Ignored(ref.Path) {
-			r.excuse(ref.Path) // what git ignores, a build or an installer makes
+			r.excused[ref.Path] = true // what git ignores, a build or an installer makes
 			return false
 		}
-		if absent = (&model.Absent{Bundled: r.isBundled(ref)}); r.absent == nil {
-			r.absent = map[string]*model.Absent{}
-		}
+		absent = &model.Absent{Bundled: r.isBundled(ref)}
 		r.absent[ref.Path], r.skill.Absent = absent, append(r.skill.Absent, absent)
 	}
 	absent.Mentions, absent.InProse = append(absent.Mentions, ref), absent.InProse || m.around.Len() > 0
 	return true
-}
-
-func (r *resolver) excuse(missing string) {
-	if r.excused == nil {
-		r.excused = map[string]bool{}
-	}
-	r.excused[missing] = true
 }
 
 // isCheckable reports whether the path would have to be where we can see.
@@ -195,9 +168,7 @@ func (r *resolver) isFolder(dir string) bool { return r.folder(dir).IsDir() }
 func (r *resolver) folder(dir string) model.Entry {
 	entry, known := r.folders[dir]
 	if !known {
-		if entry = r.files.Stat(dir); r.folders == nil {
-			r.folders = map[string]model.Entry{}
-		}
+		entry = r.files.Stat(dir)
 		r.folders[dir] = entry
 	}
 	return entry

@@ -74,7 +74,7 @@ func (r *resolver) script(s *model.Script, offset int, m mention) {
 		return
 	}
 	if s.Guarded {
-		r.excuse(filepath.Join(r.dir, filepath.FromSlash(s.Path)))
+		r.excused[filepath.Join(r.dir, filepath.FromSlash(s.Path))] = true
 	}
 	ref := &model.Reference{Span: s.Span.Shift(offset), Written: s.Path}
 	if s.Rewrite != nil {

@@ -14,8 +14,8 @@ import (
 
 // Parse fills in the model of a skill.
 func Parse(f *model.File, env *model.Env) {
-	dir, _ := strings.CutSuffix(f.Path, string(filepath.Separator)+filepath.Base(f.Path))
-	r := resolver{file: f, files: env.FS, dir: dir, home: env.Home, skill: &model.Skill{Folder: filepath.Base(dir)}}
+	r := newResolver(f, env)
+	r.skill.Folder = filepath.Base(r.dir)
 	f.Content, f.Name = r.skill, cmp.Or(strings.TrimSpace(f.Tree().Get("name").Str()), r.skill.Folder)
 
 	slashes := commonmark.Find(f.Text, f.Body, '/', func(at int) bool { return endsInSkillFolder(f.Text[:at]) })

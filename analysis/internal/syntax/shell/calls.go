@@ -19,11 +19,7 @@ func Calls(src string) []model.Call { return callsIn(src, 0) }
 // CallsOfArgv is Calls for a program and its arguments.
 func CallsOfArgv(args []string) []model.Call {
 	c := callFinder{walker: walker{state: newState(), escape: asIs}}
-	words := make([]word, len(args))
-	for i, arg := range args {
-		words[i] = argument(i, arg)
-	}
-	c.command(words)
+	c.command(arguments(args))
 	return c.calls
 }
 

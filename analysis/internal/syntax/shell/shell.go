@@ -37,12 +37,16 @@ func Parse(src string) *model.Shell {
 // Argv reads a program and its arguments, which no shell expands. Each Script's Arg says which of them names it.
 func Argv(args []string) *model.Shell {
 	w := walker{state: newState(), escape: asIs}
+	w.execute(arguments(args), context{})
+	return w.shell
+}
+
+func arguments(args []string) []word {
 	words := make([]word, len(args))
 	for i, arg := range args {
 		words[i] = argument(i, arg)
 	}
-	w.execute(words, context{})
-	return w.shell
+	return words
 }
 
 // Locate looks a script up. base is the folder that the command starts in, and roots gives the folder that
@@ -129,15 +133,10 @@ func (w *walker) run() {
 }
 
 func (w *walker) syntaxError(err error) *model.Message {
-	var (
-		fault   syntax.ParseError
-		foreign syntax.LangError
-		at      int
-		cause   = err.Error()
-	)
-	if errors.As(err, &fault) {
+	at, cause := 0, err.Error()
+	if fault, ok := errors.AsType[syntax.ParseError](err); ok {
 		at, cause = int(fault.Pos.Offset()), fault.Text
-	} else if errors.As(err, &foreign) {
+	} else if foreign, ok := errors.AsType[syntax.LangError](err); ok {
 		at, cause = int(foreign.Pos.Offset()), "sh has no "+foreign.Feature
 	}
 	at = min(at, max(len(w.src)-1, 0))
