@@ -16,6 +16,7 @@ import (
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/run/scheduler"
 	"github.com/aglint/aglint/rules"
 )
 
@@ -243,4 +244,28 @@ func fails(results []*session.Result, flag lint.Severity) bool {
 		}
 	}
 	return false
+}
+
+// hookRun is what --run-hooks has to say beyond its findings.
+type hookRun struct {
+	lines  []string // printable: the isolation, and what was exercised for each handler
+	notRun bool     // there was no sandbox
+}
+
+// runHooks runs the probes and hook cases of a session, and hands it the run results.
+func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	options := scheduler.Options{NoSandbox: noSandbox}
+	if a.isTerminal() {
+		options.OnProgress = func(p scheduler.Progress) { fmt.Fprintf(a.stdout, "\rrunning hooks: %d of %d done", p.Done, p.Total) }
+		defer fmt.Fprintf(a.stdout, "\r%40s\r", "")
+	}
+	report, err := scheduler.New(s).Run(ctx, options)
+	if errors.Is(err, context.Canceled) {
+		return hookRun{}, errInterrupted
+	} else if err != nil {
+		return hookRun{}, fmt.Errorf("running hooks: %w", err)
+	}
+	return hookRun{report.Lines(a.dir), report.NotRun != nil}, nil
 }

@@ -147,3 +147,13 @@ type Reader struct {
 	Parse func(*File, *Env) // optional; not called for a file with a ReadError
 	Batch func([]*File)     // optional; called once, before Parse, with all files of the kind that are being read
 }
+
+// Suppression is an aglint-ignore comment, or an entry under "ignore" in the settings.
+type Suppression struct {
+	Rule   string
+	Span   text.Span // the rule's name, or the marker if there is none
+	Fault  string    // why it has no effect, if it is malformed
+	Help   string
+	Unused bool      // its rule ran on the file, and it matched nothing
+	Remove text.Edit // deletes it
+}

@@ -6,6 +6,12 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 )
 
+// RunResults is what running a file's hooks or cases showed. Rules check it.
+type RunResults struct {
+	Handlers []*HandlerResult // of a hooks file, in its order
+	Cases    []CaseRun        // of a case file
+}
+
 // HandlerResult is what the probes of one handler showed.
 type HandlerResult struct {
 	Command text.Span // the handler's; a span outlives the nodes of one parse

@@ -102,3 +102,6 @@ func Trim(src string, s Span) Span {
 	s.End = s.Start + len(strings.TrimRight(s.In(src), blank))
 	return s
 }
+
+// Unix returns s without a byte order mark and with LF for each CRLF, so that it compares alike on every system.
+func Unix(s string) string { return strings.ReplaceAll(strings.TrimPrefix(s, BOM), "\r\n", "\n") }

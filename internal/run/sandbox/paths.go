@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,4 +88,10 @@ func makeLink(l link) {
 	if os.MkdirAll(filepath.Dir(l.Path), 0o755) == nil {
 		_ = os.Symlink(l.Target, l.Path)
 	}
+}
+
+// Installed reports whether this machine has a program, by its name on PATH or by its path. It starts nothing.
+func Installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil || errors.Is(err, exec.ErrDot)
 }

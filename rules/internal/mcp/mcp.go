@@ -1,6 +1,8 @@
+// Package mcp holds the rules for MCP servers.
 package mcp
 
 import (
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -11,6 +13,12 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
+
+// Rules lists the family.
+var Rules = []*lint.Rule{
+	mcpWrapperMissing, mcpTransportInvalid, mcpFieldIgnored, mcpVariableUnexpanded, mcpSecretExposed,
+	mcpScriptMissing, mcpScriptNotExecutable, mcpServerShadowed, mcpCwdMissing,
+}
 
 var mcpWrapperMissing = &lint.Rule{
 	Name:     "mcp-wrapper-missing",
@@ -195,4 +203,35 @@ var mcpScriptMissing = &lint.Rule{
 var mcpScriptNotExecutable = &lint.Rule{
 	Name: "mcp-script-not-executable", Summary: "MCP server's command is a file that may not be executed",
 	Severity: lint.Error, Kinds: model.KindMCP, Run: shared.CheckProgramModes,
+}
+
+var mcpServerShadowed = &lint.Rule{
+	Name:     "mcp-server-shadowed",
+	Summary:  "workspace's server has the name of a global one",
+	Severity: lint.Warning,
+	Kinds:    model.KindMCP,
+	Run:      checkShadowed,
+}
+
+func checkShadowed(p *lint.Pass) {
+	for i, server := range p.Servers().List {
+		by := p.Loaded.Items[i].By
+		if by == "" || by == p.Loaded.By {
+			continue
+		}
+		name := server.Node.Name()
+		f := lint.Finding{
+			Span: server.Node.Key.Inner(), Message: "a global server is named " + text.Quote(name) + " too, so this entry probably has no effect",
+			Help: "the server that is already running keeps the name; rename this one, or remove the one in " + shared.ShownPath(p, by),
+		}
+		if global := p.Load(by, model.KindMCP); global != nil {
+			if other := global.Tree().Get("mcpServers").Get(name); other != nil {
+				f.Related = []lint.Related{p.Relate(global, other.Key.Inner(), "the global server")}
+				if reflect.DeepEqual(other.Value(), server.Node.Value()) {
+					f.Severity = lint.Note
+				}
+			}
+		}
+		p.Report(f)
+	}
 }

@@ -1,3 +1,4 @@
+// Package plugin holds the rules for plugins, and for the registries and settings that turn things on and off.
 package plugin
 
 import (
@@ -16,6 +17,16 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
+
+// Rules lists the family.
+var Rules = []*lint.Rule{
+	pluginMetadataInvalid, pluginNameDuplicate, pluginSkillsNotLoaded, pluginAuthInvalid, marketplaceEntryInvalid,
+	registryPathMissing, registryEntryIneffective, registryFilterUnmatched,
+	configEntryUnmatched, configFolderInvalid,
+}
+
+var manifestRule = shared.RuleFor(model.KindPlugin)
+var registryRule = shared.RuleFor(model.KindRegistry)
 
 var pluginMetadataInvalid = manifestRule("plugin-metadata-invalid", "manifest loads, but breaks a rule for installing or publishing", lint.Warning, func(p *lint.Pass) {
 	if root := p.Tree(); root.Is(tree.Object) && !p.Doc.Broken() {

@@ -1,3 +1,4 @@
+// Package sidecar holds the rules for sidecars and their cron schedules.
 package sidecar
 
 import (
@@ -11,6 +12,16 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
+
+// Rules lists the family.
+var Rules = []*lint.Rule{
+	cronInvalid, cronZoneInvalid, cronNeverFires, cronMisleading, cronSyntaxUndocumented,
+	cronEveryMinute,
+	sidecarCommandInvalid, sidecarScriptMissing, sidecarScriptNotExecutable, sidecarRestartMismatch, sidecarKeyCamelCase,
+	sidecarAgentapiMisused, sidecarArgumentInvalid, sidecarWorkspaceInvalid, sidecarNotEnabled, sidecarProjectMissing,
+}
+
+var sidecarRule = shared.RuleFor(model.KindSidecar)
 
 var sidecarCommandInvalid = sidecarRule("sidecar-command-invalid", "sidecar does not name exactly one thing to run", lint.Error, func(p *lint.Pass) {
 	const example = `as in "args": ["0 9 * * 1-5", "python3", "report.py"]`

@@ -1,3 +1,4 @@
+// Package skill holds the rules for SKILL.md.
 package skill
 
 import (
@@ -14,6 +15,15 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
+
+// Rules lists the family.
+var Rules = []*lint.Rule{
+	skillNameMismatch, skillNameUnportable, skillDuplicate, skillDescriptionLength, skillBodyEmpty,
+	skillBodyTruncated, skillUnreachable, skillVariableUnexpanded, skillScriptMissing, skillLinkBroken,
+	skillPathForeign,
+}
+
+var skillRule = shared.RuleFor(model.KindSkill)
 
 var skillDescriptionLength = skillRule("skill-description-length", "skill's description is too short to choose it by, or over the limit", lint.Warning, func(p *lint.Pass) {
 	const longestUseless = 10

@@ -2,14 +2,18 @@ package agtest
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/shell"
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // The folders that a path may start at. The first is where a plain path starts.
@@ -84,4 +88,59 @@ func (p *parser) refer(n *tree.Node, file string) {
 	r.Rewrite = func(other string) text.Edit { return n.Replace(start, end, other) }
 	r.Resolve(p.FS, p.Workspace)
 	p.References = append(p.References, r)
+}
+
+// referToScripts lets an editor follow and rename the scripts of a command. A missing one may be among the case's own files.
+func (p *parser) referToScripts(run *tree.Node) {
+	const mostParsed = 256 << 10 // bytes of a file's commands
+	if p.shellSpent += len(run.Text); p.shellSpent > mostParsed {
+		return
+	}
+	for _, s := range shell.Parse(run.Text).Scripts {
+		ref := shell.Locate(s, p.FS, p.Workspace, func(string) string { return "" })
+		if s.OnPath || !ref.Exists() {
+			continue
+		}
+		ref.Role, ref.Span = model.ScriptReference, run.Sub(s.Span.Start, s.Span.End)
+		if s.Rewrite != nil {
+			ref.Rewrite = func(to string) text.Edit {
+				edit := s.Rewrite(to)
+				return run.Replace(edit.Span.Start, edit.Span.End, edit.New)
+			}
+		}
+		p.References = append(p.References, ref)
+	}
+}
+
+const noUseForSettings = `"settings" has no effect, since only a PreToolUse call has a verdict`
+
+// settings reads the value of "settings". A file that is missing or wrong must not pass for a new install.
+func (p *parser) settings(n *tree.Node) *model.CaseSettings {
+	if n.Is(tree.Object) {
+		return &model.CaseSettings{File: p.File, Node: n}
+	}
+	name := p.workspacePath(n)
+	if name == "" {
+		return nil
+	}
+	if known, read := p.settingsRead[n]; read {
+		return known
+	}
+	p.refer(n, name)
+	file := &model.File{FileInfo: model.FileInfo{Path: filepath.Join(p.Workspace, name), Kind: model.KindCLISettings}}
+	source, err := p.FS.Read(file.Path)
+	if p.settingsRead[n] = nil; err != nil {
+		p.invalid(n.Inner(), "cannot read "+text.Quote(name)+": "+disk.Cause(err), "name a file that has the keys of settings.json, from the workspace root")
+		return nil
+	}
+	file.Text = strings.TrimPrefix(source, "\uFEFF")
+	file.Doc = tree.ParseJSON(file.Text)
+	file.SchemaErrors = tree.Check(file.Tree(), antigravity.CLISettingsFormat.Schema)
+	if err := file.Err(name); err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		p.invalid(n.Inner(), text.Quote(name)+" does not hold valid settings", first)
+		return nil
+	}
+	p.settingsRead[n] = &model.CaseSettings{File: file, Node: file.Tree()}
+	return p.settingsRead[n]
 }
