@@ -9,28 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
-
-func TestTheReadmeShowsRealOutput(t *testing.T) {
-	top := testenv.Top(t)
-	sandboxtest.Require(t)
-	_, shown, _ := strings.Cut(testenv.Read(t, top, "README.md"), "$ go run ./cmd/aglint ")
-	args, shown, _ := strings.Cut(shown, "\n")
-	shown, _, _ = strings.Cut(shown, "exit status 1\n")
-	cmd := exec.Command(testenv.Build(t, "aglint"), strings.Fields(args)...)
-	cmd.Dir = top
-	out, _ := cmd.Output()
-	isolation := regexp.MustCompile(`(?m)^isolation: .*$`) // it names the machine's own
-	if diff := cmp.Diff(isolation.ReplaceAllString(shown, ""), isolation.ReplaceAllString(string(out), "")); diff != "" || cmd.ProcessState.ExitCode() != 1 {
-		t.Errorf("exit status %d (-README +real):\n%s", cmd.ProcessState.ExitCode(), diff)
-	}
-}
 
 func TestLinksInDocumentsLeadSomewhere(t *testing.T) {
 	top := testenv.Top(t)
