@@ -73,20 +73,29 @@ func (a *app) run(args []string) (err error) {
 	root.SetVersionTemplate("aglint {{.Version}}\n")
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
 	choiceFlag(root, true, &a.color, "color", "when to use colour", "auto", "always", "never")
-	for _, c := range []*cobra.Command{
-		a.checkCommand(), a.watchCommand(), a.testCommand(), a.simulateCommand(), a.listCommand(), a.doctorCommand(),
-		a.transcriptCommand(), a.rulesCommand(), a.explainCommand(), a.hookCommand(), a.trustCommand(),
-		a.initCommand(), a.newCommand(), a.migrateCommand(),
-	} {
-		if c != nil {
-			root.AddCommand(c)
-		}
-	}
+	a.addCommands(root)
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.rawStdout)
 	root.SetErr(a.stderr)
 	return root.ExecuteContext(context.Background())
+}
+
+// addCommands lists the commands by what a user wants to do, as --help shows them.
+func (a *app) addCommands(root *cobra.Command) {
+	cobra.EnableCommandSorting = false
+	add := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	add("Get started", a.newCommand(), a.migrateCommand(), a.initCommand())
+	add("Find mistakes", a.checkCommand(), a.watchCommand(), a.hookCommand())
+	add("Find out why something does not load", a.listCommand(), a.doctorCommand())
+	add("Try and test hooks", a.simulateCommand(), a.testCommand(), a.transcriptCommand(), a.trustCommand())
+	add("Look things up", a.explainCommand(), a.rulesCommand())
 }
 
 // interruptible returns a context that Ctrl-C ends, for a command that has something to clean up.
