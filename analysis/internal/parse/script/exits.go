@@ -57,12 +57,24 @@ func (m *machine) exit(status value) value {
 			passing = join(passing, t.printed)
 		}
 	}
-	left := m.printed.value.where(func(t *thing) bool { return !slices.Contains(failing, t) || slices.Contains(passing, t) })
+	left := m.printed.value.where(func(t *thing) bool {
+		return t == failed[0] || !slices.Contains(failing, t) || slices.Contains(passing, t)
+	})
 	if len(left) == 0 || len(status.where(isFailure)) == len(status) {
 		left = failed
 	}
 	m.set(m.printed, left)
-	return m.jump(m.exitTo, status)
+	return m.jump(m.exitTo, status.each(settled))
+}
+
+// settled returns a status whose output has been dealt with, so that passing it on drops no more.
+func settled(status *thing) value {
+	if status.printed == nil {
+		return value{status}
+	}
+	passedOn := *status
+	passedOn.printed = failed
+	return value{&passedOn}
 }
 
 // failed stands for the output of a path that has failed, which counts as neither a reply nor silence.
