@@ -68,13 +68,16 @@ func (p *planner) hookSettingsOf(src *source) hookSettings {
 // moveGroup takes a group of handlers, or a handler that stands alone as Cursor's do.
 func (p *planner) moveGroup(s hookSettings, event string, group *tree.Node) {
 	handlers := group.Get("hooks")
-	if !p.expect(s.source, group, tree.Object) || !p.expectOrAbsent(s.source, group.Get("matcher"), tree.String) {
+	switch {
+	case !p.expect(s.source, group, tree.Object):
+		return
+	case !p.expectOrAbsent(s.source, group.Get("matcher"), tree.String):
 		s.claimed[group] = true
 		return
-	} else if handlers == nil {
+	case handlers == nil:
 		p.moveHook(s, event, group.Get("matcher").Str(), group)
 		return
-	} else if !p.expect(s.source, handlers, tree.Array) {
+	case !p.expect(s.source, handlers, tree.Array):
 		return
 	}
 	for _, key := range []string{"matcher", "name", "description"} {

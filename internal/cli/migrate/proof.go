@@ -73,7 +73,11 @@ func (p *Plan) Prove(ctx context.Context, s session.Session, noSandbox bool) (pr
 			continue
 		}
 		prover := &prover{box: box, handler: h, old: oldShape{entry, foreign.Named(entry.From), h.Event}}
-		proof, err := prover.prove(ctx, contract.Samples(h, hooks.Target, contract.SourcesOf(h, s.FS()), noSandbox))
+		var more []contract.Call
+		if server, tool, ok := entry.MCPExample(); ok {
+			more = []contract.Call{{Tool: mcpTool, Args: map[string]any{"ServerName": server, "ToolName": tool}}}
+		}
+		proof, err := prover.prove(ctx, contract.Samples(h, hooks.Target, contract.SourcesOf(h, s.FS()), noSandbox, more...))
 		if err != nil {
 			return nil, nil, err
 		}

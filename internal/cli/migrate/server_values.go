@@ -62,15 +62,22 @@ func (p *planner) valueOf(written string) (v value) {
 	return v
 }
 
+// isSecretAfter reports whether the argument before a value is a flag such as --api-key.
+func (v value) isSecretAfter(flag string) bool {
+	takesIt := strings.HasPrefix(flag, "-") && !strings.Contains(flag, "=") && !strings.HasPrefix(v.fixed, "-")
+	return takesIt && v.fixed != "" && text.IsSecret(strings.TrimLeft(flag, "-"), v.fixed)
+}
+
 // settleRemote writes out the values of a server that has an address.
 func (p *planner) settleRemote(s *server) error {
 	settle := func(what, key, written string) (string, error) {
 		v := p.valueOf(written)
-		if v.open || len(v.names) > 0 && text.IsSecretName(key) {
+		switch {
+		case v.open || len(v.names) > 0 && text.IsSecretName(key):
 			return "", errors.New(what + " needs the variable " + text.Quote(v.names[0]) + ", and Antigravity expands none; " + ownServers)
-		} else if key != "clientId" && isSecret(key, v.fixed) {
+		case key != "clientId" && isSecret(key, v.fixed):
 			return "", errors.New(what + " seems to hold a secret, which must not be copied; " + ownServers)
-		} else if len(v.names) > 0 {
+		case len(v.names) > 0:
 			s.losses = append(s.losses, what+" is fixed at the default of "+text.Quote(v.names[0]))
 		}
 		return v.fixed, nil
@@ -99,8 +106,7 @@ func (p *planner) settleLocal(s *server) error {
 	var fixed, words []string
 	for i, written := range append([]string{s.Command}, s.Args...) {
 		v := p.valueOf(written)
-		if i > 0 && strings.HasPrefix(fixed[i-1], "-") && !strings.Contains(fixed[i-1], "=") && !strings.HasPrefix(v.fixed, "-") && v.bare != "" && text.IsSecret(strings.TrimLeft(fixed[i-1], "-"), v.bare) ||
-			len(text.Unshowable(v.word)) > 0 || len(v.names) == 0 && len(text.Unshowable(v.fixed)) > 0 {
+		if i > 0 && v.isSecretAfter(fixed[i-1]) || len(text.Unshowable(v.word)) > 0 || len(v.names) == 0 && len(text.Unshowable(v.fixed)) > 0 {
 			return errors.New("its arguments seem to hold a secret, which must not be copied; " + ownServers)
 		}
 		fixed, words, needed = append(fixed, v.fixed), append(words, v.word), append(needed, v.names...)

@@ -116,7 +116,7 @@ func (p *planner) convertServer(node *tree.Node) (*server, error) {
 	case kind == "" && node.Get("httpUrl") == nil && strings.HasSuffix(strings.TrimSuffix(transport, "/"), "/sse"):
 		return nil, errors.New("its address ends in /sse, and Antigravity does not support SSE; ask for a Streamable HTTP address")
 	case s.AuthProvider != "" && s.AuthProvider != "google_credentials":
-		return nil, errors.New("Antigravity drops a server whose authProviderType is " + text.Quote(s.AuthProvider)) //nolint:staticcheck // a name
+		return nil, errors.New("Antigravity drops a server whose authProviderType is " + text.Quote(s.AuthProvider))
 	case s.URL != "":
 		return s, p.settleRemote(s)
 	case s.Command == "":

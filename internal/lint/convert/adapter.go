@@ -5,6 +5,7 @@
 package convert
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"maps"
@@ -129,6 +130,9 @@ func (e *Entry) Scripts() (scripts []string) {
 	line := regexp.MustCompile(`\$\(git rev-parse --show-toplevel[^()]*\)|\$\{?\w+_PROJECT_DIR(:-[^}]*)?\}?`).ReplaceAllString(e.Command, ".")
 	line = strings.NewReplacer(`"`, "", `'`, "").Replace(line)
 	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }) {
+		if variable, rest, _ := strings.Cut(word, "/"); strings.HasPrefix(variable, "$") && strings.HasPrefix(rest, ".") && !strings.Contains(variable, "HOME") {
+			word = rest // as in $root/.claude/hooks/guard.sh
+		}
 		isScript := slices.Contains(strings.Fields(".sh .bash .py .js .mjs .cjs .ts .mts .rb .ps1"), path.Ext(word)) || strings.Contains(word, "/hooks/")
 		if word = path.Clean(word); isScript && filepath.IsLocal(word) && !strings.ContainsAny(word, `$~*=<>,\`) && !slices.Contains(scripts, word) {
 			scripts = append(scripts, word)
@@ -145,4 +149,20 @@ func (e *Entry) Examples() (examples []string) {
 			strings.TrimSuffix(strings.TrimPrefix(pattern, separator), pathEnd)))
 	}
 	return examples
+}
+
+// MCPExample returns an MCP tool that the entry's matcher names, if it names one.
+func (e *Entry) MCPExample() (server, tool string, ok bool) {
+	for name := range strings.SplitSeq(strings.NewReplacer("^", "", "$", "", "(", "", ")", "", ".*", "example").Replace(e.Matcher), "|") {
+		if tool, ok := strings.CutPrefix(name, "MCP:"); ok {
+			return "example", tool, true
+		}
+		for _, separator := range []string{"__", "_"} {
+			if rest, ok := strings.CutPrefix(name, "mcp"+separator); ok {
+				server, tool, _ = strings.Cut(rest, separator)
+				return server, cmp.Or(tool, "example"), true
+			}
+		}
+	}
+	return "", "", false
 }

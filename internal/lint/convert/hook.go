@@ -28,7 +28,7 @@ type Hook struct {
 func NewHook(p *foreign.Product, event, matcher string, handler *tree.Node) (*Hook, error) {
 	old := p.EventNamed(event)
 	if paired := antigravity.ForeignEventNamed(event); old == nil && paired != nil && paired.Ours == nil {
-		return nil, errors.New("Antigravity has no event like " + event) //nolint:staticcheck // a name
+		return nil, errors.New("Antigravity has no event like " + event)
 	} else if old == nil {
 		return nil, fmt.Errorf("%s is not a known event of %s", text.Quote(event), p.Name)
 	} else if kind := cmp.Or(handler.Get("type").Str(), "command"); kind != "command" {
@@ -175,8 +175,11 @@ func (h *Hook) match(p *foreign.Product, subject foreign.Subject, matcher string
 
 // Member returns the hook as a member of hooks.json.
 func (h *Hook) Member(name string, adapter Adapter, enabled bool) string {
-	const grace = 3 // seconds, so that the adapter sees the script time out, and can let the call go on
-	entry := fmt.Sprintf(`{"command": %s, "timeout": %d}`, tree.QuoteJSON(adapter.Command(h.Ours, name)), h.Timeout+grace)
+	timeout := h.Timeout + 3                                       // so that the adapter sees the script time out, and can let the call go on
+	for timeout >= 1000 && (timeout%60 != 0 || timeout%500 == 0) { // only whole minutes do not look like milliseconds
+		timeout++
+	}
+	entry := fmt.Sprintf(`{"command": %s, "timeout": %d}`, tree.QuoteJSON(adapter.Command(h.Ours, name)), timeout)
 	if h.Ours.Grouped {
 		entry = fmt.Sprintf("{\n      \"matcher\": %s,\n      \"hooks\": [%s]\n    }", tree.QuoteJSON(h.Tools), entry)
 	}

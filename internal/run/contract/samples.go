@@ -13,13 +13,16 @@ type Sample struct {
 	Probe *model.Probe
 }
 
-// Samples returns the inputs with which a handler's probes start, for a caller that runs them itself.
+// Samples returns the inputs with which a handler's probes start, and more calls, for a caller that runs them itself.
 // If harmless is set, each is safe to execute.
-func Samples(h Handler, target *antigravity.Target, sources *Sources, harmless bool) (samples []Sample) {
+func Samples(h Handler, target *antigravity.Target, sources *Sources, harmless bool, more ...Call) (samples []Sample) {
 	w := &probing{planner: planner{h, target, sources, harmless}}
 	trials := w.standard()
 	if counterOf(h.Event) != "" {
 		trials = append(trials, trial{Input: trials[0].Round(1)})
+	}
+	for _, call := range more {
+		trials = append(trials, trial{Input: w.input(call, nil)})
 	}
 	for _, t := range append(trials, w.fromLiterals()...) {
 		probe := w.newProbe(t)
