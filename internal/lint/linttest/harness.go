@@ -101,7 +101,7 @@ func (h Harness) render(s session.Session, layout Layout) string {
 	for _, r := range s.Results() {
 		lines := text.NewLines(r.File.Text)
 		for _, f := range h.own(r) {
-			fmt.Fprintf(&out, "%s:%s: %s: %s\n", r.File.Path, where(lines, f.Span), f.Severity, f.Message)
+			fmt.Fprintf(&out, "%s:%s: %s: %s\n", filepath.ToSlash(r.File.Path), where(lines, f.Span), f.Severity, f.Message)
 			if f.Help != "" {
 				fmt.Fprintf(&out, "  help: %s\n", f.Help)
 			}
@@ -109,15 +109,15 @@ func (h Harness) render(s session.Session, layout Layout) string {
 				fmt.Fprintf(&out, "  %s\n", detail)
 			}
 			for _, other := range f.Related {
-				fmt.Fprintf(&out, "  see %s:%d:%d: %s\n", other.Path, other.From.Line+1, other.From.Column+1, other.Message)
+				fmt.Fprintf(&out, "  see %s:%d:%d: %s\n", filepath.ToSlash(other.Path), other.From.Line+1, other.From.Column+1, other.Message)
 			}
 			for _, fix := range f.Fixes {
 				renderFix(&out, r.File.Text, fix)
 			}
 		}
 	}
-	separator := string(filepath.Separator)
-	return strings.NewReplacer(layout.Work+separator, "", layout.Work, "$WORK", layout.Home, "~").Replace(out.String())
+	work := filepath.ToSlash(layout.Work)
+	return strings.NewReplacer(work+"/", "", work, "$WORK", filepath.ToSlash(layout.Home), "~").Replace(out.String())
 }
 
 func where(lines *text.Lines, span text.Span) string {
