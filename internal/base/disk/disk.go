@@ -39,7 +39,7 @@ func notRegular(mode fs.FileMode) error {
 
 // IsAbsent reports whether err says that nothing is at a path, rather than that it could not be examined.
 func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errImpossiblePath)
 }
 
 // Cause returns the words of err without the operation and the path.

@@ -6,6 +6,9 @@ import (
 	"syscall"
 )
 
+// errImpossiblePath is ERROR_INVALID_NAME, the error for a name with a character such as * in it.
+const errImpossiblePath = syscall.Errno(123)
+
 // Open is os.Open, except that other programs may delete or rename the file meanwhile, as an editor does to save it.
 func Open(path string) (*os.File, error) {
 	const shareAll = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
