@@ -104,6 +104,18 @@ func TestCreateScript(t *testing.T) {
 	})
 }
 
+func TestACreatedScriptStartsOnWindows(t *testing.T) {
+	for written, want := range map[string]string{"./new/gate.mjs": `"node ./new/gate.mjs"`, "new/gate.cmd": `"new\\gate.cmd"`} {
+		files := map[string]string{hooksFile: strings.Replace(goodHooks, "sh gate.sh", written, 1), settingsFile: "platforms: [windows]\n"}
+		inBothEditors(t, files, func(t *testing.T, e *editor) {
+			e.accept(e.action(hooksFile, "Create .agents/new/gate"))
+			if e.await(hooksFile); !strings.Contains(e.text(hooksFile), want) {
+				t.Errorf("the hooks are %s", e.text(hooksFile))
+			}
+		})
+	}
+}
+
 func TestCommandsWriteOnlyWhatAFindingOffers(t *testing.T) {
 	outside := testenv.Dir(t, nil)
 	e := start(t, setup{files: map[string]string{hooksFile: strings.Replace(goodHooks, "gate.sh", "linked/gate.sh", 1)}})

@@ -64,6 +64,9 @@ func (s *server) perform(root string, f *model.File, remedy lint.Action) error {
 	s.changedOnDisk(changedOutside, remedy.Path, cmp.Or(remedy.To, remedy.Path))
 	switch remedy.Kind {
 	case lint.CreateScript:
+		if len(remedy.With) > 0 {
+			return s.apply(remedy.With[0].Title, []fileEdit{editOf(f, remedy.With[0])}, func() { s.open(remedy.Path) })
+		}
 		s.open(remedy.Path)
 	case lint.Move:
 		s.followMove(remedy.Path, remedy.To)

@@ -107,6 +107,7 @@ type Action struct {
 	Kind ActionKind
 	Path string
 	To   string // for Move
+	With []Fix  // for CreateScript: what the command needs before it can start the script
 }
 
 // ActionKind is what an Action does to its path.

@@ -118,6 +118,9 @@ func (p *scriptFinder) report(what string, uses []hookPath) {
 		p.suggest(&f, uses)
 		if what == "script" && disk.Contains(p.Workspace, s.ref.Path) {
 			f.Actions = []lint.Action{{Kind: lint.CreateScript, Path: s.ref.Path}}
+			if onWindows, ok := unstartable(p.Target, s); ok {
+				f.Actions[0].With = onWindows.Fixes
+			}
 		}
 	}
 	if isHookTemplate(p.Pass) {
