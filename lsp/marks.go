@@ -16,6 +16,10 @@ type mark struct {
 	finding   lint.Finding
 }
 
+func (m mark) isOnLineOf(f lint.Finding) bool {
+	return text.LineAt(m.script, m.finding.Span.Start).Touches(f.Span.Start)
+}
+
 // remark brings up to date the marks that the findings of one hooks file leave in scripts.
 func (s *server) remark(hooksFile string) {
 	changed := map[string]bool{}
@@ -55,7 +59,7 @@ func (s *server) findingsIn(path string) []lint.Finding {
 	findings := slices.Clip(r.Findings)
 	for _, m := range s.marks[path] {
 		isSaid := func(f lint.Finding) bool {
-			return f.Severity >= min(m.finding.Severity, lint.Warning) && text.LineAt(m.script, m.finding.Span.Start).Touches(f.Span.Start)
+			return f.Severity >= min(m.finding.Severity, lint.Warning) && m.isOnLineOf(f)
 		}
 		if m.script == r.File.Text && !slices.ContainsFunc(findings, isSaid) {
 			findings = append(findings, m.finding)

@@ -83,7 +83,7 @@ func rulePage(rule string) string { return rulePages + rule + ".md" }
 func (s *server) showPage(name string, p *page) string {
 	const mostKept = 50
 	digest := sha256.Sum256([]byte(p.root + p.text()))
-	p.uri = s.present(fmt.Sprintf("reports/%x/%s.txt", digest[:6], name), p.text())
+	p.uri = s.present(fmt.Sprintf("reports/%x/%s.aglint.txt", digest[:6], name), p.text())
 	s.pages = append(s.pages[max(0, len(s.pages)+1-mostKept):], p)
 	return p.text()
 }

@@ -148,9 +148,14 @@ func (s *server) causeOf(p scheduler.Problem) protocol.Location {
 			continue
 		}
 		for _, script := range trace.Files {
+			r := s.session.Result(script)
+			if r == nil {
+				continue
+			}
 			for _, f := range s.findingsIn(script) {
-				if f.Message == p.Cause {
-					return s.location(s.session.Result(script).File, f.Span)
+				isCause := func(m mark) bool { return m.finding.Message == p.Cause && m.isOnLineOf(f) }
+				if f.Message == p.Cause || slices.ContainsFunc(s.marks[script], isCause) {
+					return s.location(r.File, f.Span)
 				}
 			}
 		}

@@ -136,6 +136,13 @@ func TestCrashIsMarkedOnTheScriptsLineUntilThatChanges(t *testing.T) {
 	}
 	e.change(script, "\n"+content)
 	e.want(script)
+
+	e.change(script, "import json, sys\nprint(json.load(sys.stdin)['toolCall']['args']['commandLine'], file=sys.stderr)\n")
+	e.save(script)
+	if place = e.checkAll().Problems[0].Location; e.under(place.URI, place.Range) != "commandLine" {
+		t.Errorf("the status leads to %v", place)
+	}
+	e.want(script, "script-field-unknown") // reading found the same fault
 }
 
 func TestUsersTextIsNoLinkInAMessage(t *testing.T) {

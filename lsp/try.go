@@ -134,7 +134,7 @@ func callPage(root, typed string, call contract.Call, files []*session.Result, a
 	default:
 		var payload bytes.Buffer
 		_ = json.Indent(&payload, attempt.Stdin, "", "  ") // it was written as JSON
-		p.add("The payload")
+		p.add("The payload that each hook was sent")
 		p.addStream("standard input:", payload.String())
 	}
 	return p

@@ -7,3 +7,15 @@ vim.lsp.config("aglsp", {
   init_options = { runHooks = "ask" },
 })
 vim.lsp.enable("aglsp")
+
+-- :AglintTry git push   shows what the hooks answer to a command.
+-- :Aglint fix           runs one of the server's commands: saveCase, showLoaded, "new guard no-push" and so on.
+local function execute(name, arguments)
+  local client = vim.lsp.get_clients({ name = "aglsp" })[1]
+  if not client then
+    return vim.notify("aglsp is not running: open a file of the workspace first", vim.log.levels.WARN)
+  end
+  client:request("workspace/executeCommand", { command = "aglint." .. name, arguments = arguments })
+end
+vim.api.nvim_create_user_command("AglintTry", function(typed) execute("tryCall", { typed.args }) end, { nargs = "+" })
+vim.api.nvim_create_user_command("Aglint", function(typed) execute(table.remove(typed.fargs, 1), typed.fargs) end, { nargs = "+" })

@@ -54,6 +54,11 @@ local hover = ask("textDocument/hover").contents.value
 assert(hover:find("06:20") and hover:find("Next runs"), hover)
 
 await("the question whether to run hooks", function() return questions == 1 end)
+vim.cmd("AglintTry npm publish")
+await("the report on a call", function() return vim.fn.search("Verdict: refused", "cnw") > 0 end)
+vim.cmd("Aglint saveCase")
+await("the saved case", function() return vim.fn.search("expect: {decision: deny}", "cnw") > 0 end)
+
 open_at(".agents/hooks/gate.sh", "case")
 vim.api.nvim_buf_set_lines(0, 0, -1, false, { "cat >/dev/null", "printf '\\173\\175'" })
 vim.cmd("silent write")

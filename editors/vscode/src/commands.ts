@@ -127,8 +127,9 @@ async function fixRule(server: Server): Promise<void> {
 async function migrate(server: Server, program: Program): Promise<void> {
   const folder = await chooseFolder();
   await server.execute("aglint.askTrust", [folder.toString()]);
-  const { status } = await program.show(folder, ["migrate"]);
-  if (status === 0 && (await vscode.window.showInformationMessage("Nothing has been written yet. Carry out this plan?", "Write the Files"))) {
+  const { status, stdout } = await program.show(folder, ["migrate"]);
+  const hasPlan = status === 0 && stdout.includes("--write"); // aglint suggests that flag only when there is something to write
+  if (hasPlan && (await vscode.window.showInformationMessage("Nothing has been written yet. Carry out this plan?", "Write the Files"))) {
     await program.show(folder, ["migrate", "--write"]);
   }
 }

@@ -24,8 +24,8 @@ export class Program implements vscode.TextDocumentContentProvider {
     return this.outputs.get(page.path) ?? "This output is from an earlier session. Run the command again.\n";
   }
 
-  /** Gives the exit status and standard output. */
-  run(folder: vscode.Uri, args: string[]): Thenable<{ status: number; stdout: string; stderr: string }> {
+  /** Fails only if aglint did not run to its end. */
+  private run(folder: vscode.Uri, args: string[]): Thenable<{ status: number; stdout: string; stderr: string }> {
     const options = { location: vscode.ProgressLocation.Notification, title: `aglint ${args.join(" ")}`, cancellable: true };
     return vscode.window.withProgress(
       options,
@@ -49,7 +49,7 @@ export class Program implements vscode.TextDocumentContentProvider {
 
   async show(folder: vscode.Uri, args: string[]): Promise<{ status: number; stdout: string }> {
     const result = await this.run(folder, args);
-    const page = vscode.Uri.from({ scheme: Program.scheme, path: `/aglint ${args.join(" ")}.txt` });
+    const page = vscode.Uri.from({ scheme: Program.scheme, path: `/${args.join(" ")}.aglint.txt` });
     this.outputs.set(page.path, result.stdout + result.stderr);
     this.changed.fire(page);
     await vscode.window.showTextDocument(page);

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import type { Server } from "./server";
@@ -39,38 +40,38 @@ export class CaseExplorer implements vscode.Disposable {
   /** Lists the cases, and shows what they gave on a save, so that no tick outlives its truth. */
   private async refresh(): Promise<void> {
     const files = await this.server.request<CaseFile[]>("aglint/cases");
-    const news = new Map<vscode.TestItem, CaseResult[]>();
-    this.controller.items.replace(files.map((file) => this.fileItem(file, news)));
+    const results = new Map<vscode.TestItem, CaseResult[]>();
+    this.controller.items.replace(files.map((file) => this.fileItem(file, results)));
+    const changed = [...results].filter(([item, now]) => JSON.stringify(now) !== (this.shown.get(item) ?? "[]"));
     if (this.running > 0) {
       return;
     }
-    const items = [...news.keys()];
-    const [stale, fresh] = [items.filter((item) => news.get(item)?.length === 0), items.filter((item) => news.get(item)?.length)];
-    if (stale.length > 0) {
-      this.controller.invalidateTestResults(stale);
-      stale.forEach((item) => this.shown.delete(item));
+    for (const [item] of changed.filter(([, now]) => now.length === 0)) {
+      this.controller.invalidateTestResults(item);
+      this.shown.delete(item);
     }
-    if (fresh.length > 0) {
-      const run = this.controller.createTestRun(new vscode.TestRunRequest(fresh), "On save", false);
-      fresh.forEach((item) => {
-        this.report(run, item, news.get(item) ?? []);
-      });
+    if (changed.some(([, now]) => now.length > 0)) {
+      // The view counts only the latest run, so that one has every result that still holds.
+      const current = [...results].filter(([, now]) => now.length > 0);
+      const run = this.controller.createTestRun(new vscode.TestRunRequest(current.map(([item]) => item)), "Latest results", false);
+      for (const [item, now] of current) {
+        this.report(run, item, now);
+      }
       run.end();
     }
   }
 
-  private fileItem(file: CaseFile, news: Map<vscode.TestItem, CaseResult[]>): vscode.TestItem {
+  private fileItem(file: CaseFile, byItem: Map<vscode.TestItem, CaseResult[]>): vscode.TestItem {
     const uri = vscode.Uri.parse(file.uri);
-    const parent = this.controller.items.get(file.uri) ?? this.controller.createTestItem(file.uri, plainLabel(file.name), uri);
+    const parent = this.controller.items.get(file.uri) ?? this.controller.createTestItem(file.uri, plainLabel(posix.basename(file.name)), uri);
+    parent.description = file.name.includes("/") ? plainLabel(posix.dirname(file.name)) : undefined;
     parent.error = file.error ? new vscode.MarkdownString().appendText(file.error) : undefined;
     const named = new Map(file.cases.filter(({ name }) => name !== "" && !name.includes("\0")).map((one) => [one.name, one]));
     parent.children.replace(
       [...named.values()].map(({ name, label, range, results }) => {
         const item = parent.children.get(name) ?? this.controller.createTestItem(name, plainLabel(label), uri);
         item.range = asRange(range);
-        if (JSON.stringify(results) !== (this.shown.get(item) ?? "[]")) {
-          news.set(item, results);
-        }
+        byItem.set(item, results);
         return item;
       }),
     );

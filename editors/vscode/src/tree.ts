@@ -37,14 +37,13 @@ export class LoadedTree implements vscode.TreeDataProvider<Loaded> {
     if (!location) {
       const mostUnfolded = 30;
       const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-      return { label, collapsibleState: (children?.length ?? 0) > mostUnfolded ? Collapsed : Expanded };
+      return new vscode.TreeItem(label, (children?.length ?? 0) > mostUnfolded ? Collapsed : Expanded);
     }
-    return {
-      label,
-      description: status === "loads" ? detail : `${kind}: ${detail}`,
-      tooltip: `${kind} ${label}\n${detail}`,
-      iconPath: icons[status],
-      command: openCommand(location),
-    };
+    const item = new vscode.TreeItem(label);
+    item.description = status === "loads" ? detail : `${kind}: ${detail}`;
+    item.tooltip = `${kind} ${label}\n${detail}`;
+    item.iconPath = icons[status];
+    item.command = openCommand(location);
+    return item;
   }
 }

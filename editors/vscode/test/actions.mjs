@@ -51,8 +51,17 @@ export function actionsOn(page) {
   }
 
   const statusItem = '.statusbar-item[id$="aglint.hooks"]';
+
+  /** On a busy machine, the run that follows a save can reach its time limit. One that is asked for has none. */
+  async function statusAfterSave(text) {
+    const outOfTime = page.locator(`${statusItem}[aria-label*="no time"]`);
+    await find(statusItem, text).or(outOfTime).first().waitFor();
+    if (await outOfTime.count()) await command("aglint: Run Hook Checks");
+    await see(statusItem, text);
+  }
+
   return {
-    find, see, click, press, choose, pick, command, openAt, until, trustWorkspace,
+    statusAfterSave, find, see, click, press, choose, pick, command, openAt, until, trustWorkspace,
     hover: (text) => until(".monaco-hover", text, () => command("Show or Focus Hover")),
     status: (text) => see(statusItem, text),
     clickStatus: () => click(statusItem),

@@ -1,6 +1,6 @@
 // Drives the packaged extension as a person would. Set SCREENSHOTS to a folder to keep a picture of each step.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import process from "node:process";
 import { after, afterEach, before, test } from "node:test";
@@ -65,8 +65,8 @@ test("a missed trust question is asked again", async () => {
 });
 
 test("the first completion is a hook, and a trailing comma is one problem", async () => {
-  await user.openAt(editor.workspace, ".agents/hooks.json", "\n}");
-  await user.press("End");
+  await user.openAt(editor.workspace, ".agents/hooks.json", "no-publishing");
+  for (const key of ["Control+End", "ArrowUp", "ArrowUp", "End"]) await user.press(key);
   await page.keyboard.insertText(",");
   await user.see("#status\\.problems", /^\s*1\s+0\s*$/);
   await user.until(`.suggest-widget ${row}.focused`, /new \w+ hook/, () => user.press("Control+Space"));
@@ -98,7 +98,7 @@ test("an empty folder gets a guard", async () => {
   await user.see(".quick-input-title", "Name the guard");
   await user.press("Enter");
   await user.click(`${toast} .monaco-button`, "Yes, trust and run");
-  await user.status("Hooks checked");
+  await user.statusAfterSave("Hooks checked");
   await user.see(`.pane-body ${row}`, "no-push");
   await user.see(".codelens-decoration", /Check "no-push" on PreToolUse \(\d+ probes/);
 });
@@ -114,7 +114,7 @@ test("one click saves it as a case", async () => {
   await user.click(".codelens-decoration a", "Save as a case");
   await user.see(".view-line", /git\spush\s--force\sgets\sdeny/);
   assert.match(saved(editor.empty, ".agents/hooks/no-push.agtest.yaml"), /args: \{CommandLine: git push --force\}\n {4}expect: \{decision: deny\}/);
-  await user.status("Hooks checked");
+  await user.statusAfterSave("Hooks checked");
 });
 
 test("the Testing view runs the cases", async () => {
@@ -125,6 +125,8 @@ test("the Testing view runs the cases", async () => {
   await user.command("Test: Clear All Results");
   await user.command("Test: Run All Tests");
   await user.see(".result-summary", "3/3");
+  await user.see(".panel .composite.title", "Test Results");
+  await user.press("Control+J");
 });
 
 test("a wrong key is marked on the script's line, and the status leads there", async () => {
@@ -133,10 +135,11 @@ test("a wrong key is marked on the script's line, and the status leads there", a
   await page.keyboard.insertText("c");
   await page.locator(".squiggly-error, .squiggly-warning").first().waitFor();
   await user.press("Control+S");
-  await user.status("4 failed");
+  await user.statusAfterSave("4 failed");
   await user.command("View: Close All Editors");
   await user.clickStatus();
-  await user.choose("hook", "no-push");
+  await user.see(`.quick-input-list ${row}.focused`, 'hook "no-push"');
+  await user.press("Enter");
   await user.see(".tab.active", "no-push.py");
   await user.hover("CommandLine");
   await page.locator(".test-explorer .codicon-testing-failed-icon").first().waitFor();
@@ -145,8 +148,22 @@ test("a wrong key is marked on the script's line, and the status leads there", a
 test("a rule's page is rendered", async () => {
   await user.press("Escape");
   await user.until(`.action-widget ${row}`, "Explain", () => user.press("Control+."));
-  await user.find(`.action-widget ${row}`, "Explain").click({ force: true });
-  await page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("h2", { hasText: "What happens" }).waitFor();
+  await user.press("ArrowUp");
+  await user.see(`.action-widget ${row}.focused`, "Explain");
+  await user.press("Enter");
+  await page.frameLocator("iframe.webview:visible").frameLocator("#active-frame").locator("h2", { hasText: "What happens" }).waitFor();
+});
+
+test("Migrate shows its plan before it writes", async () => {
+  mkdirSync(path.join(editor.empty, ".claude", "commands"), { recursive: true });
+  writeFileSync(path.join(editor.empty, ".claude", "commands", "tidy.md"), "---\ndescription: Tidies the code.\n---\nRemove dead code.\n");
+  await user.command("View: Close All Editors");
+  await user.command("aglint: Migrate from Another Tool");
+  await user.see(".view-line", "tidy.md");
+  await user.click(`${toast} .monaco-button`, "Write the Files");
+  await user.see(".tab.active", "migrate --write");
+  await page.locator('.activitybar a[aria-label="aglint"]').click();
+  await user.see(`.pane-body ${row}`, "tidy");
 });
 
 test("the server restarts", async () => {
