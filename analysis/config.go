@@ -19,7 +19,7 @@ type configCache struct {
 
 type parsedConfig struct {
 	file      *model.File // nil for the defaults
-	settings  *config.Config
+	config    *config.Config
 	dependsOn dependencies
 }
 
@@ -31,24 +31,24 @@ func (c *configCache) forget(isStale func(*dependencies) bool) (forgot bool) {
 	return len(c.byPath) < before
 }
 
-// settingsIn returns the settings in a file, or for "" the defaults. The options override both.
-func (w *workspace) settingsIn(path string) *config.Config {
+// configIn returns the settings in a file, or for "" the defaults. The options override both.
+func (w *workspace) configIn(path string) *config.Config {
 	path = cmp.Or(w.options.ConfigFile, path)
-	c := &w.settings
+	c := &w.configs
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if known := c.byPath[path]; known != nil {
-		return known.settings
+		return known.config
 	}
-	parsed := &parsedConfig{settings: config.Default()}
+	parsed := &parsedConfig{config: config.Default()}
 	if path != "" {
-		parsed.file = w.parseAlone(model.FileInfo{Path: path, Kind: model.KindConfig}, w.env(parsed.settings, w.view.recording(&parsed.dependsOn)))
-		parsed.settings = config.Of(parsed.file)
+		parsed.file = w.parseAlone(model.FileInfo{Path: path, Kind: model.KindConfig}, w.env(parsed.config, w.view.recording(&parsed.dependsOn)))
+		parsed.config = config.Of(parsed.file)
 	}
-	parsed.settings.Target.Version = cmp.Or(w.options.TargetVersion, parsed.settings.Target.Version)
-	parsed.settings.Baseline = cmp.Or(w.options.Baseline, parsed.settings.Baseline)
+	parsed.config.Target.Version = cmp.Or(w.options.TargetVersion, parsed.config.Target.Version)
+	parsed.config.Baseline = cmp.Or(w.options.Baseline, parsed.config.Baseline)
 	c.byPath[path] = parsed
-	return parsed.settings
+	return parsed.config
 }
 
 func (w *workspace) Around(dir string) (string, *antigravity.Target) {
@@ -59,10 +59,10 @@ func (w *workspace) Around(dir string) (string, *antigravity.Target) {
 }
 
 func (w *workspace) Config() (files []*model.File) {
-	w.settings.mu.Lock()
-	defer w.settings.mu.Unlock()
-	for _, path := range slices.Sorted(maps.Keys(w.settings.byPath)) {
-		if f := w.settings.byPath[path].file; f != nil {
+	w.configs.mu.Lock()
+	defer w.configs.mu.Unlock()
+	for _, path := range slices.Sorted(maps.Keys(w.configs.byPath)) {
+		if f := w.configs.byPath[path].file; f != nil {
 			files = append(files, f)
 		}
 	}

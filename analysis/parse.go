@@ -103,14 +103,14 @@ func guard(e *entry, parse func()) {
 }
 
 // parseAlone parses one file outside the session's own bookkeeping.
-func (w *workspace) parseAlone(place model.FileInfo, env *model.Env) *model.File {
-	content, err := env.FS.Read(place.Path)
-	return w.parseText(place, env, content, err)
+func (w *workspace) parseAlone(info model.FileInfo, env *model.Env) *model.File {
+	content, err := env.FS.Read(info.Path)
+	return w.parseText(info, env, content, err)
 }
 
-func (w *workspace) parseText(place model.FileInfo, env *model.Env, content string, err error) *model.File {
-	reader := readerOf(place.Kind)
-	f := read(place, formatOf(reader.Kind), content, err)
+func (w *workspace) parseText(info model.FileInfo, env *model.Env, content string, err error) *model.File {
+	reader := readerOf(info.Kind)
+	f := read(info, formatOf(reader.Kind), content, err)
 	if reader.Batch != nil && f.ReadError == nil {
 		reader.Batch([]*model.File{f})
 	}

@@ -15,9 +15,9 @@ import (
 )
 
 // read gives a file its text and its tree: all that is the same for every kind.
-func read(place model.FileInfo, format *antigravity.Format, content string, err error) *model.File {
-	f := &model.File{FileInfo: place, Format: format}
-	if f.ReadError = faultIn(place.Path, content, err); f.ReadError != nil {
+func read(info model.FileInfo, format *antigravity.Format, content string, err error) *model.File {
+	f := &model.File{FileInfo: info, Format: format}
+	if f.ReadError = faultIn(info.Path, content, err); f.ReadError != nil {
 		return f
 	}
 	f.BOM, content = text.CutBOM(content)

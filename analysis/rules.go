@@ -86,7 +86,7 @@ func suppress(e *entry, pass *lint.Pass, ignores config.FileIgnores, ran func(ru
 
 // unusedIgnores returns the entries of a settings file whose rule ran on some file, and matched in none.
 func (w *workspace) unusedIgnores(path string) []model.Suppression {
-	settings := w.settingsIn(path)
+	settings := w.configIn(path)
 	if settings.Path != path || len(settings.Ignores) == 0 {
 		return nil
 	}

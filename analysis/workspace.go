@@ -26,7 +26,7 @@ func Open(options session.Options) session.Session {
 	w.rules = slices.Clone(w.rules)
 	slices.SortStableFunc(w.rules, func(a, b *lint.Rule) int { return int(a.Stage) - int(b.Stage) })
 	w.buffers.Store(&map[string]string{})
-	w.found, w.settings.byPath = &discovered{}, map[string]*parsedConfig{}
+	w.found, w.configs.byPath = &discovered{}, map[string]*parsedConfig{}
 	return w
 }
 
@@ -36,15 +36,15 @@ type workspace struct {
 	rules   []*lint.Rule                      // by stage
 	buffers atomic.Pointer[map[string]string] // replaced whole, so that FS needs no lock
 
-	mu       sync.Mutex
-	folders  []string        // being checked
-	files    map[string]bool // named beside them
-	above    map[string]bool // see foldersAbove
-	entries  map[string]*entry
-	nearby   nearby
-	settings configCache
-	found    *discovered // the last discovery
-	view     *view       // of the update under way
+	mu      sync.Mutex
+	folders []string        // being checked
+	files   map[string]bool // named beside them
+	above   map[string]bool // see foldersAbove
+	entries map[string]*entry
+	nearby  nearby
+	configs configCache
+	found   *discovered // the last discovery
+	view    *view       // of the update under way
 
 	readByOthers sync.Map // every path whose content ever mattered to more than its own entry
 }
@@ -69,7 +69,7 @@ func (w *workspace) Load(ctx context.Context, paths ...string) (session.Update, 
 		}
 	}
 	w.above = w.view.foldersAbove()
-	w.settings.forget(func(*dependencies) bool { return true })
+	w.configs.forget(func(*dependencies) bool { return true })
 	update := w.rediscover(ctx, func(*entry) bool { return true })
 	return update, ctx.Err()
 }
@@ -112,7 +112,7 @@ func (w *workspace) Changed(paths ...string) session.Update {
 func (w *workspace) apply(c *changes, mustRediscover bool) session.Update {
 	isStale := func(d *dependencies) bool { return !w.options.Incremental || w.view.isStale(d, c) }
 	w.nearby.changed = isStale(&w.nearby.dependsOn)
-	if w.settings.forget(isStale) || mustRediscover || isStale(&w.found.dependsOn) {
+	if w.configs.forget(isStale) || mustRediscover || isStale(&w.found.dependsOn) {
 		return w.rediscover(context.Background(), func(e *entry) bool { return isStale(&e.dependsOn) })
 	}
 	var dirty []*entry

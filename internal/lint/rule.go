@@ -27,7 +27,7 @@ type Stage uint8
 // The stages, in the order that they run.
 const (
 	OnContent      Stage = iota // a file that could be read
-	OnFileInfo                  // any file, even one with a Fault
+	OnFileInfo                  // any file, even one with a ReadError
 	OnRunResults                // a file whose hooks or cases were run
 	OnMachine                   // a file that aglint doctor examines
 	OnSuppressions              // the findings of all other rules
@@ -42,7 +42,7 @@ type Pass struct {
 	*model.Env
 	Loaded       *loader.Outcome     // what Antigravity does with the file
 	Duplicates   []*model.File       // a few of the other files in Loaded.Duplicates
-	RunResults   *model.RunResults   // for OnObservations
+	RunResults   *model.RunResults   // for OnRunResults
 	Machine      *model.Machine      // for OnMachine
 	Suppressions []model.Suppression // for OnSuppressions
 

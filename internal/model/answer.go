@@ -20,7 +20,7 @@ type Answer struct {
 	Flooded              bool          // it was killed for printing too much
 	Reply                reply.Reply   // that of no output, when it Failed
 
-	// Blocker is what the sandbox or this machine put in its way, whether or not that did harm.
+	// BlockedBy is what the sandbox or this machine put in its way, whether or not that did harm.
 	BlockedBy *Blocker
 }
 

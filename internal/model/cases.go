@@ -188,7 +188,7 @@ type GoldenCheck struct {
 	Shape     *tree.Node // nil, or a type's name, a map of shapes, or a list of one shape; a null is the type null
 }
 
-// Replacement removes one kind of noise from output.
+// Replacement removes one kind of noise from output. With may refer to groups, as $1.
 type Replacement struct {
 	Pattern *regexp.Regexp
 	With    string

@@ -28,7 +28,7 @@ type Hooks struct {
 	Prompts   []*tree.Node // the "type" of each prompt handler, and each "prompt" or "model" of a command handler
 }
 
-// All returns the handlers that load, and the stranded ones.
+// All returns the handlers that load, and the misnested ones.
 func (h *Hooks) All() []*Handler { return slices.Concat(h.Handlers, h.Misnested) }
 
 // HookOf returns the named hook that a node is in, or nil.

@@ -10,15 +10,15 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// DropRemarkKeys is for a parser. It skips the unknown keys that people use as comments in JSON.
-func (f *File) DropRemarkKeys() {
+// DropCommentKeys is for a parser. It skips the unknown keys that people use as comments in JSON.
+func (f *File) DropCommentKeys() {
 	f.SchemaErrors = slices.DeleteFunc(f.SchemaErrors, func(p tree.SchemaError) bool {
-		return p.Kind == tree.UnknownKey && p.Suggestion == "" && IsRemarkKey(p.Node.Name())
+		return p.Kind == tree.UnknownKey && p.Suggestion == "" && IsCommentKey(p.Node.Name())
 	})
 }
 
-// IsRemarkKey recognises a key such as "_comment" or "//".
-func IsRemarkKey(key string) bool {
+// IsCommentKey recognises a key such as "_comment" or "//".
+func IsCommentKey(key string) bool {
 	return strings.IndexAny(key, "_/#") == 0 || strings.HasPrefix(text.Fold(key), "comment")
 }
 
@@ -47,7 +47,7 @@ type Server struct {
 	URL       *tree.Node // the one that counts; nil for a local server
 	Program              // empty for a remote one
 	Disabled  bool
-	Explained bool // a Problem says why it has no transport
+	Explained bool // a SchemaError says why it has no transport
 
 	Credentials []Credential
 }

@@ -77,7 +77,7 @@ type HoleKind uint8
 
 // The kinds of hole.
 const (
-	OtherCommand   HoleKind = iota + 1 // the command is respelt, chained or wrapped
+	OtherCommand   HoleKind = iota + 1 // the command is spelt otherwise, chained or wrapped
 	OtherTool                          // another tool writes the file
 	UnmatchedTool                      // as OtherTool, and the matcher leaves that tool out
 	MalformedInput                     // the payload is cut short

@@ -8,7 +8,7 @@ type Shell struct {
 	Programs  []*Script  // those that it starts by name, or as a known interpreter with an absolute path
 	Folders   []*Script  // the operand of each cd
 	Variables []Variable // those that it expands without setting, testing or defaulting them
-	Bashisms  []Message  // syntax that sh may lack, named by Message
+	Bashisms  []Message  // syntax that sh may lack, named by Text
 	Error     *Message   // it does not parse
 	TooLarge  bool       // it was not read
 	Prints    *Output    // set when its output always ends in fixed text

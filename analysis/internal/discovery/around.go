@@ -9,5 +9,5 @@ import (
 // Around returns the workspace root and the configuration that a file in dir would have.
 func (f *Finder) Around(dir string) (workspace string, settings *config.Config) {
 	d := f.folderAt(dir)
-	return cmp.Or(d.workspace, dir), d.settings
+	return cmp.Or(d.workspace, dir), d.config
 }

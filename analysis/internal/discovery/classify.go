@@ -26,7 +26,7 @@ const (
 	mcpName     = "mcp_config.json"
 	sidecarName = "sidecar.json"
 
-	misspeltSettings = ".aglint.yml"
+	misspeltConfig = ".aglint.yml"
 )
 
 // classify decides what a file is. named is true when the user named or opened it.
@@ -83,17 +83,17 @@ var extensions = sync.OnceValue(func() (all []string) {
 })
 
 func (f *Finder) found(d *folder, path string, v verdict) (Found, bool) {
-	place := model.FileInfo{
+	info := model.FileInfo{
 		Path: path, Real: path, Kind: v.kind, Scope: d.scope, Misplaced: f.softened(v.misplaced),
 		Workspace: cmp.Or(d.workspace, d.path), Repo: d.repo, Root: d.root, Plugin: d.plugin,
 	}
 	if d.real != d.path {
-		place.Real = d.real + path[len(d.path):]
+		info.Real = d.real + path[len(d.path):]
 	}
 	if v.outside {
-		place.Scope, place.Root, place.Plugin = model.NotInstalled, "", ""
+		info.Scope, info.Root, info.Plugin = model.NotInstalled, "", ""
 	}
-	return Found{FileInfo: place, Config: d.settings}, !d.settings.Excludes(path)
+	return Found{FileInfo: info, Config: d.config}, !d.config.Excludes(path)
 }
 
 // ownFile recognises the files that are read by aglint or a test runner, wherever they are.
@@ -101,14 +101,14 @@ func (f *Finder) ownFile(d *folder, name string, named bool) verdict {
 	switch {
 	case name == config.FileName:
 		return verdict{kind: model.KindConfig}
-	case name == misspeltSettings:
+	case name == misspeltConfig:
 		return unread(misplaced(tree.Warning, "aglint reads "+config.FileName+", not "+name, d.child(name), d.child(config.FileName)))
 	case strings.HasSuffix(name, ".agtest.yaml"):
 		return verdict{kind: model.KindCases}
 	case name == suitesName:
 		return verdict{kind: model.KindSuites}
 	case strings.HasSuffix(name, ".py"):
-		if (named || d.settings.MayHoldPolicy(d.child(name))) && importsSDK(f.read(d.child(name))) {
+		if (named || d.config.MayHoldPolicy(d.child(name))) && importsSDK(f.read(d.child(name))) {
 			return verdict{kind: model.KindPolicy}
 		}
 	case !isMarkdown(name) || isReadme(name):

@@ -70,7 +70,7 @@ func (f *Finder) folderAt(dir string) *folder {
 	if d := f.folders[dir]; d != nil {
 		return d
 	}
-	d := &folder{path: dir, real: dir, settings: f.Config("")}
+	d := &folder{path: dir, real: dir, config: f.Config("")}
 	if parent := filepath.Dir(dir); parent != dir {
 		d = f.step(f.folderAt(parent), filepath.Base(dir))
 		if disk.IsLink(dir) {

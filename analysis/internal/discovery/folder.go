@@ -25,7 +25,7 @@ type folder struct {
 	repo       string
 	root       string
 	plugin     string
-	settings   *config.Config
+	config     *config.Config
 	ignores    *gitignore.Rules
 
 	// The nearest customization folder or plugin is the container. Below it, section is the
@@ -60,7 +60,7 @@ type marks uint8
 const (
 	hasGit marks = 1 << iota
 	hasRoot
-	hasSettings
+	hasConfig
 	hasIgnoreFile
 	hasManifestFolder
 	hasManifest
@@ -85,7 +85,7 @@ func markOf(name string) marks {
 	case name == ".git":
 		return hasGit
 	case name == config.FileName:
-		return hasSettings
+		return hasConfig
 	case name == gitignore.FileName:
 		return hasIgnoreFile
 	case slices.Contains(antigravity.RootNames, name):
@@ -170,8 +170,8 @@ func (f *Finder) settle(d *folder, found marks) {
 	if found&hasRoot != 0 && d.path != f.Home && !inContainer || d.workspace == "" && slices.Contains(f.Anchors, d.path) {
 		d.workspace = d.path
 	}
-	if found&hasSettings != 0 {
-		d.settings = f.Config(d.child(config.FileName))
+	if found&hasConfig != 0 {
+		d.config = f.Config(d.child(config.FileName))
 	}
 	if found&hasIgnoreFile != 0 {
 		d.ignores = d.ignores.With(d.path, f.read(d.child(gitignore.FileName)))
@@ -191,7 +191,7 @@ func (f *Finder) settle(d *folder, found marks) {
 func (f *Finder) startRepository(d *folder) {
 	d.repo, d.ignores = d.path, gitignore.OfRepository(f.FS, d.path)
 	if d.root == "" { // a skill or a plugin that was cloned into a customization folder stays part of it
-		d.workspace, d.settings, d.suites = d.path, f.Config(""), ""
+		d.workspace, d.config, d.suites = d.path, f.Config(""), ""
 		d.foreign, d.inSkills = false, false
 		if !d.inUserFolder {
 			d.container, d.plugin, d.unread = "", "", nil

@@ -178,12 +178,12 @@ func (f *Finder) misplacedSkill(d *folder, name string) verdict {
 	path := d.child(name)
 	switch {
 	case name == skillName && d.depth > 2:
-		stray := misplaced(tree.Error, "Antigravity looks only one folder deep in "+text.Quote("skills/")+", so it never loads this skill",
+		tooDeep := misplaced(tree.Error, "Antigravity looks only one folder deep in "+text.Quote("skills/")+", so it never loads this skill",
 			d.path, filepath.Join(d.container, "skills", d.name()))
 		if isSetAside(d) {
-			stray.Level = tree.Note
+			tooDeep.Level = tree.Note
 		}
-		return verdict{kind: model.KindSkill, misplaced: stray}
+		return verdict{kind: model.KindSkill, misplaced: tooDeep}
 	case d.depth == 1 && !isReadme(name) && !isInstructions(name) && (name == skillName || f.frontmatterHas(path, "description")):
 		return f.looseSkill(d, name)
 	case d.depth != 2 || slices.Contains(f.FS.List(d.path), skillName):

@@ -161,7 +161,7 @@ func (d *folder) isSkipped() bool {
 	name := d.name()
 	isItem := d.depth == 2 && d.container != "" && d.parent.isScanned(name) // a skill may be called "vendor"
 	switch {
-	case d.foreign, name == ".git", name == "node_modules", d.settings.Excludes(d.path):
+	case d.foreign, name == ".git", name == "node_modules", d.config.Excludes(d.path):
 		return true
 	case name == "vendor" || isFixtures(d):
 		return !isItem && d.parent.name() != "skills"

@@ -10,7 +10,7 @@ import (
 type Links struct{ folders sync.Map }
 
 // Names returns a clean path, and then what it becomes as each link on its way is followed. The last is the real path.
-// Nothing need exist: a link that leads nowhere still names what would mend it.
+// Nothing need exist: a link that leads nowhere still names what would fix it.
 func (l *Links) Names(path string) []string {
 	mostLinks := 40 // as Linux has it; any more form a loop
 	return l.names(path, &mostLinks)

@@ -20,7 +20,7 @@ func Fold(name string) string {
 }
 
 // Nearest returns the candidate that name is most likely a typo for, or "" when none is close.
-// sure is true when no other candidate is as close, so that the author can have meant only this one.
+// unambiguous is true when no other candidate is as close, so that the author can have meant only this one.
 func Nearest(name string, candidates []string) (nearest string, unambiguous bool) {
 	if len(name) > longestName {
 		return "", false

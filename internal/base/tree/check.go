@@ -38,7 +38,7 @@ type SchemaError struct {
 // type is looked at, and a misspelt required key is not also missing.
 func Check(root *Node, schema *Schema) []SchemaError {
 	var c checker
-	c.value(root, schema, effects{})
+	c.value(root, schema, consequences{})
 	return c.problems
 }
 
@@ -50,7 +50,7 @@ type checker struct {
 	unknown  int
 }
 
-type effects struct{ wrong, unknown, repeated Consequence }
+type consequences struct{ wrong, unknown, repeated Consequence }
 
 func (c *checker) add(p SchemaError) {
 	if p.Consequence.Level != Unreported {
@@ -58,11 +58,11 @@ func (c *checker) add(p SchemaError) {
 	}
 }
 
-func (c *checker) value(n *Node, s *Schema, outer effects) {
+func (c *checker) value(n *Node, s *Schema, outer consequences) {
 	if n == nil || s == nil || s.Kinds == 0 || n.Kind == Invalid || n.Kind == Null && !s.NotNull {
 		return
 	}
-	e := effects{cmp.Or(s.Wrong, outer.wrong), cmp.Or(s.Unknown, outer.unknown), cmp.Or(s.Repeated, outer.repeated)}
+	e := consequences{cmp.Or(s.Wrong, outer.wrong), cmp.Or(s.Unknown, outer.unknown), cmp.Or(s.Repeated, outer.repeated)}
 	switch {
 	case !s.Accepts(n):
 		c.add(SchemaError{Kind: WrongType, Node: n, Schema: s, Consequence: e.wrong})
@@ -99,7 +99,7 @@ func explained(p SchemaError, written string, right []string) SchemaError {
 	return p
 }
 
-func (c *checker) object(n *Node, s *Schema, e effects) {
+func (c *checker) object(n *Node, s *Schema, e consequences) {
 	c.repeats(n, s, e.repeated)
 	given := make([]*Node, len(s.Fields))
 	var unknown []*Node

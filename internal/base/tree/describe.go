@@ -41,7 +41,7 @@ func (p SchemaError) Message() string {
 	return p.Consequence.After(fact)
 }
 
-// After joins a fact and this effect of it into one message.
+// After joins a fact and this consequence of it into one message.
 func (e Consequence) After(fact string) string {
 	if e.Text == "" {
 		return fact

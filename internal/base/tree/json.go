@@ -164,7 +164,7 @@ func (p *jsonParser) collection(n *Node) {
 			break
 		}
 		if c := p.peek(); c == ',' || c == ':' {
-			p.stray()
+			p.unexpected()
 			continue
 		}
 		if len(n.Items) > 0 && p.closesBeforeKey(n) {
@@ -229,7 +229,7 @@ func (p *jsonParser) closesBeforeKey(n *Node) bool {
 	return true
 }
 
-func (p *jsonParser) stray() {
+func (p *jsonParser) unexpected() {
 	p.count()
 	span := p.nextToken()
 	var repair *Repair

@@ -150,11 +150,11 @@ func (b *yamlBuilder) duplicate(original, parent *Node, span text.Span, depth in
 		if !b.withinLimits(depth+1, span.Start) {
 			break
 		}
-		twin := b.duplicate(item, n, span, depth+1)
+		copied := b.duplicate(item, n, span, depth+1)
 		if item.Key != nil {
-			twin.Key = b.duplicate(item.Key, n, span, depth+1)
+			copied.Key = b.duplicate(item.Key, n, span, depth+1)
 		}
-		n.Items = append(n.Items, twin)
+		n.Items = append(n.Items, copied)
 	}
 	return n
 }

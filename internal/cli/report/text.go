@@ -129,7 +129,7 @@ const (
 // particulars are the parts of a message that differ from file to file: quoted values and numbers.
 var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d(?:[\d,.]*\d)?`) })
 
-// groups returns the findings in order, each alone, but for those that many files share, which stand where the first does.
+// groups returns the findings in order, each alone, but for those that many files share, which go with the first.
 func (r *Report) groups() (groups [][]*Finding) {
 	keys, files, lastFile := make([]string, len(r.Findings)), map[string]int{}, map[string]string{}
 	if !r.InFull && len(r.Findings) >= fewestFolded {

@@ -72,22 +72,22 @@ func (p *page) format(d described) {
 	}
 }
 
-func (t *fieldTable) inside(path string, shape *tree.Schema) {
-	if shape == nil {
+func (t *fieldTable) inside(path string, of *tree.Schema) {
+	if of == nil {
 		return
 	}
-	if first, ok := t.listed[shape]; ok && len(shape.Fields) > 0 {
-		t.row("`"+path+"`", shape.Expected(), "As `"+first+"`.", "")
+	if first, ok := t.listed[of]; ok && len(of.Fields) > 0 {
+		t.row("`"+path+"`", of.Expected(), "As `"+first+"`.", "")
 		return
 	}
-	t.listed[shape] = path
-	for _, field := range shape.Fields {
+	t.listed[of] = path
+	for _, field := range of.Fields {
 		if !field.Hidden {
 			t.field(strings.TrimPrefix(path+"."+field.Name, "."), field)
 		}
 	}
-	t.inside(path+"[]", shape.Items)
-	t.inside(strings.TrimPrefix(path+".NAME", "."), shape.Values)
+	t.inside(path+"[]", of.Items)
+	t.inside(strings.TrimPrefix(path+".NAME", "."), of.Values)
 }
 
 func (t *fieldTable) field(path string, field tree.Field) {

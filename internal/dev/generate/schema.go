@@ -8,7 +8,7 @@ import (
 	"github.com/aglint/aglint/internal/base/tree"
 )
 
-// schema is the part of JSON Schema, draft 7, that a schema needs.
+// schema is the part of JSON Schema, draft 7, that a tree.Schema needs.
 type schema struct {
 	Dialect     string             `json:"$schema,omitempty"`
 	Title       string             `json:"title,omitempty"`
@@ -32,29 +32,29 @@ func schemaFile(d described) (string, error) {
 }
 
 // schemaOf forbids an unknown key only where aglint would warn of it, and requires a key only where it gives an error.
-func schemaOf(shape *tree.Schema, unknown tree.Level) *schema {
-	if shape == nil {
+func schemaOf(of *tree.Schema, unknown tree.Level) *schema {
+	if of == nil {
 		return &schema{}
 	}
-	unknown = cmp.Or(shape.Unknown.Level, unknown)
-	s := &schema{Type: typeOf(shape)}
-	for _, value := range shape.EnumValues() {
+	unknown = cmp.Or(of.Unknown.Level, unknown)
+	s := &schema{Type: typeOf(of)}
+	for _, value := range of.EnumValues() {
 		s.Enum = append(s.Enum, value)
 	}
-	if s.Enum != nil && !shape.NotNull {
+	if s.Enum != nil && !of.NotNull {
 		s.Enum = append(s.Enum, nil)
 	}
-	if s.Enum != nil && shape.Items != nil { // one value, or a list of them
+	if s.Enum != nil && of.Items != nil { // one value, or a list of them
 		s.AnyOf, s.Enum = []*schema{{Enum: s.Enum}, {Type: "array"}}, nil
 	}
-	for _, hint := range shape.Hints {
+	for _, hint := range of.Hints {
 		s.Examples = append(s.Examples, hint.Value)
 	}
-	if shape.Items != nil {
-		s.Items = schemaOf(shape.Items, unknown)
+	if of.Items != nil {
+		s.Items = schemaOf(of.Items, unknown)
 	}
 	s.Properties = map[string]*schema{}
-	for _, field := range shape.Fields {
+	for _, field := range of.Fields {
 		for _, name := range append([]string{field.Name}, field.Aliases...) {
 			s.Properties[name] = schemaOf(field.Schema, unknown)
 			s.Properties[name].Description = meaning(field)
@@ -63,9 +63,9 @@ func schemaOf(shape *tree.Schema, unknown tree.Level) *schema {
 			s.Required = append(s.Required, field.Name)
 		}
 	}
-	if shape.Values != nil {
-		s.Additional = schemaOf(shape.Values, unknown)
-	} else if len(shape.Fields) > 0 && !shape.Open && unknown >= tree.Warning {
+	if of.Values != nil {
+		s.Additional = schemaOf(of.Values, unknown)
+	} else if len(of.Fields) > 0 && !of.Open && unknown >= tree.Warning {
 		s.Additional = false
 	}
 	return s
@@ -78,13 +78,13 @@ func meaning(field tree.Field) string {
 	return strings.TrimSpace(sentence(field.Doc) + " Default: " + field.Default + ".")
 }
 
-func typeOf(shape *tree.Schema) any {
+func typeOf(of *tree.Schema) any {
 	var names []string
 	for i, name := range [...]string{"boolean", "number", "string", "array", "object"} {
-		if shape.Kinds&(tree.Bool<<i) == 0 {
+		if of.Kinds&(tree.Bool<<i) == 0 {
 			continue
 		}
-		if name == "number" && shape.Integer {
+		if name == "number" && of.Integer {
 			name = "integer"
 		}
 		names = append(names, name)
@@ -92,7 +92,7 @@ func typeOf(shape *tree.Schema) any {
 	switch {
 	case len(names) == 0:
 		return nil
-	case !shape.NotNull || shape.Kinds&tree.Null != 0:
+	case !of.NotNull || of.Kinds&tree.Null != 0:
 		return append(names, "null")
 	case len(names) == 1:
 		return names[0]

@@ -20,7 +20,7 @@ func (s summarizer) servers() {
 	s.items = make([]Item, 0, len(nodes)) // so that the items do not move
 	items, last := map[*tree.Node]*Item{}, all.ByName()
 	for _, node := range nodes {
-		if items[node] == nil && (node.Is(tree.Object) || !node.Is(tree.Null) && !model.IsRemarkKey(node.Name())) {
+		if items[node] == nil && (node.Is(tree.Object) || !node.Is(tree.Null) && !model.IsCommentKey(node.Name())) {
 			items[node] = s.add("server", node.Name())
 		}
 	}

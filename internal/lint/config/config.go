@@ -24,7 +24,7 @@ const (
 	defaultPolicies = "**/*polic*.py"
 )
 
-// Config are those of one .aglint.yaml, or the defaults.
+// Config is the content of one .aglint.yaml, or the defaults.
 type Config struct {
 	Path     string // "" for the defaults
 	Target   *antigravity.Target

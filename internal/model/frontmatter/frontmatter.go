@@ -10,7 +10,7 @@ import (
 
 // Split returns the frontmatter of src, and the body after it.
 func Split(src string) (model.Frontmatter, text.Span) {
-	opening := lineFrom(src, 0)
+	opening := text.LineAt(src, 0)
 	state := model.HasFrontmatter
 	if !isFence(opening.In(src)) {
 		if opening = lateOpening(src); opening.Len() == 0 {
@@ -21,7 +21,7 @@ func Split(src string) (model.Frontmatter, text.Span) {
 	first := text.NextLine(src, opening.End)
 	keysEnd, inKeys := first, true
 	for at := first; at < len(src); at = text.NextLine(src, at) {
-		line := lineFrom(src, at).In(src)
+		line := text.LineAt(src, at).In(src)
 		if isFence(line) {
 			return model.Frontmatter{State: state, Opening: opening, YAML: text.Span{Start: first, End: at}},
 				text.Span{Start: text.NextLine(src, at), End: len(src)}
@@ -35,14 +35,6 @@ func Split(src string) (model.Frontmatter, text.Span) {
 	}
 	return model.Frontmatter{State: model.UnclosedFrontmatter, Opening: opening, YAML: text.Span{Start: first, End: keysEnd}},
 		text.Span{Start: keysEnd, End: len(src)}
-}
-
-func lineFrom(src string, start int) text.Span {
-	end := text.NextLine(src, start)
-	for end > start && (src[end-1] == '\n' || src[end-1] == '\r') {
-		end--
-	}
-	return text.Span{Start: start, End: end}
 }
 
 func isFence(line string) bool {
@@ -60,8 +52,8 @@ func lateOpening(src string) text.Span {
 	const linesSearched = 8
 	at := 0
 	for range linesSearched {
-		line := lineFrom(src, at)
-		if at = text.NextLine(src, at); isFence(line.In(src)) && isKey(lineFrom(src, at).In(src)) {
+		line := text.LineAt(src, at)
+		if at = text.NextLine(src, at); isFence(line.In(src)) && isKey(text.LineAt(src, at).In(src)) {
 			return line
 		}
 	}

@@ -16,6 +16,17 @@ import (
 // mostListed bounds the calls or files that a failure shows.
 const mostListed = 8
 
+// firstFew shows the first items, and counts the rest.
+func firstFew[T any](items []T, noun string, show func(T) string) (lines []string) {
+	for _, item := range items[:min(len(items), mostListed)] {
+		lines = append(lines, show(item))
+	}
+	if len(items) > mostListed {
+		lines = append(lines, "… "+text.Count(len(items)-mostListed, "more "+noun))
+	}
+	return lines
+}
+
 // effects checks what the steps so far have left behind: calls and files.
 func (s *stage) effects(ctx context.Context, expect *model.Expect, calls []sandbox.Call) ([]miss, error) {
 	var misses []miss

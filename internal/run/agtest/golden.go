@@ -34,11 +34,7 @@ func (j *job) runGolden(ctx context.Context) ([]Result, error) {
 // compareCommand runs the command again while its output does not match. The tries share a view, as they would
 // in a shell, so a mock goes on to its next answer.
 func (j *job) compareCommand(ctx context.Context) (Result, error) {
-	box, err := j.workspace.sandbox()
-	if err != nil {
-		return Result{}, err
-	}
-	s, err := j.openStage(ctx, box)
+	s, err := j.openStage(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -104,7 +100,7 @@ func (j *job) compare(output string, update bool) (r Result, mismatched bool, er
 	if err != nil {
 		return r, false, err
 	}
-	options := j.goldenOptions()
+	options := golden.Options{Patterns: j.Golden.Normalize, Tolerance: j.Golden.Tolerance}
 	var mismatch *golden.Mismatch
 	if found {
 		mismatch = golden.Compare(want, output, options)
@@ -128,14 +124,6 @@ func (j *job) compare(output string, update bool) (r Result, mismatched bool, er
 	r = j.failed(expect.Get("golden"), "the output does not match "+text.Quote(name)+": "+mismatch.Reason, mismatch.Diff, help)
 	r.Difference = model.Difference{Expected: mismatch.Golden, Actual: mismatch.Output}
 	return r, true, nil
-}
-
-func (j *job) goldenOptions() golden.Options {
-	options := golden.Options{Tolerance: j.Golden.Tolerance}
-	for _, r := range j.Golden.Normalize {
-		options.Patterns = append(options.Patterns, golden.Pattern{Regexp: r.Pattern, With: r.With})
-	}
-	return options
 }
 
 // record writes the golden file, and shows how it changed if there was one. A failure does not stop the other cases.

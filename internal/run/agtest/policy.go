@@ -36,11 +36,7 @@ type policyAnswer struct {
 
 // runPolicy puts the case's call through the user's installed SDK.
 func (j *job) runPolicy(ctx context.Context) ([]Result, error) {
-	box, err := j.workspace.sandbox()
-	if err != nil {
-		return nil, err
-	}
-	s, err := j.openStage(ctx, box)
+	s, err := j.openStage(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,11 @@ type stage struct {
 
 // openStage takes a fresh view, in which every program whose calls are expected is mocked:
 // "times: 0" must not pass only because nothing was recording. The caller closes stage.view.
-func (j *job) openStage(ctx context.Context, box *sandbox.Runner) (*stage, error) {
+func (j *job) openStage(ctx context.Context) (*stage, error) {
+	box, err := j.workspace.sandbox()
+	if err != nil {
+		return nil, err
+	}
 	view, err := box.Session(ctx)
 	if err != nil {
 		return nil, err

@@ -27,11 +27,7 @@ type outcome struct {
 
 // runSteps runs a hook or run case, up to the first step that does not pass.
 func (j *job) runSteps(ctx context.Context) (r Result, err error) {
-	box, err := j.workspace.sandbox()
-	if err != nil {
-		return r, err
-	}
-	s, err := j.openStage(ctx, box)
+	s, err := j.openStage(ctx)
 	if err != nil {
 		return r, err
 	}

@@ -233,23 +233,9 @@ func outcomeNote(call *transcript.Call) string {
 }
 
 func showCalls(calls []*transcript.Call, note func(*transcript.Call) string) []string {
-	var lines []string
-	for _, call := range calls[:min(len(calls), mostListed)] {
-		lines = append(lines, strings.TrimSuffix(call.String()+" at "+call.Place()+", "+note(call), ", "))
-	}
-	if len(calls) > mostListed {
-		lines = append(lines, "… "+text.Count(len(calls)-mostListed, "more call"))
-	}
-	return lines
+	return firstFew(calls, "call", func(call *transcript.Call) string {
+		return strings.TrimSuffix(call.String()+" at "+call.Place()+", "+note(call), ", ")
+	})
 }
 
-func gapLines(gaps []transcript.Gap) []string {
-	var lines []string
-	for _, gap := range gaps[:min(len(gaps), mostListed)] {
-		lines = append(lines, gap.String())
-	}
-	if len(gaps) > mostListed {
-		lines = append(lines, "… "+text.Count(len(gaps)-mostListed, "more gap"))
-	}
-	return lines
-}
+func gapLines(gaps []transcript.Gap) []string { return firstFew(gaps, "gap", transcript.Gap.String) }

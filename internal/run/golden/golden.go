@@ -8,11 +8,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
 )
 
 // Options say how strict a comparison is.
 type Options struct {
-	Patterns []Pattern
+	Patterns []model.Replacement
 	// Tolerance is the share of characters, from 0 to 1, that may differ. Numbers must match whatever it is.
 	Tolerance float64
 }

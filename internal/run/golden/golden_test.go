@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/aglint/aglint/internal/model"
 )
 
 func TestNormalize(t *testing.T) {
@@ -61,7 +63,7 @@ func TestNormalizeKeepsMeaning(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	prose := strings.Repeat("The beds along the wall were watered. ", 8)
-	build := []Pattern{{regexp.MustCompile(`build-\d+`), "<BUILD>"}}
+	build := []model.Replacement{{Pattern: regexp.MustCompile(`build-\d+`), With: "<BUILD>"}}
 	for _, test := range []struct {
 		name, golden, output string
 		options              Options
@@ -69,7 +71,7 @@ func TestCompare(t *testing.T) {
 	}{
 		{"noise", "/tmp/a-p20q/r build-1", "/tmp/a-x81k/r build-77", Options{Patterns: build}, ""},
 		{"tokens in the golden file", "<TIME> <BUILD>", "2026-11-03T10:15:00Z build-7", Options{Patterns: build}, ""},
-		{"a pattern that matches its own token", "n0", "7", Options{Patterns: []Pattern{{regexp.MustCompile(`\d`), "n0"}}}, ""},
+		{"a pattern that matches its own token", "n0", "7", Options{Patterns: []model.Replacement{{Pattern: regexp.MustCompile(`\d`), With: "n0"}}}, ""},
 		{"wrong folder", "/tmp/a-p20q/reports", "/tmp/a-x81k/drafts", Options{}, "the text differs"},
 		{"final line break", "a\n", "a", Options{}, "line breaks at the end"},
 		{"key order", `{"a": 1.50, "b": ["\u00e9", 1e2]}`, "{\"b\":[\"é\",100],\n\"a\":1.5}", Options{}, ""},

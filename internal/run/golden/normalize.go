@@ -6,20 +6,15 @@ import (
 	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
 )
-
-// A Pattern is noise that the user names. With may refer to groups, as $1.
-type Pattern struct {
-	Regexp *regexp.Regexp
-	With   string
-}
 
 // Normalize replaces what differs from run to run with fixed tokens. The user's patterns go first, so that they
 // are written against the output as it is.
-func Normalize(s string, patterns []Pattern) string {
+func Normalize(s string, patterns []model.Replacement) string {
 	s = text.Unix(s)
 	for _, p := range patterns {
-		s = p.Regexp.ReplaceAllString(s, p.With)
+		s = p.Pattern.ReplaceAllString(s, p.With)
 	}
 	var out strings.Builder
 	copied := 0

@@ -79,25 +79,25 @@ func (r *conversationReader) noteLateStart(agent *Agent, first int64) {
 	}
 }
 
-// complete makes up for what a log lacks from its chunks and from its twin, the other of the short and the full log.
+// complete makes up for what a log lacks from its chunks and from the other of the short and the full log.
 func (r *conversationReader) complete(log *stepLog) *stepLog {
 	r.addChunks(log)
-	twinName := map[string]string{shortName: fullName, fullName: shortName}[path.Base(log.path)]
-	if twinName == "" || log.firstIndex() == 0 && len(log.gaps) == 0 && !log.hasCuts() {
+	otherName := map[string]string{shortName: fullName, fullName: shortName}[path.Base(log.path)]
+	if otherName == "" || log.firstIndex() == 0 && len(log.gaps) == 0 && !log.hasCuts() {
 		return log
 	}
-	twin, err := r.readLog(path.Join(path.Dir(log.path), twinName))
+	other, err := r.readLog(path.Join(path.Dir(log.path), otherName))
 	if err != nil {
 		return log
 	}
-	if r.addChunks(twin); !log.isTwinOf(twin) {
+	if r.addChunks(other); !log.agreesWith(other) {
 		return log
 	}
-	if len(twin.steps) > len(log.steps) {
-		log, twin = twin, log
+	if len(other.steps) > len(log.steps) {
+		log, other = other, log
 	}
-	log.completeFrom(twin)
-	log.notes = append(log.notes, "read together with "+path.Base(twin.path))
+	log.completeFrom(other)
+	log.notes = append(log.notes, "read together with "+path.Base(other.path))
 	return log
 }
 

@@ -43,15 +43,15 @@ func ReadFile(ctx context.Context, name string) (*Run, error) {
 func read(source io.Reader, name string, from files) (*Run, error) {
 	log, claude := &stepLog{path: name}, newSession(name)
 	var format Format
-	var strays []Gap
+	var switched []Gap
 	gaps, err := readRecords(source, name, func(r *record) bool {
 		switch {
 		case format != ClaudeCode && log.add(r):
 			format = Antigravity
 		case format != Antigravity && claude.add(r):
 			format = ClaudeCode
-		case format != "" && len(strays) == 0 && (r.isStep() || len(r.session.message.blocks) > 0 && (r.typ == "assistant" || r.typ == "user")):
-			strays = []Gap{{Path: name, Line: r.line, Reason: "the log changes to another product's format"}}
+		case format != "" && len(switched) == 0 && (r.isStep() || len(r.session.message.blocks) > 0 && (r.typ == "assistant" || r.typ == "user")):
+			switched = []Gap{{Path: name, Line: r.line, Reason: "the log changes to another product's format"}}
 		default:
 			return false
 		}
@@ -60,7 +60,7 @@ func read(source io.Reader, name string, from files) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	gaps = append(gaps, strays...)
+	gaps = append(gaps, switched...)
 	var run *Run
 	if format == ClaudeCode {
 		claude.main.Gaps = gaps

@@ -93,12 +93,12 @@ func (l *stepLog) byID() map[stepID]*step {
 	return steps
 }
 
-// isTwinOf reports whether two logs record one conversation: they share steps, and those agree.
-func (l *stepLog) isTwinOf(other *stepLog) bool {
-	twins, shared := other.byID(), false
+// agreesWith reports whether two logs record one conversation: they share steps, and those agree.
+func (l *stepLog) agreesWith(other *stepLog) bool {
+	copies, shared := other.byID(), false
 	for _, st := range l.steps {
-		if twin := twins[st.stepID]; twin != nil {
-			if shared = slices.EqualFunc(st.calls, twin.calls, callsAgree); !shared {
+		if same := copies[st.stepID]; same != nil {
+			if shared = slices.EqualFunc(st.calls, same.calls, callsAgree); !shared {
 				return false
 			}
 		}
@@ -116,12 +116,12 @@ func callsAgree(a, b *Call) bool {
 	return a.Tool == b.Tool && (x == y || startsWith(x, y) || startsWith(y, x))
 }
 
-// completeFrom fills in cut values from a twin log, and adds the steps that only the twin has.
+// completeFrom fills in cut values from another log of the conversation, and adds the steps that only it has.
 func (l *stepLog) completeFrom(other *stepLog) {
-	twins := other.byID()
+	copies := other.byID()
 	for _, st := range l.steps {
-		if twin := twins[st.stepID]; twin != nil {
-			st.completeFrom(twin)
+		if same := copies[st.stepID]; same != nil {
+			st.completeFrom(same)
 		}
 	}
 	var earlier, later []*step
@@ -138,16 +138,16 @@ func (l *stepLog) completeFrom(other *stepLog) {
 	l.steps = slices.Concat(earlier, l.steps, later)
 }
 
-func (st *step) completeFrom(twin *step) {
+func (st *step) completeFrom(same *step) {
 	if st.said.Cut {
-		st.said = twin.said
+		st.said = same.said
 	}
-	if st.result != nil && twin.result != nil && len(twin.result.children) > len(st.result.children) {
-		st.result = twin.result
+	if st.result != nil && same.result != nil && len(same.result.children) > len(st.result.children) {
+		st.result = same.result
 	}
-	for i, call := range st.calls[:min(len(st.calls), len(twin.calls))] {
+	for i, call := range st.calls[:min(len(st.calls), len(same.calls))] {
 		if call.HasCut() {
-			call.Args = twin.calls[i].Args
+			call.Args = same.calls[i].Args
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// checkShape reports whether every field is known and of the right type.
-func (d *decoder) checkShape(root *tree.Node) bool {
+// checkSchema reports whether every field is known and of the right type.
+func (d *decoder) checkSchema(root *tree.Node) bool {
 	before := len(d.Faults)
 	var unknown []tree.SchemaError
 	for _, p := range tree.Check(root, d.contract.Reply) {
@@ -191,7 +191,7 @@ func (d *decoder) readSteps(root *tree.Node) {
 		}
 		switch {
 		case !step.Is(tree.Object) || slices.ContainsFunc(given, func(m *tree.Node) bool { return schema.Field(m.Name()) == nil }):
-			// checkShape has refused it.
+			// checkSchema has refused it.
 		case len(given) == 0:
 			d.abort("empty", "injects an empty step", "leave it out of injectSteps")
 		case len(given) > 1:

@@ -94,7 +94,7 @@ func Decode(stdout string, event *antigravity.Event, version antigravity.Version
 	d := decoder{event: event, version: version, contract: event.Contract(version)}
 	d.Decision, d.Intent = neutral, neutral
 	if root := d.parse(stdout); root != nil {
-		fits := d.checkShape(root)
+		fits := d.checkSchema(root)
 		d.readDecision(root, fits)
 		d.readSteps(root)
 		d.checkEffects(root)

@@ -1,4 +1,4 @@
-// Package agtest parses *.agtest.yaml. The shape has already checked keys and types; this package
+// Package agtest parses *.agtest.yaml. The schema has already checked keys and types; this package
 // checks which keys go together, and refuses whatever would let a case pass without testing anything.
 package agtest
 
@@ -55,9 +55,9 @@ func Parse(f *model.File, env *model.Env) {
 }
 
 func (p *parser) invalid(span text.Span, message, help string) {
-	if remark := (model.Message{Span: span, Text: message, Help: help}); !p.reported[remark] {
-		p.reported[remark] = true
-		p.Invalid = append(p.Invalid, remark)
+	if fault := (model.Message{Span: span, Text: message, Help: help}); !p.reported[fault] {
+		p.reported[fault] = true
+		p.Invalid = append(p.Invalid, fault)
 	}
 }
 
@@ -141,7 +141,7 @@ func (p *parser) unusedInput(c *model.Case) {
 			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since the case calls no tool", key), "use it with PreToolUse or PostToolUse")
 		case key == "settings" && !slices.ContainsFunc(c.Steps, func(s *model.Step) bool { return s.Event == antigravity.PreToolUse }):
 			p.invalid(m.Key.Inner(), noUseForSettings, "use it with PreToolUse")
-		case !hasEvent && has(" event hook payload history ", key):
+		case !hasEvent && slices.Contains([]string{"event", "hook", "payload", "history"}, key):
 			p.invalid(m.Key.Inner(), fmt.Sprintf("%q has no effect, since no step has an event", key), "remove it")
 		}
 	}

@@ -133,7 +133,7 @@ func (p *parser) settings(n *tree.Node) *model.CaseSettings {
 		p.invalid(n.Inner(), "cannot read "+text.Quote(name)+": "+disk.Cause(err), "name a file that has the keys of settings.json, from the workspace root")
 		return nil
 	}
-	file.Text = strings.TrimPrefix(source, "\uFEFF")
+	file.Text = strings.TrimPrefix(source, text.BOM)
 	file.Doc = tree.ParseJSON(file.Text)
 	file.SchemaErrors = tree.Check(file.Tree(), antigravity.CLISettingsFormat.Schema)
 	if err := file.Err(name); err != nil {

@@ -3,7 +3,6 @@ package agtest
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -53,8 +52,6 @@ func isGolden(n *tree.Node) bool {
 	expect := n.Get("expect")
 	return n.Get("output") != nil || expect.Get("golden") != nil || expect.Get("shape") != nil || expect.Get("tolerance") != nil
 }
-
-func has(keys, key string) bool { return strings.Contains(keys, " "+key+" ") }
 
 // onlyKeysOf refuses the keys that are in the format, but would be ignored beside this subject.
 func (p *parser) onlyKeysOf(s *subject, n *tree.Node) {

@@ -45,8 +45,8 @@ func (p *parser) filled(n *tree.Node) []*tree.Node {
 
 // isRefused reports whether a list is where the schema wants a map, or the reverse.
 func (p *parser) isRefused(n *tree.Node) bool {
-	shape, _ := p.Format.Schema.At(n)
-	return shape != nil && !shape.Accepts(n)
+	schema, _ := p.Format.Schema.At(n)
+	return schema != nil && !schema.Accepts(n)
 }
 
 // word returns a text that may not be empty.

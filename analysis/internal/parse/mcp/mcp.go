@@ -20,7 +20,7 @@ var transports = []string{"serverUrl", "url", "command"}
 func Parse(f *model.File, env *model.Env) {
 	root, servers := f.Tree(), &model.Servers{}
 	f.Content = servers
-	f.DropRemarkKeys()
+	f.DropCommentKeys()
 	byNode := map[*tree.Node]*model.Server{}
 	for _, node := range root.Get("mcpServers").Members() {
 		if node.Is(tree.Object) {
@@ -96,7 +96,7 @@ func weigh(p *tree.SchemaError, servers *model.Servers, server *model.Server) bo
 	}
 	if server == nil {
 		// A comment among the servers is skipped like a malformed server, as its author wants.
-		return p.Kind != tree.WrongType || p.Schema != antigravity.MCPServer || !model.IsRemarkKey(name)
+		return p.Kind != tree.WrongType || p.Schema != antigravity.MCPServer || !model.IsCommentKey(name)
 	}
 	weighInServer(p, server)
 	return p.Kind != tree.UnknownKey || name != "enabled" // mcp-field-ignored knows what its value means

@@ -19,7 +19,7 @@ import (
 func Parse(f *model.File, env *model.Env) {
 	root, m, dir := f.Tree(), &model.Manifest{}, cmp.Or(f.Plugin, f.Dir())
 	f.Content, f.Name = m, cmp.Or(root.Get("name").Str(), filepath.Base(dir))
-	f.DropRemarkKeys()
+	f.DropCommentKeys()
 	softenDeclared(f, env.FS, dir)
 
 	loader := registry.NewLoader(f, env, model.KindSkill, []string{dir})

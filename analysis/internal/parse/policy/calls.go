@@ -139,7 +139,7 @@ func (a *analyzer) readPreset(b *builtCall) {
 // readBuilder reads allow, deny or ask_user.
 func (a *analyzer) readBuilder(b *builtCall, decision model.PolicyDecision) {
 	a.inspect(b.args["when"], predicate)
-	if !a.hasGoodShape(b) {
+	if !a.hasGoodArguments(b) {
 		return
 	}
 	tool := b.args["tool"]
@@ -185,7 +185,7 @@ func (a *analyzer) readServer(b *builtCall, decision model.PolicyDecision, serve
 	}
 }
 
-func (a *analyzer) hasGoodShape(b *builtCall) bool {
+func (a *analyzer) hasGoodArguments(b *builtCall) bool {
 	tool, second, builder := b.args["tool"], b.args["mcp_tools"], b.function.Name
 	name, _ := a.literal(b.args["name"])
 	switch tools := a.value(second); {

@@ -17,7 +17,7 @@ func Parse(f *model.File, env *model.Env) {
 	root := f.Tree()
 	r := &model.Registry{Holds: kindHeld(f.Path), Exclude: strs(root.Get("exclude"))}
 	f.Content = r
-	f.DropRemarkKeys()
+	f.DropCommentKeys()
 	excuseLockFile(f)
 	loader := NewLoader(f, env, r.Holds, bases(f, env))
 	loader.hidden = filterNames(r.Exclude)

@@ -17,7 +17,7 @@ import (
 // Parse builds the model of a sidecar.json.
 func Parse(f *model.File, env *model.Env) {
 	root := f.Tree()
-	f.DropRemarkKeys()
+	f.DropCommentKeys()
 	s := &model.Sidecar{Name: filepath.Base(f.Dir()), Env: map[string]string{}, Arguments: root.Get("arguments").Elements()}
 	if f.Content, s.ID = s, s.Name; f.Plugin != "" {
 		s.ID = filepath.Base(f.Plugin) + "/" + s.Name

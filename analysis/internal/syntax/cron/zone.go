@@ -104,7 +104,7 @@ func suggestZone(name string) (suggestion string, unambiguous bool) {
 		return region, false
 	}
 	if strings.ContainsAny(name, "0123456789") {
-		return "", false // an offset is one slip away from other offsets
+		return "", false // an offset is one typo away from other offsets
 	}
 	if suggestion, unambiguous = text.Nearest(name, antigravity.TimeZones()); suggestion != "" {
 		return suggestion, unambiguous
