@@ -242,3 +242,9 @@ func Unique(found []Found, isNamed func(path string) bool) []Found {
 	slices.SortFunc(unique, func(a, b Found) int { return cmp.Compare(a.Path, b.Path) })
 	return unique
 }
+
+// Around returns the workspace root and the configuration that a file in dir would have.
+func (f *Finder) Around(dir string) (workspace string, settings *config.Config) {
+	d := f.folderAt(dir)
+	return cmp.Or(d.workspace, dir), d.config
+}

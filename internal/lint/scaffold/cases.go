@@ -1,7 +1,11 @@
 package scaffold
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -9,6 +13,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
+	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 // Case is a hook case, as a case file has it.
@@ -68,4 +73,61 @@ func AddCase(f *model.File, c Case) (text.Edit, error) {
 		end = len(strings.TrimRight(f.Text[:members[list.Index()+1].Whole().Start], " \r\n"))
 	}
 	return text.Insert(end, strings.ReplaceAll("\n\n"+item, "\n", text.Newline(f.Text))), err
+}
+
+// CaseOf returns the case that expects a probe's answer again.
+func CaseOf(h *model.Handler, probe *model.Probe) Case {
+	c := Case{Event: h.Event.Name, Hook: h.Hook.Name, Tool: probe.Sent.Tool, Args: probe.Sent.Args, Payload: probe.Sent.Payload}
+	outcome := "runs"
+	switch c.Expect = (OneLine{"decision": probe.Reply.Decision}); {
+	case h.Event != antigravity.PreToolUse && h.Event != antigravity.Stop:
+		c.Expect = OneLine{"exit": 0}
+	case probe.Reply.Decision == antigravity.NoDecision:
+		outcome = "has no opinion"
+	default:
+		outcome = "answers " + probe.Reply.Decision
+	}
+	c.Name = fmt.Sprintf("%s %s on %s", h.Hook.Name, outcome, cmp.Or(c.Tool, c.Event))
+	if len(c.Payload) > 0 {
+		c.Name = fmt.Sprintf("%s %s on %s", h.Hook.Name, outcome, probe.Input)
+	}
+	return c
+}
+
+// CasesOf returns a case for the first few probes of each tool and decision. complete is false if a probe had no valid answer.
+func CasesOf(h *model.Handler, probes []*model.Probe) (cases []Case, complete bool) {
+	const most = 6 // a person must be able to read them all
+	complete, counts := len(probes) > 0, map[string]int{}
+	for _, probe := range probes {
+		if probe.Broken() != "" || probe.BlockedBy != nil {
+			complete = false
+			continue
+		}
+		c := CaseOf(h, probe)
+		input, outcome := fmt.Sprint(c.Args, c.Payload), fmt.Sprint(c.Tool, c.Expect)
+		if len(c.Payload) > 0 && counts[outcome] > 0 {
+			continue // another payload is worth a case only if it changes the answer
+		}
+		// Probes take words from the script, and a case file is committed.
+		if probe.Sent.Complete && counts[outcome] < most && text.Printable(text.Mask(input)) == input {
+			counts[outcome]++
+			cases = append(cases, c)
+		}
+	}
+	return cases, complete
+}
+
+// Grouped makes one case, with a list under "each", of those that differ only in their arguments.
+func Grouped(cases []Case) (groups []Case) {
+	for _, c := range cases {
+		i := slices.IndexFunc(groups, func(g Case) bool { return g.Name == c.Name && g.Event == c.Event })
+		if i < 0 {
+			i, groups = len(groups), append(groups, c)
+		}
+		g := &groups[i]
+		if g.Args = nil; len(c.Args) > 0 && !slices.ContainsFunc(g.Each, func(args OneLine) bool { return reflect.DeepEqual(args, c.Args) }) {
+			g.Each = append(g.Each, c.Args)
+		}
+	}
+	return groups
 }

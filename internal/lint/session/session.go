@@ -4,7 +4,9 @@ package session
 
 import (
 	"context"
+	"errors"
 
+	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/config"
@@ -95,4 +97,22 @@ func (r *Result) Handlers() []*model.Handler { return r.Loaded.Handlers(r.File) 
 type Update struct {
 	Checked []*Result
 	Removed []string // paths that no longer have a result
+}
+
+// ConfigError returns the faults of the settings in force, with paths relative to dir, or nil.
+func ConfigError(s Session, dir string) error {
+	var all []error
+	for _, f := range s.Config() {
+		all = append(all, f.Err(disk.Display(dir, f.Path)))
+	}
+	return errors.Join(all...)
+}
+
+// CrashError returns the crashes among results, or nil.
+func CrashError(results []*Result) error {
+	var all []error
+	for _, r := range results {
+		all = append(all, r.Crashes...)
+	}
+	return errors.Join(all...)
 }

@@ -1,6 +1,7 @@
 package common
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
+	"github.com/aglint/aglint/rules/internal/shared"
 )
 
 var jsonSyntax = &lint.Rule{
@@ -195,4 +197,60 @@ func frontmatterAdvice(schema *tree.Schema) string {
 		return "start the file with its keys between two --- lines"
 	}
 	return "start the file with " + text.QuoteList(required, "and") + " between two --- lines"
+}
+
+var descriptionCut = &lint.Rule{
+	Name:     "yaml-description-cut",
+	Summary:  "unquoted # turns the rest of a description into a comment",
+	Severity: lint.Warning,
+	Kinds:    model.KindSkill | model.KindRule | model.KindWorkflow | model.KindAgent,
+	Run:      checkDescriptionCut,
+}
+
+func checkDescriptionCut(p *lint.Pass) {
+	description := p.Tree().Get("description")
+	lost := shared.LostToComment(p, description)
+	if lost.Len() == 0 {
+		return
+	}
+	whole := description.Text + p.Text[description.Span.End:lost.End]
+	f := lint.Finding{
+		Span:    lost,
+		Message: fmt.Sprintf("YAML takes %s for a comment, so the description ends before it", text.Quote(lost.In(p.Text))),
+		Help:    "put the description in quotes",
+		Fixes:   lint.UnsafeFix("Quote the description", text.Edit{Span: text.Span{Start: description.Span.Start, End: lost.End}, New: tree.ScalarYAML(whole)}),
+	}
+	// A sentence that starts before the # and ends after it can have been meant only whole.
+	f.Fixes[0].Safe = strings.HasSuffix(whole, ".") && !strings.HasSuffix(description.Text, ".")
+	p.Report(f)
+}
+
+var pathEscaped = &lint.Rule{
+	Name:     "path-backslash-unescaped",
+	Summary:  "backslash in a Windows path is read as an escape, such as a tab",
+	Severity: lint.Warning,
+	Kinds:    withContent,
+	Run: func(p *lint.Pass) {
+		if p.Tree() != nil && !p.Doc.Broken() && strings.Contains(p.Text, `\`) {
+			checkEscapes(p, p.Tree())
+		}
+	},
+}
+
+func checkEscapes(p *lint.Pass, n *tree.Node) {
+	for _, item := range n.Items {
+		checkEscapes(p, item)
+	}
+	at := strings.IndexAny(n.Text, "\t\n\r\b\f")
+	if at < 0 || n.Style != tree.JSON && n.Style != tree.Double || !tree.IsEscapedPath(n.Inner().In(p.Text)) {
+		return
+	}
+	escape := n.Sub(at, at+1)
+	name := map[byte]string{'\t': "tab", '\n': "line break", '\r': "carriage return", '\b': "backspace", '\f': "form feed"}[n.Text[at]]
+	p.Report(lint.Finding{
+		Span:    escape,
+		Message: fmt.Sprintf("the backslash in %s makes a %s, so this is not the path that it looks like", escape.In(p.Text), name),
+		Help:    `write each backslash as \\, or use forward slashes`,
+		Fixes:   lint.FixesOf(tree.DoubleBackslashes(p.Text, n.Inner())),
+	})
 }
