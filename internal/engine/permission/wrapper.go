@@ -23,7 +23,9 @@ func unwrapped(words []string) []string {
 		}
 		i := 1
 		for ; i < len(words) && (isFlag(words[i]) || words[0] == "env" && strings.Contains(words[i], "=")); i++ {
-			if slices.Contains(valued, words[i]) {
+			if _, splits := splitString(words[i]); splits && words[0] == "env" {
+				return words
+			} else if slices.Contains(valued, words[i]) {
 				i++
 			}
 		}
@@ -37,11 +39,24 @@ func unwrapped(words []string) []string {
 	}
 }
 
+// splitString recognises the flag with which env takes a whole command as one word, and returns what is joined to it.
+func splitString(word string) (value string, ok bool) {
+	if value, ok = strings.CutPrefix(word, "--split-string"); ok {
+		return strings.TrimPrefix(value, "="), true
+	}
+	return strings.CutPrefix(word, "-S")
+}
+
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // innerCommands returns what a command may run, for the programs that Antigravity may or may not look past.
 func innerCommands(words []string) (inner [][]string) {
 	name := path.Base(words[0])
+	for i, word := range words {
+		if value, splits := splitString(word); splits && name == "env" {
+			return [][]string{unwrapped(strings.Fields("env " + value + " " + strings.Join(words[i+1:], " ")))}
+		}
+	}
 	if _, isWrapper := wrappers[name]; isWrapper && name != words[0] { // such as /usr/bin/env
 		return [][]string{unwrapped(append([]string{name}, words[1:]...))}
 	} else if !slices.Contains([]string{"sudo", "xargs", "command", "exec", "time"}, name) {
