@@ -62,8 +62,7 @@ func (a *app) replay(ctx context.Context, f *simulateFlags, args []string) error
 
 // replayProgress counts the calls on one line of standard error, if that is a terminal. end clears the line.
 func (a *app) replayProgress() (show func(done, total int), end func()) {
-	file, ok := a.stderr.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
 		return func(int, int) {}, func() {}
 	}
 	const clearLine = "\r\x1b[K"
@@ -71,9 +70,9 @@ func (a *app) replayProgress() (show func(done, total int), end func()) {
 	return func(done, total int) {
 		if time.Since(shown) > 100*time.Millisecond {
 			shown = time.Now()
-			fmt.Fprintf(file, "%sReplaying call %d of %d", clearLine, done+1, total)
+			fmt.Fprintf(a.stderr, "%sReplaying call %d of %d", clearLine, done+1, total)
 		}
-	}, func() { fmt.Fprint(file, clearLine) }
+	}, func() { fmt.Fprint(a.stderr, clearLine) }
 }
 
 // replayPage lays out a replay for a person. The JSON output has every call.
