@@ -51,11 +51,10 @@ func (w *workspace) configIn(path string) *config.Config {
 	return parsed.config
 }
 
-func (w *workspace) Around(dir string) (string, *antigravity.Target) {
+func (w *workspace) TargetIn(dir string) *antigravity.Target {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	root, settings := w.finder(w.view.recording(nil)).Around(dir)
-	return root, settings.Target
+	return w.finder(w.view.recording(nil)).ConfigIn(dir).Target
 }
 
 func (w *workspace) Config() (files []*model.File) {

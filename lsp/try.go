@@ -76,7 +76,7 @@ func (s *server) tryCall(params *commandParams) (any, error) {
 	if err := s.requireSaved(root, ""); err != nil {
 		return nil, err
 	}
-	_, target := s.session.Around(root)
+	target := s.session.TargetIn(root)
 	trial := &verdict.Trial{Policy: verdict.NewPolicy(target, root, s.options.Home)}
 	trial.Policy.Assumes = []string{"a new install; aglint simulate --global reads your own rules, mode and hooks"}
 	files := contract.HookFiles(s.session.Results(), &model.FileInfo{Workspace: root})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
-	"github.com/aglint/aglint/internal/engine/loader"
+	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/contract"
@@ -35,10 +35,7 @@ func (a *app) simulatedSetup(ctx context.Context, f *simulateFlags, event *antig
 		return nil, errors.New("no hooks.json applies to this folder (outside a git repository, parent folders do not count); " +
 			"name one with --file, or add --global for your own")
 	}
-	workspace, target := s.Around(a.dir)
-	if !slices.Contains(loader.Folders(s.FS(), a.dir), workspace) {
-		workspace = a.dir
-	}
+	workspace, target := scaffold.WorkspaceOf(s.FS(), a.dir), s.TargetIn(a.dir)
 	if f.file != "" && files[0].File.Scope != model.Global {
 		workspace, target = files[0].File.Workspace, files[0].Target
 	}

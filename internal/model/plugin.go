@@ -72,7 +72,6 @@ func (f *File) Registry() *Registry { return contentAs[*Registry](f) }
 // Source is a path that a registry or a manifest loads from.
 type Source struct {
 	*Reference
-	Node                 *tree.Node // the string
 	IncludeOnly, Exclude []*tree.Node
 
 	Outside   bool         // it leaves the repository, or the plugin

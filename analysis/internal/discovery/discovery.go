@@ -243,8 +243,5 @@ func Unique(found []Found, isNamed func(path string) bool) []Found {
 	return unique
 }
 
-// Around returns the workspace root and the configuration that a file in dir would have.
-func (f *Finder) Around(dir string) (workspace string, settings *config.Config) {
-	d := f.folderAt(dir)
-	return cmp.Or(d.workspace, dir), d.config
-}
+// ConfigIn returns the configuration that a file in dir would have.
+func (f *Finder) ConfigIn(dir string) *config.Config { return f.folderAt(dir).config }

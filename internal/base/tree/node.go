@@ -309,11 +309,6 @@ func (n *Node) sourceOffset(offset int) int {
 	return min(from.source+offset-from.text, n.Span.End)
 }
 
-// TextOffset is the reverse of Sub: where in n.Text a source offset falls.
-func (n *Node) TextOffset(source int) int {
-	return sort.Search(len(n.Text), func(i int) bool { return n.sourceOffset(i) >= source })
-}
-
 func (n *Node) firstAnchor() anchor {
 	if n.Kind == String && (n.Style == JSON || n.Style == Single || n.Style == Double) {
 		return anchor{0, n.Span.Start + 1}

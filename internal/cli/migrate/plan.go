@@ -116,7 +116,7 @@ func NewPlan(s session.Session, workspace, home string, products []*foreign.Prod
 		claimed: map[string]bool{}, created: map[string]string{}, hooks: map[string]*movedHook{},
 		inlined: map[string]string{}, nested: map[string]string{}, rules: map[string]string{},
 	}
-	_, p.target = s.Around(workspace)
+	p.target = s.TargetIn(workspace)
 	p.root, p.skills = filepath.Base(scaffold.CustomizationFolder(p.files, workspace)), p.loadedSkills()
 	for _, p.from = range products {
 		settings := p.readSettings()

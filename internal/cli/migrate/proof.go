@@ -133,7 +133,7 @@ func (p *prover) prove(ctx context.Context, samples []contract.Sample) (*Proof, 
 	}
 	var agreed []*model.Probe
 	for _, result := range results {
-		if p.judge(proof, result) {
+		if p.count(proof, result) {
 			agreed = append(agreed, result.probe)
 		}
 	}
@@ -143,8 +143,8 @@ func (p *prover) prove(ctx context.Context, samples []contract.Sample) (*Proof, 
 	return proof, nil
 }
 
-// judge counts a comparison, and reports whether both sides agree.
-func (p *prover) judge(proof *Proof, c comparison) bool {
+// count adds a comparison, and reports whether both sides agree.
+func (p *prover) count(proof *Proof, c comparison) bool {
 	if c.cause != "" {
 		proof.Unproved, proof.Cause = proof.Unproved+1, cmp.Or(proof.Cause, text.Mask(c.cause))
 		return false

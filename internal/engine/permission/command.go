@@ -96,7 +96,7 @@ func (p *part) match(r *Rule, commands [][]string) match {
 		m = m.doubted("it is not known whether an allow rule looks past NAME=value")
 	}
 	if len(p.written) > len(p.words) {
-		m = m.or(r.matchWords(commands, p.written).doubted("Antigravity judges the command inside a wrapper or after NAME=value"))
+		m = m.or(r.matchWords(commands, p.written).doubted("Antigravity checks the command inside a wrapper or after NAME=value"))
 	}
 	for _, inner := range p.inner {
 		m = m.or(r.matchWords(commands, inner).doubted("it is not known whether Antigravity looks past " + p.words[0]))

@@ -58,7 +58,7 @@ func (r *Rule) commandFault() *Fault {
 		}
 		return fault
 	case r.List != Allow && len(r.commands()) > 1:
-		return warning("is a chain, so it stops only this very line", "each command of a line is judged alone; write a rule for the one that matters", "")
+		return warning("is a chain, so it stops only this very line", "each command of a line is checked alone; write a rule for the one that matters", "")
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
@@ -39,19 +38,8 @@ func (r Request) interpreter(target *antigravity.Target) (program, ending string
 	return "", "", fmt.Errorf("cannot write a hook in %s; choose %s", text.Quote(language), text.List(Languages, "or"))
 }
 
-// targetOf returns the version and the platforms in the settings nearest to a workspace.
-func targetOf(s session.Session, workspace string) *antigravity.Target {
-	nearest, target := "", config.Default().Target
-	for _, f := range s.Config() {
-		if disk.Contains(f.Dir(), workspace) && len(f.Path) > len(nearest) {
-			nearest, target = f.Path, config.Of(f).Target
-		}
-	}
-	return target
-}
-
 func (r Request) hookFiles(s session.Session, root string) ([]disk.Change, error) {
-	program, ending, err := r.interpreter(targetOf(s, r.Workspace))
+	program, ending, err := r.interpreter(s.TargetIn(r.Workspace))
 	if err != nil {
 		return nil, err
 	}

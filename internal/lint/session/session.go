@@ -62,8 +62,8 @@ type Session interface {
 	// ResultsFrom is Results, with each Loaded worked out for one session: that of user (a login name), started in start.
 	ResultsFrom(start, user string) []*Result
 
-	// Around returns the workspace root of a folder and the target that holds there, even if it has no file of ours.
-	Around(dir string) (workspace string, target *antigravity.Target)
+	// TargetIn returns the target that holds in a folder, even if it has no file of ours.
+	TargetIn(dir string) *antigravity.Target
 
 	// Config returns the settings files in force, checked or not, so that a bad one can stop a run.
 	Config() []*model.File

@@ -141,7 +141,7 @@ func (t *Trial) warnings(run *transcript.Run, root transcript.Root) []string {
 		warnings = append(warnings, "the log does not show its workspace, so "+text.Quote(root.String())+" is a guess; name it with --root")
 	}
 	if onWindows && !t.Policy.Windows {
-		warnings = append(warnings, "the run was recorded on Windows, but its commands are judged as on Linux and macOS")
+		warnings = append(warnings, "the run was recorded on Windows, but its commands are read as on Linux and macOS")
 	}
 	if len(older) > 0 && len(t.Handlers) > 0 {
 		warnings = append(warnings, "the run uses the older tools "+text.List(older, "and")+", which hooks get under those names")

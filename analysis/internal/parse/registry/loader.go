@@ -48,7 +48,7 @@ func (l *Loader) Source(node *tree.Node) *model.Source {
 	if strings.TrimSpace(node.Str()) == "" {
 		return nil
 	}
-	s := &model.Source{Node: node, Reference: &model.Reference{Span: node.Inner(), Written: node.Text, Rewrite: node.Set}}
+	s := &model.Source{Reference: &model.Reference{Span: node.Inner(), Written: node.Text, Rewrite: node.Set}}
 	l.file.References = append(l.file.References, s.Reference)
 	if s.IsUnexpanded() || s.IsNetworkPath() {
 		return s // to look a UNC path up would contact its server
