@@ -92,7 +92,7 @@ func (s *server) statusAtRest() status {
 	switch short := s.hooks.shortfall; {
 	case s.hooks.mode == runNever:
 		now.State, now.Label, now.Message = stateOff, "Hook checks off", `Hooks are not checked, because runHooks is "never".`
-	case untrusted >= 0:
+	case untrusted >= 0 && !slices.ContainsFunc(o.Failed, func(p scheduler.Problem) bool { return s.mayRun(p.File.Workspace) }):
 		now.State, now.Message = stateUntrusted, untrustedMessage(roots[untrusted])
 	case now.State == stateFailed:
 	case short.State != "":
