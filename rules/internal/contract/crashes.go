@@ -21,6 +21,24 @@ func checkCrashes(h probed) {
 		h.report(probes, h.crashFinding(probes[0]))
 	}
 	checkSkippedCommands(h)
+	checkAdaptedScript(h)
+}
+
+// checkAdaptedScript reports a script that breaks on every probe behind the adapter of aglint migrate, which itself exits with 0.
+// A failing status alone is not enough: the other tools ignore it, so valid scripts often end on a test that is false.
+func checkAdaptedScript(h probed) {
+	works := func(p *model.Probe) bool {
+		complaints := []string{"can't open file", "cannot open", "No such file", "Permission denied", "yntax error"}
+		broke := exceptionIn(p) != "" || slices.ContainsFunc(complaints, func(s string) bool { return strings.Contains(p.Stderr, s) })
+		return !broke || p.BlockedBy != nil || !strings.HasPrefix(p.Stderr, "adapter: the script exited with status")
+	}
+	if len(h.Probes) > 0 && !slices.ContainsFunc(h.Probes, works) {
+		h.report(h.Probes, lint.Finding{
+			Severity: lint.Warning,
+			Message:  "runs a script that fails on every call, behind its adapter",
+			Help:     "fix the error that it prints; adapted.json has its command",
+		})
+	}
 }
 
 // shellPrefix is the place that a shell puts before its complaint.

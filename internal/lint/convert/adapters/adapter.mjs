@@ -175,6 +175,8 @@ function newReply(meant) {
 const sent = oldInput();
 if (sent) {
   const [status, out, err] = run(sent);
+  // For Antigravity's log, and for aglint --run-hooks.
+  if (status !== 0) process.stderr.write(`adapter: the script exited with status ${status}\n`);
   process.stderr.write(err);
   const reply = newReply(hook.async ? {} : meaning(status, out, err));
   if (reply) console.log(JSON.stringify(reply)); // Antigravity takes {} for a refusal

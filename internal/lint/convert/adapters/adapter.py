@@ -217,6 +217,8 @@ def main(event: str, name: str) -> None:
     if sent is None:
         return
     status, out, err = run(table, hook, sent)
+    if status != 0:  # for Antigravity's log, and for aglint --run-hooks
+        sys.stderr.write(f"adapter: the script exited with status {status}\n")
     sys.stderr.write(err)
     meant = {} if hook.get("async") else meaning(hook, status, out, err)
     reply = new_reply(table, name, event, payload, meant)
