@@ -86,6 +86,8 @@ func (l *load) placeVerdict(f *file) Verdict {
 		home = filepath.Dir(f.Dir())
 	case f.Kind == model.KindInstructions && f.Root == "" && f.Plugin == "":
 		home = f.Dir()
+	case f.Scope == model.NotInstalled && f.Plugin == "" && isPluginFolder(f.Dir()):
+		return skipped("its folder has no plugin.json")
 	case f.Scope == model.NotInstalled:
 		return Verdict{Status: Elsewhere, Reason: "loads once it is installed"}
 	}
@@ -93,6 +95,12 @@ func (l *load) placeVerdict(f *file) Verdict {
 		return Verdict{}
 	}
 	return Verdict{Status: Elsewhere, Reason: "loads in a session that starts in " + l.Show(home)}
+}
+
+// isPluginFolder reports whether dir is where an installed plugin would be.
+func isPluginFolder(dir string) bool {
+	plugins := filepath.Dir(dir)
+	return filepath.Base(plugins) == "plugins" && slices.Contains(antigravity.RootNames, filepath.Base(filepath.Dir(plugins)))
 }
 
 // applyPlace also applies a plugin's switch, which has no effect until the plugin is installed.
