@@ -67,7 +67,7 @@ func (w *workspace) namingMatters(path string) bool {
 }
 
 func (w *workspace) finder(files discovery.Disk) *discovery.Finder {
-	return &discovery.Finder{FS: files, Home: w.options.Home, Config: w.configIn, Anchors: w.anchors()}
+	return &discovery.Finder{FS: files, Home: w.options.Home, Config: w.configIn, Anchors: w.anchors(), InFixtures: w.options.InFixtures}
 }
 
 // discovered is the outcome of one discovery.

@@ -20,6 +20,7 @@ type loadFlags struct {
 	config        string
 	targetVersion string
 	global        bool
+	inFixtures    bool                          // no flag: set by test, so that no case is left out in silence
 	incremental   bool                          // no flag: set by a command that calls Session.Changed
 	findingsOnly  bool                          // no flag: see session.Options
 	watch         func(dir string, needed bool) // no flag: for session.Options
@@ -38,7 +39,10 @@ func (l *loadFlags) registerGlobal(cmd *cobra.Command) {
 
 // open returns an empty session.
 func (a *app) open(l loadFlags) (session.Session, error) {
-	options := session.Options{Dir: a.dir, Home: a.home, Global: l.global, Incremental: l.incremental, FindingsOnly: l.findingsOnly, Watch: l.watch, Only: l.only, Baseline: l.accepted}
+	options := session.Options{
+		Dir: a.dir, Home: a.home, Global: l.global, Only: l.only, Baseline: l.accepted,
+		Incremental: l.incremental, FindingsOnly: l.findingsOnly, InFixtures: l.inFixtures, Watch: l.watch,
+	}
 	if l.config != "" {
 		options.ConfigFile = a.abs(l.config)
 	}

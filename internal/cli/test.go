@@ -26,7 +26,7 @@ type testFlags struct {
 }
 
 func (a *app) testCommand() *cobra.Command {
-	var f testFlags
+	f := testFlags{loadFlags: loadFlags{inFixtures: true}}
 	cmd := &cobra.Command{
 		Use:   "test [flags] [PATH...]",
 		Short: "Run the cases in *.agtest.yaml files",

@@ -54,6 +54,9 @@ type Finder struct {
 	// Anchors are the folders being checked, which are the workspace roots of files that have no other.
 	Anchors []string
 
+	// InFixtures makes a walk enter the folders of test inputs too, except those named testdata.
+	InFixtures bool
+
 	folders map[string]*folder
 }
 

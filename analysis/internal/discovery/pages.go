@@ -56,7 +56,7 @@ func (w *walker) pages(parent *folder, name string, depth int, h *harvest) {
 		return
 	}
 	d := w.step(parent, name)
-	if d.isSkipped() {
+	if w.skips(d) {
 		return
 	}
 	entries, _ := w.FS.Entries(d.path) // a folder that cannot be listed shows as a broken link in the skill

@@ -101,7 +101,7 @@ func (w *walker) list(v visit, h *harvest) {
 		if d = w.step(v.parent, v.name); v.real != "" {
 			d.real = v.real
 		}
-		if d.isSkipped() {
+		if w.skips(d) {
 			return
 		}
 	}
@@ -156,14 +156,14 @@ func (d *folder) isScanned(name string) bool {
 	return d.depth <= 2 && slices.Contains([]string{"skills", "rules", "workflows", "global_workflows", "agents", "plugins", "sidecars"}, section)
 }
 
-// isSkipped reports whether a walk passes this folder by.
-func (d *folder) isSkipped() bool {
+// skips reports whether a walk leaves a folder out.
+func (f *Finder) skips(d *folder) bool {
 	name := d.name()
 	isItem := d.depth == 2 && d.container != "" && d.parent.isScanned(name) // a skill may be called "vendor"
 	switch {
 	case d.foreign, name == ".git", name == "node_modules", d.config.Excludes(d.path):
 		return true
-	case name == "vendor" || isFixtures(d):
+	case name == "vendor" || name == "testdata" || !f.InFixtures && isFixtures(d):
 		return !isItem && d.parent.name() != "skills"
 	case d.root != "" && (d.depth == 0 || d.parent.isScanned(name)), d.inUserFolder:
 		return false // Antigravity loads it, ignored or not
@@ -195,7 +195,7 @@ func (w *walker) follow(followed map[string]bool) {
 		v.real = w.resolved(d.path)
 		role := v.real + "\x00" + d.section + "\x00" + string(rune(d.depth))
 		switch {
-		case d.isSkipped() || err == nil && !mode.IsDir() || followed[role]:
+		case w.skips(d) || err == nil && !mode.IsDir() || followed[role]:
 		case disk.IsAbsent(err):
 			if d.depth <= 2 && filepath.Ext(v.name[1:]) == "" {
 				w.result.add(w.unwalkable(d, "it is a symbolic link to something that does not exist"))

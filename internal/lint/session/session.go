@@ -23,6 +23,7 @@ type Options struct {
 	TargetVersion antigravity.Version // in place of the settings'
 	FindingsOnly  bool                // a skill without findings keeps only its FileInfo, which saves most of a large run's memory
 	Incremental   bool                // record dependencies; without them, any change checks every file again
+	InFixtures    bool                // walk folders of test inputs too, where case files may lie
 	Rules         []*lint.Rule        // nil for all
 	Only          []string            // the rules whose findings are kept; nil for all
 	Baseline      *config.Baseline    // in place of the settings'
