@@ -86,6 +86,8 @@ func Contains(dir, path string) bool {
 func Abs(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
+	} else if path != "" && os.IsPathSeparator(path[0]) { // on Windows, from the top of dir's drive
+		return filepath.Join(filepath.VolumeName(dir), path)
 	}
 	return filepath.Join(dir, path)
 }
