@@ -104,7 +104,7 @@ func (e *editor) pathOf(uri string) string {
 		e.t.Fatal(err)
 	}
 	if rest := filepath.FromSlash(parsed.Path[1:]); filepath.IsAbs(rest) {
-		return rest
+		return strings.ToUpper(rest[:1]) + rest[1:] // the drive
 	}
 	return parsed.Path
 }

@@ -3,10 +3,10 @@ package lsp
 import (
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
@@ -195,8 +195,8 @@ func TestChangesOnDiskAreSeenWithoutTheEditor(t *testing.T) {
 	e.await("deep/er/" + hooksFile)
 	e.must(os.Remove(e.path("deep/er/" + gateFile)))
 	e.await("deep/er/"+hooksFile, "hook-script-missing")
-	for start := time.Now(); os.RemoveAll(e.path("deep")) != nil && time.Since(start) < time.Minute; {
-		time.Sleep(10 * time.Millisecond) // under Wine, a deleted folder stays until its watch has ended
+	if err := os.RemoveAll(e.path("deep")); runtime.GOOS != "windows" { // under Wine a watched folder stays, though its files go
+		e.must(err)
 	}
 	e.await("deep/er/" + hooksFile)
 }

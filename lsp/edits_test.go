@@ -40,7 +40,7 @@ func TestRandomEditsEndLikeOpeningTheFinalText(t *testing.T) {
 	files := map[string]string{hooksFile: goodHooks, gateFile: goodGate, skillFile: goodSkill + "😀 é\r\n", twin: goodSkill, settingsFile: "version: 1\n"}
 	names := []string{hooksFile, gateFile, skillFile, twin, settingsFile}
 	root := testenv.Dir(t, files)
-	for seed := range uint64(60) {
+	for seed := range uint64(testenv.Rounds(60)) {
 		encoding := encodings[seed%3]
 		t.Run(fmt.Sprint(encoding, " seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -195,7 +195,7 @@ func TestMemoryStaysFlatOverTenThousandEdits(t *testing.T) {
 	}
 	edit(0, 500)
 	before := heapInUse()
-	edit(500, 10_500)
+	edit(500, 500+testenv.Rounds(10_000))
 	const slack = 150 << 10 // less than 16 bytes an edit
 	if after := heapInUse(); after > before+slack || e.publishes < 10_500 {
 		t.Errorf("the heap went from %d to %d bytes over %d publications", before, after, e.publishes)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,14 @@ func TestADriveMayBeSpeltInAnyWay(t *testing.T) {
 					e.want(saved)
 				}
 				e.close(opened)
-				e.want(saved, "json-syntax")
+				e.sync()
+				var shown []string
+				for uri := range e.published {
+					shown = append(shown, e.codes(uri)...)
+				}
+				if !slices.Equal(shown, []string{"json-syntax"}) {
+					t.Errorf("after closing, the findings are %+v", e.published)
+				}
 			})
 		}
 	}

@@ -170,7 +170,7 @@ func TestEveryCommandAgreesWithListOnRandomWorkspaces(t *testing.T) {
 		}
 		return files
 	})
-	for seed := range 60 {
+	for seed := range testenv.Rounds(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			files := workspaces.Example(seed)
 			top := testenv.Dir(t, files)

@@ -37,6 +37,14 @@ func Unix(t testing.TB, needs string) {
 	}
 }
 
+// Rounds returns how often to repeat something: n times or, under -short, a tenth of that.
+func Rounds(n int) int {
+	if testing.Short() {
+		return max(1, n/10)
+	}
+	return n
+}
+
 // Link makes a symbolic link to a slash-separated target, or skips the test.
 func Link(t testing.TB, target, path string) {
 	t.Helper()

@@ -3,8 +3,9 @@
 // A case is a txtar archive of a workspace, with a "want" section that lists the rule's findings.
 // A rule's page gives its examples as a line such as "`.agents/hooks.json`:" above a fenced block.
 // In both, a name may start with ~/ for the home folder, and may be followed by flags in parentheses:
-// "CRLF", "BOM", "UTF-16", "not executable" (a file that starts with #! is otherwise executable) and "link"
-// (the content is the target). {{3 times: ab}} stands for ababab, and \n and \xFF work inside it.
+// "CRLF", "BOM", "UTF-16", "not executable" (a file that starts with #! is otherwise executable), "link"
+// (the content is the target) and "exact case" (the case is skipped where names are matched in any case).
+// {{3 times: ab}} stands for ababab, and \n and \xFF work inside it.
 package linttest
 
 import (
@@ -152,6 +153,11 @@ func (c *Case) Write(t testing.TB) Layout {
 		}
 		if err != nil {
 			t.Fatal(err)
+		}
+		if slices.Contains(f.Flags, "exact case") {
+			if _, err := os.Stat(filepath.Join(top, "WORK")); err == nil {
+				testenv.Skip(t, "needs a disk that tells upper case from lower")
+			}
 		}
 	}
 	return l
