@@ -141,8 +141,8 @@ func (s *server) selectRange(params *commandParams) error {
 	var file uri.URI
 	var at protocol.Range
 	err := readArguments(params, &file, &at)
-	if err == nil {
-		s.showDocument(file, &at)
+	if path, ok := pathOf(file); err == nil && ok {
+		s.showDocument(s.uriOf(path), &at) // decoding has respelt the drive
 	}
 	return err
 }
