@@ -183,6 +183,9 @@ func heapInUse() uint64 {
 }
 
 func TestMemoryStaysFlatOverTenThousandEdits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under Wine")
+	}
 	e := start(t, setup{files: map[string]string{hooksFile: goodHooks, skillFile: goodSkill}})
 	e.open(hooksFile)
 	e.open(skillFile)
@@ -195,7 +198,7 @@ func TestMemoryStaysFlatOverTenThousandEdits(t *testing.T) {
 	}
 	edit(0, 500)
 	before := heapInUse()
-	edit(500, 500+testenv.Rounds(10_000))
+	edit(500, 10_500)
 	const slack = 150 << 10 // less than 16 bytes an edit
 	if after := heapInUse(); after > before+slack || e.publishes < 10_500 {
 		t.Errorf("the heap went from %d to %d bytes over %d publications", before, after, e.publishes)
