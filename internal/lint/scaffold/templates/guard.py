@@ -4,6 +4,7 @@
 It prints a decision to deny the call, or nothing to leave it to the usual permissions.
 A crash blocks the call too. Any other output spoils the reply, so log to standard error.
 """
+
 import json
 import re
 import sys

@@ -3,6 +3,7 @@
 
 Set that variable where you start Antigravity: the address is a secret, so keep it out of this file.
 """
+
 import json
 import os
 import subprocess

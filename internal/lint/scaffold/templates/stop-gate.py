@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """An Antigravity Stop hook. If a check fails, it sends the agent back to work, once a turn."""
+
 import json
 import subprocess
 import sys
