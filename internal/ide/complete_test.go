@@ -107,7 +107,7 @@ var completions = []struct{ file, typed, pick, want, absent string }{
 	{ruleFile, "---\ntrigger: ‸\n---\n", "always_on", "---\ntrigger: always_on\n---\n", ""},
 	{agentFile, "---\ntools: [read_file, ru‸]\n---\n", "run_command", "---\ntools: [read_file, run_command]\n---\n", "command_status"},
 	{agentFile, "---\ntools:\n  - read_file\n  - ‸\n---\n", "edit_file", "---\ntools:\n  - read_file\n  - edit_file\n---\n", ""},
-	{".aglint.yaml", "version: 1\n‸", "exclude", "version: 1\nexclude: []", "version"},
+	{".aglint.yaml", "version: 1\n‸", "exclude", "version: 1\nexclude: ['']", "version"},
 	{".aglint.yaml", "rules:\n  json-syntax: note\n  hook-‸\n", "json-comment", "rules:\n  json-syntax: note\n  json-comment: \n", "json-syntax"},
 	{".aglint.yaml", "rules: {json-syntax: wa‸}\n", "warning", "rules: {json-syntax: warning}\n", ""},
 	{".aglint.yaml", "ignore:\n- rule: json-syntax\n  ‸\n- path: a\n", "path", "ignore:\n- rule: json-syntax\n  path: \n- path: a\n", "rule"},
