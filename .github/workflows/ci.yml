@@ -21,7 +21,7 @@ jobs:
         with:
           node-version: 22
       - uses: mamba-org/setup-micromamba@v2
-      - name: Allow user namespaces, so that both tiers of the sandbox are tested
+      - name: Allow user namespaces, so that both isolation levels of the sandbox are tested
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 

@@ -25,7 +25,7 @@ const { version } = JSON.parse(readFileSync(path.join(extension, "package.json")
 const bin = path.join(extension, "bin");
 const linkerFlags = `-s -w -X github.com/aglint/aglint/internal/base/version.release=${version}`;
 rmSync(bin, { recursive: true, force: true });
-execFileSync("go", ["build", "-ldflags", linkerFlags, "-o", bin + path.sep, "./cmd/aglsp", "./cmd/aglint"], {
+execFileSync("go", ["build", "-trimpath", "-ldflags", linkerFlags, "-o", bin + path.sep, "./cmd/aglsp", "./cmd/aglint"], {
   cwd: repository,
   env: { ...process.env, GOOS, GOARCH, CGO_ENABLED: "0" },
   stdio: "inherit",
