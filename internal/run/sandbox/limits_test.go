@@ -34,8 +34,9 @@ func TestLimits(t *testing.T) {
 			t.Errorf("kept %d bytes, cut %v, exit %d", len(r.Stdout), r.StdoutCut, r.Exit)
 		}
 		skipUnlessLinux(t)
-		// Input is sent only after the limits are set.
-		if r := run(t, s, Command{Shell: "read go; head -c 2000000 /dev/zero >big", Stdin: []byte("\n")}); r.Exit == 0 {
+		// The kernel's limits are set just after a command starts, so the script waits for them.
+		const fill = `while [ "$(ulimit -f)" = unlimited ]; do sleep 0.01; done; head -c 2000000 /dev/zero >big`
+		if r := run(t, s, Command{Shell: fill}); r.Exit == 0 || r.TimedOut {
 			t.Error("a file grew past the limit")
 		}
 	})
