@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
@@ -140,13 +141,15 @@ func FollowMoves(f *model.File, moves []Move, files model.FS) []text.Edit {
 }
 
 // pathInProse matches a path that follows a backtick, an at sign or a space. Its last character is no full stop.
-var pathInProse = regexp.MustCompile("(?m)(?:^|[`@\\s\"'])((?:[\\pL\\pN_.-]+/)+(?:[\\pL\\pN_.-]*[\\pL\\pN_])?)")
+var pathInProse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)(?:^|[`@\\s\"'])((?:[\\pL\\pN_.-]+/)+(?:[\\pL\\pN_.-]*[\\pL\\pN_])?)")
+})
 
 // withMentions returns the references of a file, and the other paths in its Markdown that lead somewhere, in order.
 // Antigravity does nothing with those, but the agent reads them.
 func withMentions(f *model.File, files model.FS) []*model.Reference {
 	refs := References(f)
-	for _, match := range pathInProse.FindAllStringSubmatchIndex(f.Body.In(f.Text), -1) {
+	for _, match := range pathInProse().FindAllStringSubmatchIndex(f.Body.In(f.Text), -1) {
 		span := text.Span{Start: match[2], End: match[3]}.Shift(f.Body.Start)
 		if slices.ContainsFunc(f.References, func(r *model.Reference) bool { return r.Span.Start < span.End && span.Start < r.Span.End }) {
 			continue

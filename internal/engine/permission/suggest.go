@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -79,7 +80,9 @@ type use struct {
 	res resource
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:=@+,-]+$`)
+var plainWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\w./:=@+,-]+$`)
+})
 
 func (g *promptGroup) rule(system System) (rule, whyNot string) {
 	if g.whyNoRule != "" {
@@ -91,7 +94,7 @@ func (g *promptGroup) rule(system System) (rule, whyNot string) {
 		if !isEveryday(words) {
 			return "", "it is not known to be harmless"
 		}
-		for n < min(len(common), len(words)) && common[n] == words[n] && plainWord.MatchString(words[n]) && text.Mask(words[n]) == words[n] {
+		for n < min(len(common), len(words)) && common[n] == words[n] && plainWord().MatchString(words[n]) && text.Mask(words[n]) == words[n] {
 			n++
 		}
 		common = common[:n]

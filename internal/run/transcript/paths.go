@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // No system takes a longer path, so one counts as unreadable. That bounds the cost of comparing them.
@@ -75,7 +76,9 @@ func (r Root) Mover(workspace string) *Mover {
 	return m
 }
 
-var artifactFolder = regexp.MustCompile(`^.*/\.gemini/antigravity[^/]*/brain/[^/]+`)
+var artifactFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.*/\.gemini/antigravity[^/]*/brain/[^/]+`)
+})
 
 // Path moves a recorded path. One in Antigravity's own folders gets ${artifacts} or ${home}, and any other stays as it is.
 func (m *Mover) Path(recorded string) string {
@@ -84,8 +87,8 @@ func (m *Mover) Path(recorded string) string {
 	case recorded == "":
 	case m.root.dir != "" && isWithin(resolve(m.root.dir, p), m.root.dir):
 		return m.workspace + resolve(m.root.dir, p)[len(strings.TrimSuffix(m.root.dir, "/")):]
-	case artifactFolder.MatchString(p):
-		return artifactFolder.ReplaceAllLiteralString(p, "${artifacts}")
+	case artifactFolder().MatchString(p):
+		return artifactFolder().ReplaceAllLiteralString(p, "${artifacts}")
 	case isOwn:
 		return "${home}/.gemini/" + own
 	}

@@ -3,6 +3,7 @@ package plugin
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -57,7 +58,9 @@ func needsHTTPS(p *lint.Pass, urls ...*tree.Node) {
 	}
 }
 
-var sha256Digits = regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
+var sha256Digits = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
+})
 
 var marketplaceEntryInvalid = &lint.Rule{
 	Name:     "marketplace-entry-invalid",
@@ -78,7 +81,7 @@ var marketplaceEntryInvalid = &lint.Rule{
 				continue
 			}
 			needsHTTPS(p, source.Get("url"))
-			if hash := source.Get("sha256"); shared.IsSet(hash) && hash.Is(tree.String) && !sha256Digits.MatchString(hash.Text) {
+			if hash := source.Get("sha256"); shared.IsSet(hash) && hash.Is(tree.String) && !sha256Digits().MatchString(hash.Text) {
 				p.Report(lint.Finding{Span: hash.Inner(), Message: `"sha256" is not 64 hexadecimal digits, so no archive can match it`, Help: "give what sha256sum prints for the archive"})
 			}
 		}
