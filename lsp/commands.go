@@ -15,7 +15,7 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-// The names of commands are permanent. docs/language-server.md has their arguments.
+// The names of commands are permanent. docs/editors.md has their arguments.
 const (
 	runChecksCommand      = "aglint.runChecks"
 	runCasesCommand       = "aglint.runCases"

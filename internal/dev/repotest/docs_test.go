@@ -1,11 +1,13 @@
 package repotest
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,15 +18,16 @@ import (
 
 func TestLinksInDocumentsLeadSomewhere(t *testing.T) {
 	top := testenv.Top(t)
-	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
 	err := filepath.WalkDir(top, func(path string, e fs.DirEntry, err error) error {
 		if err != nil || e.IsDir() && (e.Name() == "node_modules" || e.Name() == "testdata" || e.Name() == ".git") {
 			return fs.SkipDir
 		}
 		if filepath.Ext(path) == ".md" {
 			for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(testenv.Read(t, path), ""), -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(path), m[1])); err != nil {
-					t.Errorf("%s links to %s", path, m[1])
+				target := filepath.Join(filepath.Dir(path), cmp.Or(m[1], e.Name()))
+				if _, err := os.Stat(target); err != nil || m[2] != "" && !slices.Contains(anchors(testenv.Read(t, target)), m[2]) {
+					t.Errorf("%s has the dead link %s", path, m[0][1:])
 				}
 			}
 		}
@@ -33,6 +36,16 @@ func TestLinksInDocumentsLeadSomewhere(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// anchors gives the names by which GitHub links to the headings of a page.
+func anchors(page string) []string {
+	var names []string
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
 }
 
 // actionlint checks an action's inputs but not its scripts, so those run here as the runner would run them.
