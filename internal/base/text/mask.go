@@ -8,14 +8,17 @@ import (
 
 // Unshowable finds all that may be a secret: the Secrets, and what is too little evidence for a finding. The spans may overlap.
 func Unshowable(s string) []Span {
-	return slices.Concat(tokenLike(s), namedValues(s, mayBeSecretName), scanWords(s, passwordFlagAt), randomWords(s))
+	return slices.Concat(tokenLike(s), namedValues(s, mayBeSecretName), scanWords(s, passwordFlagAt),
+		scanWords(s, pipedPasswordAt), scanWords(s, slashedPasswordAt), randomWords(s))
 }
 
 // Mask hides all that is Unshowable in a user's text.
 func Mask(s string) string { return Hide(s, Unshowable(s)) }
 
 // MaskTokens is Mask for a sentence of ours, in which "token: ..." is only words.
-func MaskTokens(s string) string { return Hide(s, append(Tokens(s), randomWords(s)...)) }
+func MaskTokens(s string) string {
+	return Hide(s, slices.Concat(Tokens(s), scanWords(s, slashedPasswordAt), randomWords(s)))
+}
 
 // randomWords finds keys by their look, whatever they are called. A commit's hash or a UUID counts only in a URL.
 func randomWords(s string) []Span {
@@ -64,7 +67,31 @@ func isRandom(word string) bool {
 		}
 		last = class
 	}
-	return length >= shortest && 10*switches >= 3*length && (numbers >= 2 || length >= shortestWithoutDigits)
+	return length >= shortest && 10*switches >= 3*length && (numbers >= 2 || length >= shortestWithoutDigits) && !isCamelCase(word)
+}
+
+// isCamelCase reports whether a name is mostly capitalized words that can be spoken, as OAuth2ToS3V4Signer is.
+func isCamelCase(name string) bool {
+	const vowels, rare, shortestWord = "aeiouAEIOU", "jqxzJQXZ", 4
+	inWords := 0
+	for at := 0; at < len(name); {
+		small := run(name, at, func(c byte) bool { return classOf(c) == 'a' })
+		if at = small.End + 1; small.Len() == 0 {
+			continue
+		}
+		if small.Start > 0 && classOf(name[small.Start-1]) == '0' {
+			return false
+		}
+		word := name[max(small.Start-1, 0):small.End]
+		clusters := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(vowels, r) })
+		if !strings.ContainsAny(word, vowels) || slices.ContainsFunc(clusters, func(consonants string) bool { return len(consonants) > 3 }) {
+			return false
+		}
+		if len(word) >= shortestWord && !strings.ContainsAny(word, rare) {
+			inWords += len(word)
+		}
+	}
+	return 2*inWords > len(name)
 }
 
 func classOf(c byte) byte {

@@ -63,7 +63,7 @@ func endsInSecret(words []string, isVariable bool) bool {
 
 // mayBeSecretName accepts a secret's name with anything after it but a property, and the terse names of flags and URLs.
 func mayBeSecretName(name string) bool {
-	if isAmong(name, " -pass --pass --pwd --oauth2-bearer Pwd sig X-Amz-Signature X-Goog-Signature ") {
+	if isAmong(name, " -pass --pass --pwd --pw --key --oauth2-bearer Pwd sig X-Amz-Signature X-Goog-Signature ") {
 		return true
 	}
 	words := wordsOf(name[:min(len(name), 200)])
@@ -140,37 +140,4 @@ func valueAt(s string, at int) Span {
 		escaped = c == '\\' && !escaped
 		return inside
 	})
-}
-
-// passwordFlagAt finds the password in "curl -u bob:PASSWORD", "mysql -pPASSWORD" and their like.
-func passwordFlagAt(s string, word Span) (Span, bool) {
-	flag := word.In(s)
-	if flag[0] != '-' || len(flag) < 2 {
-		return Span{}, false
-	}
-	start, _ := valueStart(s, word)
-	if isShort := flag[1] != '-'; isShort && strings.HasSuffix(flag, "u") && strings.HasPrefix(s[word.End:], " ") {
-		flag = "-u" // the last of several, as in -sSu
-	} else if isShort && len(flag) > 2 { // the value is joined to the flag
-		flag, start = flag[:2], word.Start+2
-	}
-	follows := func(programs ...string) bool {
-		return slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(s[max(word.Start-100, 0):word.Start], name) })
-	}
-	switch {
-	case isAmong(flag, " -u -U --user --proxy-user "), flag == "-a" && follows("http ", "https "):
-		value := valueAt(s, start)
-		_, password, _ := strings.Cut(value.In(s), ":")
-		value.Start = value.End - len(password)
-		return value, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && strings.Trim(password, "0123456789") != "" // not docker's 1000:1000
-	case follows(passwordFlags[flag]...):
-		value := valueAt(s, start)
-		return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0 && strings.Trim(value.In(s), "0123456789:.") != "" // not a port
-	}
-	return Span{}, false
-}
-
-// passwordFlags lists the programs that take a password after each flag.
-var passwordFlags = map[string][]string{
-	"-p": {"mysql", "mariadb", "mongo", "sshpass", " login"}, "-P": {"sqlcmd", "mosquitto"}, "-a": {"redis-cli"}, "-b": {"curl "},
 }

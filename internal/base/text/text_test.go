@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -77,6 +78,11 @@ func TestMask(t *testing.T) {
 		"curl -sSu bob:% x", "http -a bob:% x", "curl --oauth2-bearer % x", "curl -b % x", "run --pass %", "sqlcmd -P %", "Server=a;Pwd=%;",
 		"aws configure set aws_secret_access_key %", "npm config set _authToken %", "https://a.example/b?sv=1&sig=%",
 	)
+	hides("hunter2", "run --key %", `["--key", "%"]`, "--key=%", "echo % | docker login -u bob --password-stdin", "echo '%' | sudo -S make", "echo -n %|sudo -kS ls | wc",
+		`"echo \"%\" | sudo --stdin ls"`, `printf "%" | gh auth login --with-token`, "sudo -S ls <<< %", "docker login --password-stdin <<<'%'", "echo % | sudo chpasswd",
+	)
+	hides("hun/ter2", "https://bob:%@host.example/a", `"postgres://bob:%@db:5432/x"`, "redis://:%@db")
+	hides("two wo|rds", "echo '%' | sudo -S ls")
 	hides("Zq26Kx7Lm9Pw3Rt5Vb8N", "./notify %", "https://%@host.example/mcp", "https://a.example/bot123456789:%/send", `"SEEDS": "%"`)
 	hides("9f8a7b6c5d4e3f2a1b0c9d8e7f6a5b4c", "./notify %")
 	hides("9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", "https://a.example/mcp/%/sse")
@@ -87,11 +93,30 @@ func TestMask(t *testing.T) {
 		"references/sk-learn-v2-pipelines.md", "npm_package_2024_notes.md", `{"pass": true}`, "PWD=/srv/garden", "please set API_KEY first", "sort -nu a.txt",
 		"Use Bearer authentication", "sk-learn-style-pipelines-are-fine", `"API_KEY": "${API_KEY}"`, `"key": "branch"`, "max-tokens: 20000", "http://localhost:8080/a@b",
 		"Authorization: token $TOKEN", "TOKEN_FILE=secrets/a.txt", "docker run -u 1000:1000 -p 8080:80", "mkdir -p build/out", "ssh://git@host.example/a", "python -u C:/a.py",
+		"echo $PASSWORD | sudo -S ls", `printf '%s\n' "$TOKEN" | docker login --password-stdin`, "echo done | sudo tee log", "sort --key 2", "https://a.example/@b/c:d/e@1",
+		"file://C:/a/b@c", "http://[::1]:80/a@b", "OAuth2ToS3V4Signer", "Base64ToUtf8V2Decoder",
 		"getUserIdByNameV2", "claude-3-5-sonnet-20241022", "aarch64-unknown-linux-gnu", "9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", `["token", "other"]`,
 	} {
 		if got := Mask(plain); got != plain {
 			t.Errorf("%s was masked to %s", plain, got)
 		}
+	}
+}
+
+func TestFewRandomKeysPassForNames(t *testing.T) {
+	const alphabet, keys = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 20_000
+	random, names := rand.New(rand.NewPCG(1, 2)), 0
+	for range keys {
+		key := make([]byte, 20)
+		for i := range key {
+			key[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		if isCamelCase(string(key)) {
+			names++
+		}
+	}
+	if names > keys/1000 {
+		t.Errorf("%d of %d random keys pass for names", names, keys)
 	}
 }
 
@@ -108,6 +133,7 @@ func TestSecretNames(t *testing.T) {
 
 func FuzzMaskKeepsPositions(f *testing.F) {
 	f.Add("token: 'sécret value'\nBearer abcDEF123456 -----BEGIN PRIVATE KEY-----\n")
+	f.Add("echo é | sudo -S a <<< é https://é:é/é@a")
 	f.Fuzz(func(t *testing.T, s string) {
 		s = strings.ToValidUTF8(s, "")
 		before, after := NewLines(s), NewLines(Mask(s))
