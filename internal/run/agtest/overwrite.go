@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/lint/config"
@@ -13,7 +14,8 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// mayRecord keeps what a sandboxed command printed out of the files that are loaded or run outside the sandbox.
+// mayRecord keeps what a sandboxed command printed out of the files that are loaded or run outside the sandbox,
+// and out of any file whose text would be lost.
 func (j *job) mayRecord(change disk.Change) error {
 	target := disk.RealPath(change.Path)
 	name, _ := disk.Inside(disk.RealPath(j.workspace.root), target)
@@ -25,10 +27,36 @@ func (j *job) mayRecord(change disk.Change) error {
 	if mode&0o111 != 0 && change.Old != nil && strings.HasPrefix(*change.Old, "#!") {
 		return errors.New("it is a program, not a golden file")
 	}
-	if isToolFile(name) && !isNamedGolden(name) {
+	switch {
+	case isNamedGolden(name):
+	case isToolFile(name):
 		return errors.New(`it may be code or another tool's settings; a golden file of that name belongs in a folder named "golden"`)
+	case change.Old != nil && !isEarlierOutput(name, *change.Old, change.New):
+		return errors.New("it is unlike the output, so it may not be a golden file; if it is one, delete it and try again")
 	}
 	return err
+}
+
+// isEarlierOutput reports whether a file can be taken for an earlier form of the output: half of its words are still there.
+// So can a few lines that are not Markdown, since the diff shows them whole.
+func isEarlierOutput(name, old, output string) bool {
+	const fewLines, fewBytes = 3, 200
+	if !strings.EqualFold(path.Ext(name), ".md") && len(old) <= fewBytes && strings.Count(old, "\n") <= fewLines {
+		return true
+	}
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) } // numbers are what changes most
+	left := map[string]int{}
+	for word := range strings.FieldsFuncSeq(output, isGap) {
+		left[word]++
+	}
+	var all, kept int
+	for word := range strings.FieldsFuncSeq(old, isGap) {
+		all++
+		if left[word]--; left[word] >= 0 {
+			kept++
+		}
+	}
+	return 2*kept >= all && (all > 0 || len(left) == 0 || strings.TrimSpace(old) == "")
 }
 
 // isInUse reports whether target is a file that loads, a script that it runs, or the baseline.
