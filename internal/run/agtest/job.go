@@ -44,9 +44,9 @@ type job struct {
 	recording sync.Mutex
 	runs      []*contract.Run // of handlers, in the latest try
 
+	conditions                  // of the latest try
 	missedTimeout atomic.Bool   // a short one, in the latest try
 	took          time.Duration // the latest try, without the wait for its turn
-	slowdown      int           // by how much short timeouts are stretched, or 0
 }
 
 func jobsOf(f *session.Result, w *workspace, options *Options) []*job {

@@ -60,6 +60,9 @@ func (s *stage) runStep(ctx context.Context, step *model.Step) (r Result, stdout
 		start = s.startEvent
 	}
 	copies := make([]action, step.Parallel)
+	if s.oneCopy {
+		copies = copies[:1]
+	}
 	for i := range copies {
 		if copies[i], err = start(ctx, step, i); err != nil {
 			if absent, ok := errors.AsType[*absentError](err); ok {

@@ -16,8 +16,8 @@ import (
 func TestCopiesThatOnlyLackProcessorsAreBlocked(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	_, own, all := loadWorkspace(t, map[string]string{"a.agtest.yaml": `cases:
-  - {name: slowed, run: sleep 0.6, timeout: 500ms, parallel: 8, expect: {exit: 0}}
-  - {name: stuck, run: sleep 100, timeout: 50ms, parallel: 2, expect: {exit: 0}}
+  - {name: slow in a crowd, run: ': >$$.copy; set -- *.copy; [ $# = 1 ] || sleep 2.1', timeout: 2s, parallel: 8, expect: {exit: 0}}
+  - {name: slow even alone, run: sleep 0.5, timeout: 50ms, parallel: 32, expect: {exit: 0}}
   - {name: alone, run: "true", expect: {exit: 0}}
 `})
 	report, err := agtest.Run(t.Context(), own, agtest.Options{Workspace: func(context.Context, string) ([]*session.Result, error) { return all, nil }})
