@@ -34,10 +34,11 @@ func TestLimits(t *testing.T) {
 			t.Errorf("kept %d bytes, cut %v, exit %d", len(r.Stdout), r.StdoutCut, r.Exit)
 		}
 		skipUnlessLinux(t)
-		// The kernel's limits are set just after a command starts, so the script waits for them.
-		const fill = `while [ "$(ulimit -f)" = unlimited ]; do sleep 0.01; done; head -c 2000000 /dev/zero >big`
-		if r := run(t, s, Command{Shell: fill}); r.Exit == 0 || r.TimedOut {
+		if r := run(t, s, Command{Shell: "head -c 2000000 /dev/zero >big"}); r.Exit == 0 || r.TimedOut {
 			t.Error("a file grew past the limit")
+		}
+		for range 20 { // the limit holds from the first instruction
+			wantOutput(t, s, "ulimit -f", "2048")
 		}
 	})
 }

@@ -50,9 +50,17 @@ func newProcesses(lim limits) (*processes, error) {
 	return p, unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})
 }
 
+// start holds a command of newCommand back until its limits are set, since the kernel sets them only on a process that exists.
 func (p *processes) start(cmd *exec.Cmd, in isolation, kill context.CancelCauseFunc) (processGroup, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	held, release, err := os.Pipe()
+	if err != nil {
+		return 0, err
+	}
+	defer release.Close()
+	defer held.Close()
+	cmd.ExtraFiles = []*os.File{held}
 	if err := in.start(cmd); err != nil {
 		return 0, err
 	}

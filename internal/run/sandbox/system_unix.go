@@ -17,12 +17,14 @@ const (
 	scriptSuffix = ""
 )
 
+// newCommand returns a shell that waits for the end of descriptor 3, and then becomes the command. It searches PATH
+// from inside the sandbox, and reports a missing program as usual.
 func newCommand(c *Command, env []string) (*exec.Cmd, error) {
-	args := []string{"sh", "-c", c.Shell}
-	if len(c.Args) > 0 {
-		// The shell searches PATH from inside the sandbox, and reports a missing program as usual.
-		args = append([]string{"sh", "-c", `exec "$@"`, "sh"}, c.Args...)
+	args := c.Args
+	if len(args) == 0 {
+		args = []string{"/bin/sh", "-c", c.Shell, "sh"}
 	}
+	args = append([]string{"sh", "-c", `read -r _ <&3; exec "$@" 3<&-`, "sh"}, args...)
 	return &exec.Cmd{Path: "/bin/sh", Args: args, Env: env, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}, nil
 }
 
