@@ -42,14 +42,19 @@ const mostRelated = 5
 func reportDisplaced(p *lint.Pass, inCode bool, fault string) {
 	var f lint.Finding
 	for _, path := range p.Skill().Displaced {
-		switch own := text.Quote(path.Own); {
+		own := text.Quote(path.Own)
+		target := own
+		if path.Own == "." {
+			target = "the skill's folder"
+		}
+		switch {
 		case path.InCode != inCode:
 			continue
 		case f.Fixes == nil:
-			f.Span, f.Message, f.Help = path.Span, "this path to "+own+" "+fault, "write "+own+", which works wherever the skill is installed"
+			f.Span, f.Message, f.Help = path.Span, "this path to "+target+" "+fault, "write "+own+", which works wherever the skill is installed"
 			f.Fixes = lint.UnsafeFix("Write the paths from the skill's folder")
 		case len(f.Related) < mostRelated:
-			f.Related = append(f.Related, lint.Related{Span: path.Span, Message: "the same goes for " + own})
+			f.Related = append(f.Related, lint.Related{Span: path.Span, Message: "the same goes for " + target})
 		}
 		f.Fixes[0].Edits = append(f.Fixes[0].Edits, text.Edit{Span: path.Span, New: path.Own})
 	}

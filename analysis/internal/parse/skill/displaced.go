@@ -1,8 +1,10 @@
 package skill
 
 import (
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -31,7 +33,7 @@ var (
 	// foreignPath splits a path into the place where another tool keeps a skill, the skill's name, and the rest.
 	foreignPath = sync.OnceValue(func() *regexp.Regexp {
 		const place = `(?:.*/)?\.(?:claude|codex|cursor|windsurf|codeium|opencode|copilot|github|kiro|cline|roo|qwen)\b.*|.*/\.config/opencode|\$\{?(?:CLAUDE|CODEX|CURSOR)_\w+.*|/mnt`
-		return regexp.MustCompile(`^(?:(?:` + place + `)/skills/(?:user/|public/)?([^/]+)|\$\{?CLAUDE_SKILL_DIR\}?)/(.*[^.,:])`)
+		return regexp.MustCompile(`^(?:(?:` + place + `)/skills/(?:user/|public/)?([^/]+)|\$\{?CLAUDE_SKILL_DIR\}?)(?:/(.*[^.,:])|/?$)`)
 	})
 )
 
@@ -50,24 +52,43 @@ func (r *resolver) foreignPaths(code text.Span) {
 		if m[0][0] == '/' && start > 1 && strings.ContainsAny(src[start-1:start], `")`) && !strings.ContainsAny(src[start-2:start-1], " =\n") {
 			continue // the path opens with an expansion, as in "$HOME"/.claude
 		}
-		if filepath.IsLocal(own) && r.files.Stat(filepath.Join(r.dir, filepath.FromSlash(own))).Exists() && !r.worksAsWritten(m[0], own) {
+		if own == "" && r.entersToRun(src[:start], src[at[1]:]) {
+			own = "."
+		}
+		if r.has(own) && !r.worksAsWritten(m[0], m[2]) {
 			span := text.Span{Start: start, End: start + len(m[0])}.Shift(code.Start)
 			r.skill.Displaced = append(r.skill.Displaced, model.Displaced{Span: span, Own: own, InCode: true})
 		}
 	}
 }
 
+func (r *resolver) has(own string) bool {
+	return filepath.IsLocal(own) && r.files.Stat(filepath.Join(r.dir, filepath.FromSlash(own))).Exists()
+}
+
+// entersToRun reports whether the code around the skill's folder goes there and runs one of its scripts.
+// Code that copies the skill there, or updates it, is advice on installing it.
+func (r *resolver) entersToRun(before, after string) bool {
+	const mostWords = 20
+	if before = strings.TrimRight(before, ` "'`); !strings.HasSuffix(before, "cd") && !strings.HasSuffix(before, "pushd") {
+		return false
+	}
+	return slices.ContainsFunc(pathWord().FindAllString(after, mostWords), func(word string) bool {
+		return looksLikeScript(scriptsFolder+"/"+word) && r.has(word) // wherever in the skill it lies
+	})
+}
+
 // mayNameItself spares the patterns nearly all code.
 func (r *resolver) mayNameItself(code string) bool {
 	return strings.Contains(code, "_SKILL_DIR") ||
-		strings.Contains(code, "/skills/") && (strings.Contains(code, "/"+r.skill.Folder+"/") || strings.Contains(code, "/"+r.file.Name+"/"))
+		strings.Contains(code, "/skills/") && (strings.Contains(code, "/"+r.skill.Folder) || strings.Contains(code, "/"+r.file.Name))
 }
 
 // worksAsWritten reports whether the other tool's copy is there too, or the skill gives Antigravity's path beside it.
 func (r *resolver) worksAsWritten(written, own string) bool {
 	f := r.file
 	for _, root := range []string{".agents", ".agent", ".gemini/config"} {
-		if strings.Contains(f.Text, root+"/skills/"+r.skill.Folder+"/"+own) {
+		if strings.Contains(f.Text, path.Join(root, "skills", r.skill.Folder, own)) {
 			return true
 		}
 	}
