@@ -37,8 +37,7 @@ func (p *planner) moveHooks(settings []*source) {
 		}
 		s := p.hookSettingsOf(src)
 		for _, event := range src.root.Get("hooks").Members() {
-			isRepeated := event != event.Parent.Get(event.Name())
-			if src.claimed[event] || isRepeated || p.from.EventNamed(event.Name()) == nil && !event.Is(tree.Array) || !p.expect(src, event, tree.Array) {
+			if src.claimed[event] || isReplaced(event) || p.from.EventNamed(event.Name()) == nil && !event.Is(tree.Array) || !p.expect(src, event, tree.Array) {
 				continue
 			}
 			for _, entry := range event.Items {
@@ -58,7 +57,7 @@ func (p *planner) hookSettingsOf(src *source) hookSettings {
 		s.allOff, s.off = s.allOff || isSet && !on, append(s.off, list(src.take(holder, "disabled"))...)
 	}
 	for _, variable := range src.root.Get("env").Members() {
-		if name := variable.Name(); !strings.HasPrefix(name, "CLAUDE_") && !strings.HasPrefix(name, "ANTHROPIC_") && !isSecret(name, variable.Text) {
+		if name := variable.Name(); !strings.HasPrefix(name, "CLAUDE_") && !strings.HasPrefix(name, "ANTHROPIC_") && !isSecret(name, variable.Text) && refuseToken(name) == nil {
 			s.env[name] = variable.Text
 		}
 	}
@@ -71,7 +70,7 @@ func (p *planner) moveGroup(s hookSettings, event string, group *tree.Node) {
 	switch {
 	case !p.expect(s.source, group, tree.Object):
 		return
-	case !p.expectOrAbsent(s.source, group.Get("matcher"), tree.String):
+	case !p.hasRightKinds(s.source, group.Items...):
 		s.claimed[group] = true
 		return
 	case handlers == nil:
@@ -84,14 +83,11 @@ func (p *planner) moveGroup(s hookSettings, event string, group *tree.Node) {
 		s.claimed[group.Get(key)] = true
 	}
 	for _, handler := range handlers.Items {
-		if p.expect(s.source, handler, tree.Object) {
+		if p.expect(s.source, handler, tree.Object) && p.hasRightKinds(s.source, handler.Items...) {
 			p.moveHook(s, event, group.Get("matcher").Str(), handler)
 		}
+		s.claimed[handler] = true
 	}
-}
-
-func (p *planner) expectOrAbsent(src *source, node *tree.Node, kind tree.Kind) bool {
-	return node == nil || node.Is(tree.Null) || p.expect(src, node, kind)
 }
 
 func (p *planner) moveHook(s hookSettings, event, matcher string, handler *tree.Node) {
@@ -104,11 +100,11 @@ func (p *planner) moveHook(s hookSettings, event, matcher string, handler *tree.
 		return
 	}
 	h, err := convert.NewHook(p.from, event, matcher, handler)
-	if err != nil {
+	if err == nil && len(text.Unshowable(h.Command)) > 0 {
+		err = errors.New("its command seems to hold a secret, which must not be copied; read it from a variable, and run this again")
+	}
+	if err = cmp.Or(err, refuseToken(given+" "+matcher+" "+handler.Get("if").Str())); err != nil {
 		item.leave(err.Error())
-		return
-	} else if len(text.Unshowable(h.Command)) > 0 {
-		item.leave("its command seems to hold a secret, which must not be copied; read it from a variable, and run this again")
 		return
 	}
 	if len(s.env) > 0 {

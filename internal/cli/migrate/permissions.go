@@ -58,7 +58,7 @@ func (p *planner) offerPermissions(settings []*source) {
 				}
 			}
 		}
-		p.offerMode(src, cmp.Or(src.root.Get("permissions").Get("defaultMode"), src.root.Get("general").Get("defaultApprovalMode")))
+		p.offerMode(src, cmp.Or(src.get("permissions", "defaultMode"), src.get("general", "defaultApprovalMode")))
 	}
 }
 
@@ -67,7 +67,7 @@ const printed = "printed below as "
 func (p *planner) offerRule(item *Item, list, tool, target string) {
 	rule, catch := p.translateRule(tool, target)
 	switch {
-	case len(text.Unshowable(target)) > 0:
+	case len(text.Unshowable(tool+" "+target)) > 0:
 		item.leave("it seems to hold a secret, so it is not printed")
 	case rule != "" && !permission.Parse(rule, list, permission.SystemOf(p.target)).Invalid():
 		if item.leave(printed + p.Settings.offer(list, rule)); catch != "" {
@@ -151,7 +151,9 @@ func (p *planner) fileRule(action, target string) (rule, catch string) {
 		return "", "it means that name at any depth, and Antigravity's rules have no globs"
 	case isClaude && strings.HasPrefix(target, "//"):
 		place = cmp.Or(place[1:], "/")
-	case strings.HasPrefix(target, "~/") && p.home != "":
+	case strings.HasPrefix(target, "~/") && p.home == "":
+		return "", "your home folder is not known"
+	case strings.HasPrefix(target, "~/"):
 		place = filepath.Join(p.home, place[1:])
 	case isClaude || !strings.HasPrefix(target, "/"):
 		place = p.abs(place)
@@ -170,7 +172,7 @@ func mcpRule(server, tool string) (rule, catch string) {
 }
 
 func (p *planner) offerMode(src *source, node *tree.Node) {
-	if node == nil {
+	if !node.Is(tree.String) {
 		return
 	}
 	item := p.itemAt(src, node, keyPath(node)+" "+text.Quote(node.Str()))

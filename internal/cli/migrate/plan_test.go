@@ -1,85 +1,198 @@
 package migrate
 
 import (
-	"path/filepath"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/aglint/aglint/analysis"
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/testenv"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/base/tree"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/spec/foreign"
 )
 
-var samples = [][2]string{
-	{".claude/settings.json", "{\n\"hooks\": {\"Stop\": [{\"hooks\": [{\"command\": \"a.sh\", \"timeout\": 5}]}], \"PreToolUse\": [{\"matcher\": \"Edit\", \"hooks\": [{\"command\": \"b\", \"if\": \"Edit(*.go)\"}]}]},\n\"permissions\": {\"deny\": [\"Read(~/a/**)\"]}}\n"},
-	{".mcp.json", `{"mcpServers": {"a": {"command": "a", "args": ["${B:-c}"], "env": {"D": "${E}"}}}}`},
-	{".cursor/hooks.json", `{"version": 1, "hooks": {"beforeShellExecution": [{"command": "a", "matcher": "rm"}]}}`},
-	{".gemini/settings.json", `{"context": {"fileName": "A.md"}, "mcpServers": {"a": {"httpUrl": "https://example.com"}}}`},
-	{".gemini/commands/b.toml", "description = \"Says hello\"\nprompt = \"\"\"\nHello {{args}}\n\"\"\"\n"},
-	{".gemini/policies/a.toml", "[[rule]]\ntoolName = [\"write_file\"]\ndecision = \"deny\"\n"},
-	{".cursor/rules/a.mdc", "---\nglobs: *.{a,b}\n---\nText.\n"},
-	{".claude/commands/c.md", "---\nargument-hint: [a]\n---\nFix $ARGUMENTS\nand $1.\n"},
-	{".claude/skills/a/SKILL.md", "---\ndescription: Does it\n---\nText.\n"},
-	{".claude/agents/a.md", "---\nname: a\ndescription: Does it\ntools: Read\n---\nText.\n"},
-	{"CLAUDE.md", "See @A.md\n"},
+// token is made of parts, so that no scanner takes it for a real one.
+const token = "ghp_" + "a1b2c3d4e5f6g7h8i9j0k1l2m3n4o5p6q7r8"
+
+func samples(t testing.TB) map[string]string {
+	archive, err := txtar.ParseFile("testdata/sources.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
 }
 
-func planOf(t *testing.T, dir string) *Plan {
+func isTarget(name string) bool { return strings.HasPrefix(name, ".agents/") }
+
+// workspaceWith holds one sample, changed. A file that is added to also needs the sources that add to it.
+func workspaceWith(t *testing.T, all map[string]string, name, content string) string {
+	files := map[string]string{name: content, "NOTES.md": "Roses like sun.\n"}
+	if isTarget(name) {
+		for _, source := range []string{".cursor/hooks.json", ".mcp.json", ".claude/skills/prune/SKILL.md"} {
+			files[source] = all[source]
+		}
+	}
+	return testenv.Dir(t, files)
+}
+
+func planOf(t *testing.T, dir string) (*Plan, session.Session) {
 	s := analysis.Open(session.Options{Dir: dir})
 	if _, err := s.Load(t.Context(), dir); err != nil {
 		t.Fatal(err)
 	}
-	return NewPlan(s, dir, "", foreign.Products)
+	return NewPlan(s, dir, "", foreign.Products), s
+}
+
+// shown returns all that migrate prints of a plan, in either format.
+func shown(plan *Plan) string {
+	items, _ := json.Marshal([]any{plan.Items, plan.Settings}) // they hold only strings and numbers
+	all := string(items) + plan.Text(output.Palette{})
+	for _, c := range plan.Changes {
+		all += plan.Diff(c)
+	}
+	return all
 }
 
 func TestFilesAsWindowsSavesThemGiveTheSamePlan(t *testing.T) {
-	var plans [2][]string
-	for i := range plans {
-		files := map[string]string{}
-		for _, sample := range samples {
-			if files[sample[0]] = sample[1]; i == 1 {
-				files[sample[0]] = text.BOM + strings.ReplaceAll(sample[1], "\n", "\r\n")
-			}
-		}
-		plan := planOf(t, testenv.Dir(t, files))
-		for _, c := range plan.Changes {
-			plans[i] = append(plans[i], plan.Diff(c))
-		}
-		if plan.Malformed() > 0 || len(plan.Changes) < 10 {
-			t.Errorf("got %s, and %d files", plan.Summary(), len(plan.Changes))
+	clean, saved := samples(t), samples(t)
+	for name, content := range clean {
+		if !isTarget(name) {
+			saved[name] = text.BOM + strings.ReplaceAll(content, "\n", "\r\n")
 		}
 	}
-	if diff := cmp.Diff(plans[0], plans[1]); diff != "" {
-		t.Error(diff)
+	dir := testenv.Dir(t, clean)
+	want, _ := planOf(t, dir)
+	testenv.Write(t, dir, saved)
+	got, _ := planOf(t, dir)
+	if diff := cmp.Diff(shown(want), shown(got)); diff != "" || want.Malformed() > 0 || len(want.Changes) < 15 {
+		t.Errorf("got %s, and %d files\n%s", want.Summary(), len(want.Changes), diff)
 	}
 }
 
-// FuzzPlan holds that any source file is planned without a panic, is never written to, and is moved only once.
-func FuzzPlan(f *testing.F) {
-	for i, sample := range samples {
-		f.Add(uint8(i), sample[1])
-	}
-	f.Fuzz(func(t *testing.T, kind uint8, content string) {
-		name := samples[int(kind)%len(samples)][0]
-		dir := testenv.Dir(t, map[string]string{name: content})
-		plan := planOf(t, dir)
-		for _, item := range plan.Items {
-			if item.Status != Moved && item.Reason == "" {
-				t.Errorf("%s is %s without a reason", item.Source, item.Status)
-			}
+// eachValue calls do with each value of each JSON source, and a function that plans the file after an edit.
+func eachValue(t *testing.T, do func(name string, node *tree.Node, edited func(text.Edit) string)) {
+	all := samples(t)
+	for name, content := range all {
+		if !strings.HasSuffix(name, ".json") || isTarget(name) {
+			continue
 		}
-		if slices.ContainsFunc(plan.Changes, func(c disk.Change) bool { return c.Path == filepath.Join(dir, name) }) {
-			t.Fatal("the source would be changed")
-		} else if err := disk.Apply(dir, plan.Changes...); err != nil {
-			t.Fatal(err)
-		} else if again := planOf(t, dir); len(again.Changes) > 0 {
-			t.Errorf("the second time:\n%s", again.Diff(again.Changes[0]))
+		dir := workspaceWith(t, all, name, content)
+		_, s := planOf(t, dir)
+		edited := func(edit text.Edit) string {
+			testenv.Write(t, dir, map[string]string{name: text.Apply(content, []text.Edit{edit})})
+			plan := NewPlan(s, dir, "", Found(s.FS(), dir))
+			all := shown(plan)
+			for _, c := range plan.Changes {
+				all += c.New
+			}
+			return all
+		}
+		for nodes := []*tree.Node{tree.ParseJSON(content).Root}; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Items...) {
+			do(name, nodes[0], edited)
+		}
+	}
+}
+
+func TestNoUnknownKeyIsDroppedInSilence(t *testing.T) {
+	t.Parallel()
+	eachValue(t, func(name string, node *tree.Node, edited func(text.Edit) string) {
+		if node.Is(tree.Object) && !strings.Contains(edited(text.Insert(node.Span.Start+1, `"unheardOf": "x", `)), "unheardOf") {
+			t.Errorf("%s: nothing is said of a key in %s", name, node.Pointer())
 		}
 	})
+}
+
+func TestNoValueOfAWrongTypeIsDroppedInSilence(t *testing.T) {
+	t.Parallel()
+	eachValue(t, func(name string, node *tree.Node, edited func(text.Edit) string) {
+		if node.Is(tree.Object) || node.Name() == "version" {
+			return
+		}
+		if said := edited(text.Edit{Span: node.Span, New: `{"a": []}`}); !strings.Contains(said, "it is an object") {
+			t.Errorf("%s: nothing is said of an object at %s", name, node.Pointer())
+		}
+	})
+}
+
+func TestNoSecretInAValueIsShownOrCopied(t *testing.T) {
+	t.Parallel()
+	eachValue(t, func(name string, node *tree.Node, edited func(text.Edit) string) {
+		if node.Is(tree.String) && strings.Contains(edited(text.Insert(node.Span.End-1, " "+token)), token[4:20]) {
+			t.Errorf("%s: a secret at %s is shown or copied", name, node.Pointer())
+		}
+	})
+}
+
+// FuzzPlan changes one file, and unless secretAt is 0, puts a secret into it.
+func FuzzPlan(f *testing.F) {
+	all := samples(f)
+	names := slices.Sorted(maps.Keys(all))
+	for i, name := range names {
+		f.Add(uint8(i), all[name], uint16(0))
+		f.Add(uint8(i), all[name], uint16(len(all[name])/2))
+	}
+	f.Fuzz(func(t *testing.T, sample uint8, content string, secretAt uint16) {
+		name := names[int(sample)%len(names)]
+		if at := int(secretAt) % (len(content) + 1); secretAt > 0 {
+			content = content[:at] + " " + token + " " + content[at:]
+		}
+		dir := workspaceWith(t, all, name, content)
+		plan, _ := planOf(t, dir)
+		if !strings.HasSuffix(name, ".json") && !slices.ContainsFunc(plan.Items, func(item *Item) bool { return item.Path == name }) {
+			t.Error("the file has no item")
+		}
+		for _, item := range plan.Items {
+			if item.Status != Moved && item.Reason == "" || item.Status != Left && item.Target == "" {
+				t.Errorf("%s is %s without a reason or a target", item.Source, item.Status)
+			}
+		}
+		if strings.Contains(shown(plan), token[4:20]) {
+			t.Errorf("the secret is shown:\n%s", shown(plan))
+		}
+		checkChanges(t, plan, name)
+	})
+}
+
+// checkChanges carries out a plan. It must keep the source, copy no secret, write only what loads, and leave nothing to do.
+func checkChanges(t *testing.T, plan *Plan, source string) {
+	if err := disk.Apply(plan.Workspace, plan.Changes...); err != nil {
+		t.Fatal(err)
+	}
+	again, s := planOf(t, plan.Workspace)
+	if len(again.Changes) > 0 {
+		t.Errorf("the second time:\n%s", again.Diff(again.Changes[0]))
+	}
+	for _, c := range plan.Changes {
+		if disk.Display(plan.Workspace, c.Path) == source {
+			if !isTarget(source) {
+				t.Error("the source was changed")
+			}
+		} else if strings.Contains(c.New, token[4:20]) {
+			t.Errorf("the secret was copied:\n%s", c.New)
+		}
+		r := s.Result(c.Path)
+		if r == nil {
+			continue
+		}
+		skipped := slices.IndexFunc(r.Loaded.Items, func(item loader.Item) bool { return item.Status == loader.Skipped })
+		if c.Old == nil && skipped >= 0 {
+			t.Errorf("Antigravity would skip it (%s):\n%s", r.Loaded.Items[skipped].Reason, c.New)
+		} else if r.Loaded.Stopped() {
+			t.Errorf("Antigravity would not load it (%s):\n%s", r.Loaded.Reason, c.New)
+		}
+	}
 }

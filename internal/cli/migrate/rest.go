@@ -26,7 +26,7 @@ func (p *planner) leaveOtherSettings(settings []*source) {
 			switch key := node.Name(); {
 			case node.Is(tree.Array|tree.Object) && len(node.Items) == 0:
 				item.leave("it is empty")
-			case node.Key != nil && node != node.Parent.Get(key):
+			case isReplaced(node):
 				item.leave("a later key of the same name replaces it")
 			case key == "enabledPlugins" || key == "extraKnownMarketplaces" || key == "extensions" || key == "plugins":
 				item.leave(p.pluginReason())

@@ -40,17 +40,15 @@ func (p *planner) moveServers(settings []*source) {
 			continue
 		}
 		for _, node := range src.root.Get(serversKey).Members() {
-			if node == node.Parent.Get(node.Name()) && p.expect(src, node, tree.Object) && p.hasServerTypes(src, node) {
+			if isReplaced(node) || !p.expect(src, node, tree.Object) {
+				continue
+			}
+			if p.hasRightKinds(src, slices.Concat(node.Items, node.Get("oauth").Members())...) {
 				p.moveServer(src, node, isTurnedOff(settings, node.Name()))
 			}
-			src.claimed[node] = src.claimed[node] || node == node.Parent.Get(node.Name())
+			src.claimed[node] = true
 		}
 	}
-}
-
-func (p *planner) hasServerTypes(src *source, node *tree.Node) bool {
-	kinds := map[string]tree.Kind{"command": tree.String, "url": tree.String, "httpUrl": tree.String, "args": tree.Array, "env": tree.Object, "headers": tree.Object}
-	return !slices.ContainsFunc(node.Items, func(m *tree.Node) bool { return kinds[m.Name()] != 0 && !p.expectOrAbsent(src, m, kinds[m.Name()]) })
 }
 
 // isTurnedOff reads the lists by which shared settings choose among the servers.
@@ -74,7 +72,7 @@ func (p *planner) moveServer(src *source, node *tree.Node, off bool) {
 	}
 	s, err := p.convertServer(node)
 	file, openErr := p.open("mcp_config.json", serversKey, tree.Object)
-	if err = cmp.Or(err, openErr); err != nil {
+	if err = cmp.Or(err, openErr, refuseToken(member(name, s))); err != nil {
 		item.leave(err.Error())
 		return
 	}
@@ -102,7 +100,7 @@ func (p *planner) convertServer(node *tree.Node) (*server, error) {
 			dropped = append(dropped, m.Name())
 		}
 	}
-	if node.Get("trust").True() {
+	if node.Get("trust").True() && refuseToken(node.Name()) == nil {
 		s.losses = append(s.losses, `"trust" becomes the permission rule `+p.Settings.offer("allow", "mcp("+node.Name()+"/*)"))
 	}
 	s.losses = append(s.losses, lost(dropped)...)

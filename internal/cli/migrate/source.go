@@ -37,12 +37,18 @@ func (s *source) line(offset int) int {
 	return s.lines.Position(min(offset, len(s.text)), text.CodePoints).Line + 1
 }
 
-// take claims a part, and returns it.
-func (s *source) take(keys ...string) *tree.Node {
+// get returns the part that some keys lead to, or nil.
+func (s *source) get(keys ...string) *tree.Node {
 	node := s.root
 	for _, key := range keys {
 		node = node.Get(key)
 	}
+	return node
+}
+
+// take claims a part, and returns it.
+func (s *source) take(keys ...string) *tree.Node {
+	node := s.get(keys...)
 	if node != nil {
 		s.claimed[node] = true
 	}
@@ -58,6 +64,14 @@ func (s *source) secret() string {
 		}
 	}
 	return ""
+}
+
+// refuseToken is the last check of anything that is about to be written, whichever key it came from.
+func refuseToken(content string) error {
+	if len(text.Tokens(content)) > 0 {
+		return errors.New("it seems to hold a secret, which must not be copied; take that out and run this again")
+	}
+	return nil
 }
 
 func (i *Item) malformed(line int, cause string) {
@@ -122,31 +136,6 @@ func (p *planner) parsed(src *source, doc *tree.Doc) *source {
 	return src
 }
 
-func (p *planner) readSettings() (settings []*source) {
-	for _, file := range p.from.Settings {
-		if !p.stat(file).Exists() {
-			continue
-		} else if src := p.read(file); src != nil && p.parsed(src, tree.ParseJSON(src.text)) != nil {
-			settings = append(settings, src)
-		}
-	}
-	return settings
-}
-
-// expect reports whether a part is there and of a kind. One of another kind becomes a malformed item.
-func (p *planner) expect(src *source, node *tree.Node, kind tree.Kind) bool {
-	if node != nil && !node.Is(kind|tree.Null) {
-		item := p.itemAt(src, node, keyPath(node))
-		item.malformed(item.Line, fmt.Sprintf("it is %s, and should be %s", node.Kind, kind))
-	}
-	return node.Is(kind)
-}
-
-// keyPath names a part of a file, as in hooks.Stop.0.
-func keyPath(node *tree.Node) string {
-	return text.Mask(strings.NewReplacer("/", ".", "~1", "/", "~0", "~").Replace(strings.TrimPrefix(node.Pointer(), "/")))
-}
-
 // readMarkdown is readShared for a file that may have frontmatter.
 func (p *planner) readMarkdown(file string) *source {
 	src := p.readShared(file)
@@ -193,29 +182,13 @@ func (p *planner) readTOML(file string) (*source, map[string]any) {
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(src.text), &values); err != nil {
 		line := 1
-		if fault := (*toml.DecodeError)(nil); errors.As(err, &fault) {
+		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = fault.Position()
 		}
 		p.item(file).malformed(line, text.Mask(strings.TrimPrefix(err.Error(), "toml: ")))
 		return nil, nil
 	}
 	return src, values
-}
-
-// unclaimed returns the outermost parts below a node of which nothing was claimed.
-func (s *source) unclaimed(node *tree.Node) (parts []*tree.Node) {
-	if s.claimed[node] {
-		return nil
-	}
-	whole := true
-	for _, inner := range node.Items {
-		below := s.unclaimed(inner)
-		whole, parts = whole && len(below) == 1 && below[0] == inner, append(parts, below...)
-	}
-	if whole && node != s.root {
-		return []*tree.Node{node}
-	}
-	return parts
 }
 
 // lostKeys names the keys of a frontmatter that nothing has claimed.

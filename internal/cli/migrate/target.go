@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ func (p *planner) create(file, content string) (isNew bool, err error) {
 		return false, nil
 	} else if taken {
 		return false, fmt.Errorf("the name %s is taken, and nothing is overwritten", file)
-	} else if err := p.writable(file); err != nil {
+	} else if err := cmp.Or(p.writable(file), refuseToken(content)); err != nil {
 		return false, err
 	}
 	p.created[file], p.Changes = content, append(p.Changes, disk.Change{Path: p.abs(file), New: content})
