@@ -9,9 +9,9 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -98,19 +98,42 @@ func (a *app) addCommands(root *cobra.Command) {
 	add("Look things up", a.explainCommand(), a.rulesCommand())
 }
 
+var errInterrupted = errors.New("interrupted")
+
 // interruptible returns a context that Ctrl-C ends, for a command that has something to clean up.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
-// isTerminal reports whether a person is reading standard output as it comes.
-func (a *app) isTerminal() bool {
-	file, ok := a.rawStdout.(*os.File)
+// isTerminal reports whether a person is at the other end of a stream.
+func isTerminal(stream any) bool {
+	if inert, ok := stream.(*output.Inert); ok {
+		stream = inert.Out
+	}
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// isScreen reports whether a stream is a terminal that can show colours and redraw a line.
+func isScreen(stream io.Writer) bool { return isTerminal(stream) && os.Getenv("TERM") != "dumb" }
+
+// progressLine returns a function that says how far a run is, on one line of a screen, and one that clears that line.
+func (a *app) progressLine(format string) (show func(done, total int), end func()) {
+	if !isScreen(a.stderr) {
+		return func(int, int) {}, func() {}
+	}
+	const clearLine = "\r\x1b[K"
+	var shown time.Time
+	return func(done, total int) {
+		if time.Since(shown) > 100*time.Millisecond {
+			shown = time.Now()
+			fmt.Fprintf(a.stderr, clearLine+format, done, total)
+		}
+	}, func() { fmt.Fprint(a.stderr, clearLine) }
+}
+
 func (a *app) palette() output.Palette {
-	return output.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && a.isTerminal()}
+	return output.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && isScreen(a.stdout)}
 }
 
 // abs makes a path from the command line absolute.
@@ -121,45 +144,5 @@ func (a *app) abs(path string) string {
 	return disk.AsOnDisk(filepath.Join(a.dir, path))
 }
 
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   *string
-	words   []string
-	metavar string
-}
-
-func (c choice) String() string { return *c.value }
-
-func (c choice) Type() string { return c.metavar }
-
-func (c choice) Set(s string) error {
-	if !slices.Contains(c.words, s) {
-		return errors.New("use " + text.List(c.words, "or"))
-	}
-	*c.value = s
-	return nil
-}
-
-// choiceFlag adds such a flag, with shell completion. The first word is the default, and may be "" for none.
-func choiceFlag(cmd *cobra.Command, inherited bool, value *string, name, usage string, words ...string) {
-	const widest = 24 // a longer list would push all of --help to the right
-	if *value = words[0]; *value == "" {
-		words = words[1:]
-	}
-	flag := choice{value, words, strings.Join(words, "|")}
-	if len(flag.metavar) > widest {
-		flag.metavar, usage = "NAME", usage+"\n(one of "+strings.Join(words, ", ")+")"
-	}
-	flags := cmd.Flags()
-	if inherited {
-		flags = cmd.PersistentFlags()
-	}
-	flags.Var(flag, name, usage)
-	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// formatFlag adds --format, whose default is text.
-func formatFlag(cmd *cobra.Command, value *string, others ...string) {
-	choiceFlag(cmd, false, value, "format", "output format", append([]string{"text"}, others...)...)
-}
+// dirOf returns the folder that a command's optional argument names.
+func dirOf(args []string) string { return append(args, ".")[0] }

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/cli/doctor"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
@@ -16,9 +19,10 @@ import (
 
 // scope is what a run looked at. It can say nothing of a baseline's other records.
 type scope struct {
-	paths    []string // absolute
-	only     []string // rules; nil for all
-	ranHooks bool
+	paths []string // absolute
+	only  []string // rules; nil for all
+
+	ranHooks, sawMachine, ranServers bool
 }
 
 func (a *app) scopeOf(args []string) scope {
@@ -39,7 +43,8 @@ func (s scope) covers(results []*session.Result) func(path, rule string) bool {
 		checked[r.File.Path] = true
 	}
 	for _, rule := range rules.All() {
-		skipped[rule.Name] = rule.Stage == lint.OnRunResults && !s.ranHooks
+		skipped[rule.Name] = rule.Stage == lint.OnRunResults && !s.ranHooks || rule.Stage == lint.OnMachine && !s.sawMachine ||
+			doctor.NeedsServers(rule) && !s.ranServers
 	}
 	return func(path, rule string) bool {
 		return !skipped[rule] && (s.only == nil || slices.Contains(s.only, rule)) &&
@@ -47,9 +52,9 @@ func (s scope) covers(results []*session.Result) func(path, rule string) bool {
 	}
 }
 
-// stale counts the records that no longer match, in given (which may be nil) and in the baselines of the results.
+// stale counts the records that no longer match, in the baselines of the results and in given, which may be nil.
 func (s scope) stale(results []*session.Result, given *config.Baseline) (n int) {
-	baselines := map[string]*config.Baseline{} // several settings files may share one
+	baselines := map[string]*config.Baseline{} // several .aglint.yaml may share one
 	if given != nil {
 		baselines[given.Path] = given
 	}
@@ -74,6 +79,29 @@ func (s scope) stale(results []*session.Result, given *config.Baseline) (n int) 
 		}
 	}
 	return max(n, 0)
+}
+
+// baselineFlags are those of check and doctor.
+type baselineFlags struct {
+	baseline, writeBaseline string
+	update                  *baselineUpdate // set by readBaselines; nil without --write-baseline
+}
+
+func (f *baselineFlags) registerBaselines(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`, instead of the settings' baseline")
+	cmd.Flags().StringVar(&f.writeBaseline, "write-baseline", "", "accept today's findings by recording them in `FILE`")
+}
+
+// readBaselines returns the baseline that the flags put in place of the one in .aglint.yaml, or nil.
+func (a *app) readBaselines(f *baselineFlags) (given *config.Baseline, err error) {
+	if f.baseline != "" {
+		given, err = config.ReadBaseline(a.abs(f.baseline), f.baseline)
+	}
+	if f.writeBaseline != "" && err == nil {
+		given = config.NewBaseline(a.dir) // it hides nothing, so that all is recorded
+		f.update, err = a.beginBaseline(f.writeBaseline)
+	}
+	return given, err
 }
 
 // baselineUpdate is a run of --write-baseline.

@@ -13,7 +13,6 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
-	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/scheduler"
@@ -22,12 +21,12 @@ import (
 
 type checkFlags struct {
 	loadFlags
-	format, failOn          string
-	fix, unsafeFixes, diff  bool
-	stdinFilename           string
-	baseline, writeBaseline string
-	runHooks, noSandbox     bool
-	statistics              bool
+	baselineFlags
+	format, failOn         string
+	fix, unsafeFixes, diff bool
+	stdinFilename          string
+	runHooks, noSandbox    bool
+	statistics             bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -50,18 +49,13 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, include the fixes that need review")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a diff and change nothing")
 	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the file at `PATH`")
-	flags.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`, instead of the settings' baseline")
-	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept today's findings by recording them in `FILE`")
-	flags.StringSliceVar(&f.only, "rule", nil, "report and fix only the rule `NAME`; may be repeated")
+	f.registerBaselines(cmd)
+	flags.StringSliceVar(&f.options.Only, "rule", nil, "report and fix only the rule `NAME`; may be repeated")
 	flags.BoolVar(&f.statistics, "statistics", false, "count the findings of each rule instead of listing them")
 	_ = cmd.RegisterFlagCompletionFunc("rule", cobra.FixedCompletions(ruleNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	flags.BoolVar(&f.runHooks, "run-hooks", false, "also run each hook and hook case in the sandbox")
 	noSandboxFlag(cmd, &f.noSandbox)
 	return cmd
-}
-
-func noSandboxFlag(cmd *cobra.Command, value *bool) {
-	cmd.Flags().BoolVar(value, "no-sandbox", false, "run hooks without isolation, in a copy of the workspace")
 }
 
 func (f *checkFlags) validate(args []string) error {
@@ -82,20 +76,20 @@ func (f *checkFlags) validate(args []string) error {
 
 // validateRules refuses a --rule that could find nothing, which would look like a clean run.
 func (f *checkFlags) validateRules() error {
-	if f.only != nil && len(f.only) == 0 {
+	if f.options.Only != nil && len(f.options.Only) == 0 {
 		return errors.New("--rule needs a rule's name; aglint rules lists them")
 	}
-	for _, name := range f.only {
+	for _, name := range f.options.Only {
 		i := slices.Index(ruleNames(), name)
 		if i < 0 {
-			help := "aglint rules lists them"
-			if nearest, _ := text.Nearest(name, ruleNames()); nearest != "" {
-				help = "did you mean " + text.Quote(nearest) + "?"
-			}
-			return fmt.Errorf("--rule: there is no rule named %s; %s", text.Quote(name), help)
+			nearest, _ := text.Nearest(name, ruleNames())
+			return fmt.Errorf("--rule: there is no rule named %s%s", text.Quote(name), suggestion(nearest, "; aglint rules lists them"))
 		}
-		if rules.All()[i].Stage == lint.OnRunResults && !f.runHooks {
+		switch stage := rules.All()[i].Stage; {
+		case stage == lint.OnRunResults && !f.runHooks:
 			return fmt.Errorf("--rule %s needs --run-hooks", name)
+		case stage == lint.OnMachine:
+			return fmt.Errorf("--rule %s: only aglint doctor runs that rule", name)
 		}
 	}
 	return nil
@@ -108,17 +102,18 @@ func ruleNames() (names []string) {
 	return names
 }
 
-func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
+func (a *app) check(ctx context.Context, f *checkFlags, args []string) (err error) {
 	if err := f.validate(args); err != nil {
 		return err
 	}
 	tuneCollector()
-	f.incremental, f.findingsOnly = f.fix, !f.fix
-	run, err := a.beginCheck(f, args)
-	if err != nil {
+	f.options.Incremental, f.options.FindingsOnly = f.fix, !f.fix
+	if f.options.Baseline, err = a.readBaselines(&f.baselineFlags); err != nil {
 		return err
 	}
+	run := checkRun{checkFlags: f, scope: a.scopeOf(args), out: a.stdout}
 	if f.stdinFilename != "" {
+		run.scope = a.scopeOf([]string{f.stdinFilename})
 		return a.checkStdin(ctx, run)
 	}
 	s, err := a.load(ctx, f.loadFlags, args)
@@ -134,23 +129,6 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 		}
 	}
 	return a.conclude(ctx, run)
-}
-
-// beginCheck reads the baselines that the flags name.
-func (a *app) beginCheck(f *checkFlags, args []string) (run checkRun, err error) {
-	if f.stdinFilename != "" {
-		args = []string{f.stdinFilename}
-	}
-	run = checkRun{checkFlags: f, scope: a.scopeOf(args), out: a.stdout}
-	run.scope.only = f.only
-	if f.baseline != "" {
-		f.accepted, err = config.ReadBaseline(a.abs(f.baseline), f.baseline)
-	}
-	if f.writeBaseline != "" && err == nil {
-		f.accepted = config.NewBaseline(a.dir) // it hides nothing, so that all is recorded
-		run.update, err = a.beginBaseline(f.writeBaseline)
-	}
-	return run, err
 }
 
 // checkStdin is for editors without a language client. With --fix, the text goes to standard output
@@ -194,7 +172,6 @@ type checkRun struct {
 	*checkFlags
 	session session.Session
 	scope   scope
-	update  *baselineUpdate // nil without --write-baseline
 	out     io.Writer
 	fixed   int
 	failure error // reported after the findings
@@ -209,8 +186,8 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 		}
 	}
 	results := run.session.Results()
-	run.scope.ranHooks = run.runHooks && !hooks.notRun
-	stale := run.scope.stale(results, run.accepted)
+	run.scope.only, run.scope.ranHooks = run.options.Only, run.runHooks && !hooks.notRun
+	stale := run.scope.stale(results, run.options.Baseline)
 	if run.update != nil {
 		var err error
 		if results, err = a.writeBaseline(run.update, run.scope, results); err != nil {
@@ -219,7 +196,7 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 	}
 	results = session.MergeSeenTwice(results)
 	r := report.New(a.pathsStart(run.format, results), results)
-	r.Summary.Fixed, r.Summary.Stale, r.InFull = run.fixed, stale, run.only != nil
+	r.Summary.Fixed, r.Summary.Stale, r.InFull = run.fixed, stale, run.options.Only != nil
 	if run.statistics {
 		r.CountRules()
 	}
@@ -256,12 +233,9 @@ type hookRun struct {
 func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	options := scheduler.Options{NoSandbox: noSandbox}
-	if a.isTerminal() {
-		options.OnProgress = func(p scheduler.Progress) { fmt.Fprintf(a.stdout, "\rrunning hooks: %d of %d done", p.Done, p.Total) }
-		defer fmt.Fprintf(a.stdout, "\r%40s\r", "")
-	}
-	report, err := scheduler.New(s).Run(ctx, options)
+	progress, endProgress := a.progressLine("running hooks: %d of %d done")
+	defer endProgress()
+	report, err := scheduler.New(s).Run(ctx, scheduler.Options{NoSandbox: noSandbox, OnProgress: func(p scheduler.Progress) { progress(p.Done, p.Total) }})
 	if errors.Is(err, context.Canceled) {
 		return hookRun{}, errInterrupted
 	} else if err != nil {

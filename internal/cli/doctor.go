@@ -1,27 +1,26 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
+	"io"
 
 	"github.com/spf13/cobra"
 
-	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/cli/doctor"
 	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/mcp"
-	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
 type doctorFlags struct {
 	loadFlags
+	baselineFlags
 	format, failOn          string
 	startServers, noSandbox bool
+	all                     bool
 }
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -35,7 +34,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			"Exit status: 0 nothing at or above --fail-on, 1 findings, 2 the run failed, 3 no sandbox for --start-servers.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.doctor(cmd.Context(), &f, append(args, ".")[0])
+			return a.doctor(cmd.Context(), &f, dirOf(args))
 		},
 	}
 	f.register(cmd)
@@ -44,45 +43,46 @@ func (a *app) doctorCommand() *cobra.Command {
 	choiceFlag(cmd, false, &f.failOn, "fail-on", "lowest severity that exits 1 (default error)", "", "error", "warning", "note")
 	cmd.Flags().BoolVar(&f.startServers, "start-servers", false, "start each local MCP server in the sandbox, and ask for its tools")
 	cmd.Flags().BoolVar(&f.noSandbox, "no-sandbox", false, "start the servers without isolation, in a copy of the workspace")
+	cmd.Flags().BoolVar(&f.all, "all", false, "show every finding in full, even if they do not fit on one screen")
+	f.registerBaselines(cmd)
 	return cmd
 }
 
-func (a *app) doctor(ctx context.Context, f *doctorFlags, dir string) error {
+func (a *app) doctor(ctx context.Context, f *doctorFlags, dir string) (err error) {
 	if f.noSandbox && !f.startServers {
 		return errors.New("--no-sandbox needs --start-servers")
+	}
+	if f.options.Baseline, err = a.readBaselines(&f.baselineFlags); err != nil {
+		return err
 	}
 	d := doctor.New(doctor.ThisSystem(), a.loader(), a.abs(dir))
 	if f.global = a.home != ""; f.targetVersion == "" && d.Version() != 0 {
 		f.targetVersion = d.Version().String()
 	}
-	checked, err := a.loadFrom(ctx, f.loadFlags, dir)
+	s, checked, err := a.loadFrom(ctx, f.loadFlags, dir)
 	if err != nil {
 		return err
-	}
-	target, _ := antigravity.ParseVersion(f.targetVersion) // loadFrom has refused a bad one
-	if target == 0 && len(checked) > 0 {
-		target = checked[0].Target.Version
 	}
 	machineRows, started, err := f.tryMachine(ctx, d, checked)
 	if err != nil {
 		return err
 	}
-	results := d.Examine(checked)
-	rows := append(d.Status(checked, cmp.Or(target, antigravity.Newest)), machineRows...)
+	results, scope := d.Examine(checked), scope{paths: []string{a.abs(dir)}, sawMachine: true, ranServers: started}
+	stale := scope.stale(results, f.options.Baseline)
+	if f.update != nil {
+		if results, err = a.writeWorkspaceBaseline(f.update, scope, results); err != nil {
+			return err
+		}
+	}
 	r := report.New(a.pathsStart(f.format, checked), results)
-	if r.Summary.Files = len(checked); f.format == "text" {
-		rows = append(rows, problemsFirst(r, f.failOn == "note")...)
-	}
-	lines := make([]string, len(rows))
-	for i, row := range rows {
-		lines[i] = row.String()
-	}
-	if err := errors.Join(a.write(a.stdout, f.format, r, lines), session.CrashError(results)); err != nil {
+	r.Summary.Files, r.Summary.Stale = len(checked), stale
+	rows := append(d.Status(checked, s.TargetIn(a.abs(dir)).Version), machineRows...)
+	switch err := errors.Join(a.printDiagnosis(f, r, rows), session.CrashError(results)); {
+	case err != nil:
 		return err
-	}
-	if fails(results, lint.SeverityNamed(f.failOn)) {
+	case fails(results, lint.SeverityNamed(f.failOn)):
 		return exitFindings
-	} else if f.startServers && !started {
+	case f.startServers && !started:
 		return exitBlocked
 	}
 	return nil
@@ -102,18 +102,24 @@ func (f *doctorFlags) tryMachine(ctx context.Context, d *doctor.Doctor, checked 
 	return rows, started, err
 }
 
-// problemsFirst fits a report to one screen. It puts the worst findings first, and unless allNotes is set, leaves
-// out the notes that say nothing of this machine and returns a row that counts them.
-func problemsFirst(r *report.Report, allNotes bool) []doctor.Row {
-	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int {
-		return cmp.Compare(lint.SeverityNamed(b.Severity), lint.SeverityNamed(a.Severity))
-	})
-	all := len(r.Findings)
-	r.Findings = slices.DeleteFunc(r.Findings, func(f report.Finding) bool {
-		return !allNotes && f.Severity == lint.Note.String() && !strings.HasPrefix(f.Rule, "machine-")
-	})
-	if all == len(r.Findings) {
-		return nil
+// writeWorkspaceBaseline leaves out the user's own files, since a baseline is committed.
+func (a *app) writeWorkspaceBaseline(u *baselineUpdate, s scope, results []*session.Result) ([]*session.Result, error) {
+	var shared, own []*session.Result
+	for _, r := range results {
+		if r.File.Scope == model.Global {
+			own = append(own, r)
+		} else {
+			shared = append(shared, r)
+		}
 	}
-	return []doctor.Row{{Label: "Not shown", Text: text.Count(all-len(r.Findings), "note") + " about the files themselves; run aglint check --global"}}
+	recorded, err := a.writeBaseline(u, s, shared)
+	return append(recorded, own...), err
+}
+
+func (a *app) printDiagnosis(f *doctorFlags, r *report.Report, rows []doctor.Row) error {
+	if f.format != "text" {
+		return a.write(a.stdout, f.format, r, doctor.Lines(rows))
+	}
+	_, err := io.WriteString(a.stdout, doctor.Screen(r, rows, f.all, a.palette()))
+	return err
 }

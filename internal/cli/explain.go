@@ -41,14 +41,6 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 }
 
-func explainable() []string {
-	var names []string
-	for _, r := range rules.List() {
-		names = append(names, r.Name)
-	}
-	return slices.Concat(names, antigravity.EventNames(), antigravity.ToolNames())
-}
-
 func (a *app) explain(name string) error {
 	if page, ok := rules.Explain(name); ok {
 		return a.printRulePage(page)
@@ -68,10 +60,13 @@ func notExplainable(name string) error {
 	if foreign := antigravity.ForeignToolNamed(name); foreign != nil {
 		return fmt.Errorf("%s is a tool of %s; Antigravity has %s", text.Quote(name), foreign.Product, text.List(foreign.Ours, "and"))
 	}
-	if nearest, _ := text.Nearest(name, explainable()); nearest != "" {
-		return fmt.Errorf("there is no rule, event or tool named %s; did you mean %q?", text.Quote(name), nearest)
+	if foreign := antigravity.ForeignEventNamed(name); foreign != nil && foreign.Ours != nil {
+		return fmt.Errorf("%s is an event of %s; Antigravity has %s", text.Quote(name), foreign.Product, foreign.Ours.Name)
+	} else if foreign != nil {
+		return fmt.Errorf("%s is an event of %s; Antigravity has none like it", text.Quote(name), foreign.Product)
 	}
-	return fmt.Errorf("there is no rule, event or tool named %s; aglint rules lists the rules", text.Quote(name))
+	nearest, _ := text.Nearest(name, slices.Concat(ruleNames(), antigravity.EventNames(), antigravity.ToolNames()))
+	return fmt.Errorf("there is no rule, event or tool named %s%s", text.Quote(name), suggestion(nearest, "; aglint rules lists the rules"))
 }
 
 // factPage prints what a hook's author needs to know of an event or a tool. A tab separates columns.

@@ -18,8 +18,6 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
-var errInterrupted = errors.New("interrupted")
-
 func fixable(s session.Session, unsafe bool) []*model.File {
 	var files []*model.File
 	for _, r := range s.Results() {

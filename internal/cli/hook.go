@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
@@ -55,7 +53,7 @@ func (a *app) hookCommand() *cobra.Command {
 			"None of the workspace's programs is started.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			if isTerminal(a.stdin) {
 				return errors.New("\"aglint hook\" is for Antigravity to run, with a payload on standard input; see aglint hook --help")
 			}
 			return a.answerStop(cmd.Context(), flags, stopPatience)

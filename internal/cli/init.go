@@ -46,7 +46,7 @@ To make a first hook, with its tests:
 `
 
 func (a *app) initialize(ctx context.Context, args []string, format string) error {
-	dir := a.abs(append(args, ".")[0])
+	dir := a.abs(dirOf(args))
 	s, err := a.load(ctx, loadFlags{}, args)
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func must[T any](value T, err error) T {
 
 func checkAgreement(t *testing.T, start, home string, global bool) {
 	a := agreement{T: t, app: &app{dir: start, home: home}, flags: loadFlags{global: global}}
-	results, err := a.loadFrom(t.Context(), a.flags, ".")
+	_, results, err := a.loadFrom(t.Context(), a.flags, ".")
 	if err != nil {
 		return // a fixture of a broken .aglint.yaml
 	}

@@ -13,8 +13,9 @@ import (
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/cli/migrate"
+	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/engine/loader"
-	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/foreign"
 )
 
@@ -114,7 +115,7 @@ func (a *app) planMigration(ctx context.Context, from string, args []string) (*m
 		return nil, fmt.Errorf("%s is not a folder", disk.Display(a.dir, workspace))
 	} else if a.home != "" && disk.RealPath(workspace) == disk.RealPath(a.home) {
 		return nil, errors.New("migrate moves the set-up of a workspace, not that of your home folder")
-	} else if s, err = a.load(ctx, loadFlags{}, []string{workspace}); err != nil {
+	} else if err := a.loadInto(ctx, s, workspace); err != nil {
 		return nil, err
 	}
 	products := migrate.Found(s.FS(), workspace)
@@ -126,11 +127,7 @@ func (a *app) planMigration(ctx context.Context, from string, args []string) (*m
 
 func (m *migration) addFiles(plan *migrate.Plan, changes []disk.Change) {
 	for _, c := range changes {
-		file := migratedFile{writtenFile{disk.Display(plan.Workspace, c.Path), "created"}, plan.Diff(c)}
-		if c.Old != nil {
-			file.Status = "updated"
-		}
-		m.Files = append(m.Files, file)
+		m.Files = append(m.Files, migratedFile{writtenFileOf(plan.Workspace, c), plan.Diff(c)})
 	}
 }
 
@@ -140,19 +137,13 @@ func (a *app) proveMigration(ctx context.Context, f *migrateFlags, plan *migrate
 	if err != nil {
 		return err
 	}
-	for _, result := range s.Results() {
-		for _, finding := range result.Findings {
-			if finding.Severity == lint.Error {
-				m.Errors++
-			}
-		}
-	}
+	m.Errors = report.New(a.dir, s.Results()).Summary.Errors
 	proofs, cases, err := plan.Prove(ctx, s, f.noSandbox)
-	if reason, ok := migrate.Unavailable(err); ok {
-		m.NotProved = reason
+	if unavailable, ok := errors.AsType[*sandbox.UnavailableError](err); ok {
+		m.NotProved = unavailable.Reason
 		return nil
 	} else if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return errInterrupted
 	} else if err != nil {
 		return err
 	}

@@ -50,6 +50,8 @@ A hook is added to hooks.json, and comes with cases for "aglint test".`,
 				return errors.New("new takes a kind and a name, as in: aglint new guard no-push; see aglint new --help")
 			case !slices.Contains(kinds, args[0]):
 				return fmt.Errorf("%s is not a kind; choose %s", text.Quote(args[0]), text.List(kinds, "or"))
+			case f.language != "" && !scaffold.IsHook(args[0]):
+				return errors.New("only a hook has a language")
 			case f.noSandbox && args[0] != casesKind:
 				return errors.New("--no-sandbox goes only with \"new cases\", which runs hooks")
 			}
@@ -69,7 +71,7 @@ func (a *app) create(ctx context.Context, f *newFlags, kind, name string) error 
 		return err
 	}
 	workspace := scaffold.WorkspaceOf(s.FS(), a.dir)
-	if s, err = a.load(ctx, loadFlags{}, []string{workspace}); err != nil {
+	if err := a.loadInto(ctx, s, workspace); err != nil {
 		return err
 	}
 	if kind == casesKind {
@@ -101,7 +103,8 @@ func (a *app) writeNew(format, root string, changes []disk.Change, advice string
 	written, err := a.apply(root, changes)
 	if err != nil {
 		return err
-	} else if format == "json" {
+	}
+	if format == "json" {
 		return output.JSON(a.stdout, written)
 	}
 	written.print(a.stdout)
@@ -120,14 +123,17 @@ type writtenFile struct {
 	Status string `json:"status"` // "created" or "updated"
 }
 
+func writtenFileOf(dir string, c disk.Change) writtenFile {
+	if c.Old != nil {
+		return writtenFile{disk.Display(dir, c.Path), "updated"}
+	}
+	return writtenFile{disk.Display(dir, c.Path), "created"}
+}
+
 func (a *app) apply(root string, changes []disk.Change) (writtenFiles, error) {
 	written := writtenFiles{Version: 1}
 	for _, c := range changes {
-		file := writtenFile{disk.Display(a.dir, c.Path), "created"}
-		if c.Old != nil {
-			file.Status = "updated"
-		}
-		written.Files = append(written.Files, file)
+		written.Files = append(written.Files, writtenFileOf(a.dir, c))
 	}
 	if err := disk.Apply(root, changes...); err != nil {
 		return written, fmt.Errorf("nothing was written: %w", err)

@@ -23,8 +23,6 @@ func (a *app) recordCases(ctx context.Context, f *newFlags, s session.Session, w
 	path := filepath.Join(a.dir, name+".agtest.yaml")
 	if err := scaffold.CheckName(name); err != nil {
 		return err
-	} else if f.language != "" {
-		return errors.New("only a hook has a language")
 	} else if s.FS().Stat(path).Exists() {
 		return fmt.Errorf("%s exists already; choose another name", disk.Display(a.dir, path))
 	}

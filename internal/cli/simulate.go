@@ -90,7 +90,7 @@ func (a *app) simulate(ctx context.Context, f *simulateFlags, args []string) (er
 		err = a.simulateOne(ctx, f, args)
 	}
 	if ctx.Err() != nil {
-		return errors.New("interrupted")
+		return errInterrupted
 	}
 	return err
 }

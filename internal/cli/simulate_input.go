@@ -131,7 +131,7 @@ func doubtsAbout(in contract.Input, target *antigravity.Target) []string {
 		if foreign := antigravity.ForeignToolNamed(in.Tool); foreign != nil {
 			meant = foreign.Ours[0]
 		}
-		doubts = append(doubts, "Antigravity has no known tool named "+text.Quote(in.Tool)+suggestion(meant))
+		doubts = append(doubts, "Antigravity has no known tool named "+text.Quote(in.Tool)+suggestion(meant, ""))
 	}
 	if tool == nil || tool.Args == nil {
 		return doubts
@@ -147,11 +147,4 @@ func doubtsAbout(in contract.Input, target *antigravity.Target) []string {
 	}
 	slices.Sort(doubts)
 	return doubts
-}
-
-func suggestion(meant string) string {
-	if meant == "" {
-		return ""
-	}
-	return "; did you mean " + text.Quote(meant) + "?"
 }

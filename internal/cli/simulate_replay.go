@@ -7,11 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
-	"time"
-
-	"golang.org/x/term"
 
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/base/text"
@@ -34,7 +30,7 @@ func (a *app) replay(ctx context.Context, f *simulateFlags, args []string) error
 		return err
 	}
 	defer setup.trial.Close()
-	progress, endProgress := a.replayProgress()
+	progress, endProgress := a.progressLine("replaying: %d of %d calls done")
 	r, err := setup.trial.Replay(ctx, run, verdict.ReplayOptions{Dir: a.dir, Root: f.root, Env: f.env, Progress: progress})
 	if endProgress(); err != nil {
 		return err
@@ -58,21 +54,6 @@ func (a *app) replay(ctx context.Context, f *simulateFlags, args []string) error
 		return exitBlocked
 	}
 	return nil
-}
-
-// replayProgress counts the calls on one line of standard error, if that is a terminal. end clears the line.
-func (a *app) replayProgress() (show func(done, total int), end func()) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
-		return func(int, int) {}, func() {}
-	}
-	const clearLine = "\r\x1b[K"
-	var shown time.Time
-	return func(done, total int) {
-		if time.Since(shown) > 100*time.Millisecond {
-			shown = time.Now()
-			fmt.Fprintf(a.stderr, "%sReplaying call %d of %d", clearLine, done+1, total)
-		}
-	}, func() { fmt.Fprint(a.stderr, clearLine) }
 }
 
 // replayPage lays out a replay for a person. The JSON output has every call.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/engine/loader"
 	"github.com/aglint/aglint/internal/lint/scaffold"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
@@ -78,13 +79,17 @@ func (s *simulatedSetup) choose(dir string, files []*session.Result, only string
 				s.trial.Handlers = append(s.trial.Handlers, h)
 			}
 		}
-		if r.Loaded.Reason != "" && len(s.trial.Handlers) > before {
+		switch {
+		case r.Loaded.Reason == "" || len(s.trial.Handlers) == before:
+		case r.Loaded.Status == loader.Elsewhere:
+			s.trial.Assumes = append(s.trial.Assumes, "the hooks in "+path+" load; that file "+r.Loaded.Reason)
+		default:
 			s.trial.Assumes = append(s.trial.Assumes, "the hooks in "+path+" load, though "+r.Loaded.Reason)
 		}
 	}
 	if only != "" && !slices.Contains(names, only) && !unloaded {
 		nearest, _ := text.Nearest(only, names)
-		return fmt.Errorf("--hook: no hook is named %s%s", text.Quote(only), suggestion(nearest))
+		return fmt.Errorf("--hook: no hook is named %s%s", text.Quote(only), suggestion(nearest, ""))
 	}
 	return nil
 }
@@ -95,7 +100,7 @@ func (a *app) simulatedFiles(ctx context.Context, f *simulateFlags) (session.Ses
 	if f.file != "" {
 		return a.namedHooksFile(ctx, f)
 	}
-	s, results, err := a.openFrom(ctx, f.loadFlags, ".")
+	s, results, err := a.loadFrom(ctx, f.loadFlags, ".")
 	files := slices.DeleteFunc(results, func(r *session.Result) bool {
 		isHere := r.File.Scope == model.Global || disk.Contains(r.File.Workspace, a.dir)
 		isWaiting := r.File.Scope == model.NotInstalled && isHere

@@ -26,7 +26,8 @@ type testFlags struct {
 }
 
 func (a *app) testCommand() *cobra.Command {
-	f := testFlags{loadFlags: loadFlags{inFixtures: true}}
+	var f testFlags
+	f.options.InFixtures = true // so that no case is left out in silence
 	cmd := &cobra.Command{
 		Use:   "test [flags] [PATH...]",
 		Short: "Run the cases in *.agtest.yaml files",
@@ -122,7 +123,7 @@ func (a *app) caseFiles(s session.Session, args []string) ([]*session.Result, er
 
 func (a *app) runCases(ctx context.Context, files []*session.Result, options agtest.Options, format string) (*agtest.Report, error) {
 	if format == "text" {
-		printer := &agtest.Printer{Out: a.stdout, Palette: a.palette(), Live: a.isTerminal() && os.Getenv("TERM") != "dumb"}
+		printer := &agtest.Printer{Out: a.stdout, Palette: a.palette(), Live: isScreen(a.stdout)}
 		options.Progress = printer
 		r, err := agtest.Run(ctx, files, options)
 		return r, errors.Join(err, printer.Close(r))

@@ -19,7 +19,7 @@ func (a *app) trustCommand() *cobra.Command {
 			"Trust covers exactly that folder, and is kept in your configuration folder, outside the workspace.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			dir := a.abs(append(args, ".")[0])
+			dir := a.abs(dirOf(args))
 			switch {
 			case revoke && noSandbox:
 				return errors.New("--revoke ends all trust in the folder; it cannot go with --no-sandbox")

@@ -17,7 +17,7 @@ type watchFlags struct {
 }
 
 func (a *app) watchCommand() *cobra.Command {
-	f := watchFlags{loadFlags: loadFlags{incremental: true}}
+	var f watchFlags
 	cmd := &cobra.Command{
 		Use:   "watch [flags] [PATH...]",
 		Short: "Check again on each save, and run the hooks that it touches",
@@ -47,7 +47,7 @@ type watchLoop struct {
 	screen        *watchScreen
 	noSandbox     bool
 	stopHooks     func() (unfinished bool) // waits until they have stopped
-	due           []string                 // changes whose hooks wait for the settings to be fixed
+	due           []string                 // changes whose hooks wait for .aglint.yaml to be fixed
 }
 
 func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
@@ -56,7 +56,7 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 		return err
 	}
 	defer files.Close()
-	f.watch = func(dir string, _ bool) { files.Add(dir) }
+	f.options.Incremental, f.options.Watch = true, func(dir string, _ bool) { files.Add(dir) }
 	s, err := a.load(ctx, f.loadFlags, args)
 	if err != nil {
 		return err
@@ -78,12 +78,9 @@ func (a *app) watch(ctx context.Context, f watchFlags, args []string) error {
 			return nil
 		case batch := <-files.Batches():
 			if batch.Lost {
-				batch.Paths = append(batch.Paths, a.dir)
-				for _, arg := range args {
-					batch.Paths = append(batch.Paths, a.abs(arg))
-				}
+				batch.Paths = append(append(batch.Paths, a.dir), w.screen.scope.paths...)
 			}
-			if err := w.saved(ctx, batch); err != nil {
+			if err := w.saved(ctx, batch.Paths); err != nil {
 				return err
 			}
 		}
@@ -96,8 +93,7 @@ func (w *watchLoop) watchScripts() error {
 	return w.files.Err()
 }
 
-func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
-	paths := batch.Paths
+func (w *watchLoop) saved(ctx context.Context, paths []string) error {
 	update := w.session.Changed(paths...)
 	touchesHooks := len(w.hookScheduler.Touched(paths...)) > 0
 	if err := w.watchScripts(); err != nil {
@@ -113,7 +109,7 @@ func (w *watchLoop) saved(ctx context.Context, batch watch.Batch) error {
 	}
 	w.hookScheduler.Retire(paths...)
 	switch {
-	case !w.screen.begin(batch.Paths):
+	case !w.screen.begin(paths):
 	case len(w.due) > 0:
 		w.startHooks(ctx, w.due)
 		w.due = nil
@@ -135,7 +131,7 @@ func (w *watchLoop) startHooks(ctx context.Context, changed []string) {
 	go func() {
 		report, err := w.hookScheduler.Run(ctx, scheduler.Options{
 			Changed: changed, Budget: scheduler.SaveBudget, NoSandbox: w.noSandbox,
-			OnUpdate:   func(update session.Update) { w.screen.findings(update.Checked) },
+			OnUpdate:   func(session.Update) { w.screen.findings(w.session.Results(), false) },
 			OnProgress: w.screen.progress,
 		})
 		cancelled := errors.Is(err, context.Canceled)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -30,11 +29,11 @@ type watchScreen struct {
 	progressed []string
 }
 
-// begin starts a round. With bad settings it says so instead, and returns false.
+// begin starts a round. With a bad .aglint.yaml it says so instead, and returns false.
 func (s *watchScreen) begin(changed []string) bool {
 	switch {
 	case s.shown == nil:
-	case s.isTerminal() && os.Getenv("TERM") != "dumb":
+	case isScreen(s.stdout):
 		fmt.Fprint(s.stdout, clearScreen)
 	default:
 		fmt.Fprintln(s.stdout)
@@ -48,7 +47,7 @@ func (s *watchScreen) begin(changed []string) bool {
 		s.note(watchingLine)
 		return false
 	}
-	s.findings(s.session.Results())
+	s.findings(s.session.Results(), false)
 	return true
 }
 
@@ -66,12 +65,14 @@ func (s *watchScreen) describe(changed []string) string {
 	return text.List(names, "and") + " changed"
 }
 
-// findings prints those that this round has not shown yet.
-func (s *watchScreen) findings(results []*session.Result) {
+// findings prints those that this round has not shown yet. One that a probe may show too waits for the round's end.
+func (s *watchScreen) findings(results []*session.Result, isEnd bool) {
 	var fresh []*session.Result
-	for _, r := range results {
+	for _, r := range session.MergeSeenTwice(results) {
 		rest := *r
-		rest.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f lint.Finding) bool { return !s.isNew(findingKey(r, &f)) })
+		rest.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f lint.Finding) bool {
+			return f.Probed != nil && !isEnd || !s.isNew(findingKey(r, &f))
+		})
 		fresh = append(fresh, &rest)
 	}
 	_ = report.Text(s.stdout, report.New(s.dir, fresh), s.palette())
@@ -114,6 +115,7 @@ func (s *watchScreen) failure(err error) {
 
 func (s *watchScreen) conclude() {
 	results := s.session.Results()
+	s.findings(results, true)
 	if err := session.CrashError(results); err != nil {
 		s.failure(err)
 	}

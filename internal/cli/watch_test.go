@@ -138,6 +138,8 @@ func TestWatchRunsTheHooksThatASaveTouches(t *testing.T) {
 	w := startWatchOnHooks(t)
 	w.save("tools/gate.sh", brokenGate)
 	w.round("tools/gate.sh changed", "hooks.json:1:", "decision", "1 error", "!farewell")
+	w.save("tools/gate.sh", `cat >/dev/null; echo '{"decision":"allowed"}'`)
+	w.round("contract-reply-invalid", "see: tools/gate.sh:1:", "!script-reply-invalid", "1 error")
 	w.save("tools/gate.sh", validGate)
 	w.round("probes", "ask", "no findings", "!error")
 	w.save(".agents/hooks.json", strings.Replace(twoHooks, `"true"`, `"echo bye"`, 1))

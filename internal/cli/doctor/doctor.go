@@ -69,7 +69,8 @@ func (d *Doctor) Examine(results []*session.Result) []*session.Result {
 		examined[i] = d.runRules(r)
 	}
 	if d.machine.Log != "" {
-		log := &session.Result{File: &model.File{FileInfo: model.FileInfo{Path: d.machine.Log, Kind: model.KindMisplaced}}, Config: config.Default(), Loaded: &loader.Outcome{}}
+		info := model.FileInfo{Path: d.machine.Log, Kind: model.KindMisplaced, Scope: model.Global}
+		log := &session.Result{File: &model.File{FileInfo: info}, Config: config.Default(), Loaded: &loader.Outcome{}}
 		if i := slices.IndexFunc(results, func(r *session.Result) bool { return r.File.Workspace == d.start }); i >= 0 {
 			log.Config = results[i].Config
 		}
@@ -82,7 +83,7 @@ func (d *Doctor) Examine(results []*session.Result) []*session.Result {
 
 func (d *Doctor) runRules(r *session.Result) *session.Result {
 	pass := &lint.Pass{File: r.File, Env: &model.Env{FS: d.files, Target: r.Target, Home: d.paths.Home}, Loaded: r.Loaded, Machine: &d.machine}
-	pass.Findings, pass.Crashes = slices.Clone(r.Findings), slices.Clone(r.Crashes)
+	pass.Findings, pass.Crashes = slices.Concat(r.Findings, r.Known), slices.Clone(r.Crashes)
 	severities := r.Config.SeveritiesFor(r.File.Path)
 	for _, rule := range rules.All() {
 		if rule.Stage == lint.OnMachine && pass.Applies(rule) {
@@ -90,10 +91,12 @@ func (d *Doctor) runRules(r *session.Result) *session.Result {
 		}
 	}
 	result, comments, ignores := *r, config.Comments(r.File, rules.All()), r.Config.IgnoresFor(r.File.Path)
-	result.Crashes, result.Findings = pass.Crashes, slices.DeleteFunc(pass.Findings, func(f lint.Finding) bool {
+	findings := slices.DeleteFunc(pass.Findings, func(f lint.Finding) bool {
 		return config.Suppress(comments, &f) || len(ignores.Covering(r.File, &f)) > 0
 	})
-	lint.Sort(result.Findings)
+	lint.Sort(findings)
+	result.Crashes = pass.Crashes
+	result.Findings, result.Known = r.Config.Baseline.Split(r.File, findings)
 	return &result
 }
 

@@ -43,10 +43,7 @@ func examine(t *testing.T, top, start string) string {
 			said = append(said, f.Rule+": "+f.Message+": "+f.Help)
 		}
 	}
-	for _, row := range d.Status(checked, antigravity.Newest) {
-		said = append(said, row.String())
-	}
-	return strings.Join(said, "\n")
+	return strings.Join(append(said, Lines(d.Status(checked, antigravity.Newest))...), "\n")
 }
 
 func expect(t *testing.T, said, words string, want bool) {
@@ -96,6 +93,17 @@ func TestSurfacesAreFoundWithoutStartingThem(t *testing.T) {
 	expect(t, said, "CLI 1.5.17, app 2.35.0, IDE (version unknown)", true)
 	if slices.ContainsFunc([]string{"ana@", "prompt", "shed"}, func(private string) bool { return strings.Contains(said, private) }) {
 		t.Errorf("an unknown line of the log was shown:\n%s", said)
+	}
+}
+
+func TestTheIDEsLogIsRead(t *testing.T) {
+	for _, folder := range []string{"home/Library/Application Support", "home/.config", "." /* APPDATA */} {
+		top := newMachine(t)
+		line := "2026-11-26 19:00:00.0 [info] E1126 19:00:00.0 1 a.go:1] failed to parse hooks.json at " + filepath.Join(top, hooksPath) + ": bad\n"
+		testenv.Write(t, top, map[string]string{folder + "/Antigravity IDE/logs/20261126T190000/ls-main.log": line})
+		said := examine(t, top, "work")
+		expect(t, said, "rejected this file (bad)", true)
+		expect(t, said, "IDE (version unknown)", true)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// mostLogs is how many of the CLI's logs are read. It writes one each time that it starts.
+// mostLogs is how many logs of a surface are read. The CLI and the IDE write one each time that they start.
 const mostLogs = 20
 
 // logFile is a log that was read.

@@ -88,7 +88,10 @@ func scanLog(r io.Reader, starts []string) (*logSummary, error) {
 
 // splitLine takes apart "E1126 19:37:59.600466   1 file.go:108] text". The level is 0 for any other line.
 func splitLine(line []byte) (level byte, stamp, source, message []byte) {
-	line = bytes.TrimPrefix(bytes.TrimPrefix(line, []byte(text.BOM)), []byte("ERROR: logging before google.Init: "))
+	if line = bytes.TrimPrefix(line, []byte(text.BOM)); len(line) > len(time.DateTime) && line[4] == '-' {
+		_, line, _ = bytes.Cut(line, []byte("] ")) // the IDE can put "2026-11-26 19:37:59.600 [info] " first
+	}
+	line = bytes.TrimPrefix(line, []byte("ERROR: logging before google.Init: "))
 	header, message, ok := bytes.Cut(line, []byte("] "))
 	if !ok || len(header) <= len(clockLayout) || header[5] != ' ' || header[8] != ':' || header[11] != ':' || !bytes.ContainsAny(header[:1], "IWEF") {
 		return 0, nil, nil, nil

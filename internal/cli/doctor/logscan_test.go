@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
 )
 
 const sampleLog = `I1126 19:37:59.100000   1 server.go:10] Language server version: 1.5.17
@@ -42,6 +43,7 @@ func TestOnlyKnownLinesAreKept(t *testing.T) {
 		"CRLF and a BOM": text.BOM + strings.ReplaceAll(sampleLog, "\n", "\r\n"),
 		"cut short":      strings.TrimSuffix(sampleLog, "skill file\n"),
 		"before 1.2.0":   strings.ReplaceAll("\n"+sampleLog, "\nW", "\nERROR: logging before google.Init: W")[1:],
+		"the IDE's":      strings.ReplaceAll("\n"+sampleLog, "\n", "\n2026-11-26 19:37:59.101 [info] ")[1:],
 		"a huge line":    strings.Replace(sampleLog, "ana@", strings.Repeat("x", longestLine-63)+strings.Repeat(`W1126 19:37:59.600466 1 a.go:1] Invalid rule trigger`, 2000), 1),
 		"a new year":     strings.NewReplacer("1126 19:37", "1231 23:57", "1126 19:38", "1231 23:58", "1126 19:48", "0101 00:08").Replace(sampleLog),
 	} {
@@ -104,23 +106,36 @@ func TestManyRejectionsDoNotCrowdOutADroppedRule(t *testing.T) {
 	}
 }
 
+// FuzzScanLog puts any text before a log. Only known lines may be kept, the log's own must be, and a prompt never is.
 func FuzzScanLog(f *testing.F) {
 	f.Add(sampleLog)
-	f.Add("E1126 19:37:59.1 1 plugins.go:3] duplicate field\nW9999 99:99:99.] ignoring invalid ask entry \"\\q\"")
-	f.Fuzz(func(t *testing.T, log string) {
+	f.Add("W9999 99:99:99.] ignoring invalid ask entry \"\\q\"")
+	f.Add("2026-11-26 19:37:59.101 [info] E1126 19:37:59.1 1 a.go:3] Invalid rule trigger")
+	for _, r := range rejections {
+		f.Add("E1126 19:37:59.1 1 plugins.go:3] " + r.words + ` /srv/shed/SKILL.md: of ana@example.com, "password": "hunter22"`)
+	}
+	skill := &model.File{FileInfo: model.FileInfo{Path: "/srv/shed/SKILL.md", Kind: model.KindSkill}}
+	f.Fuzz(func(t *testing.T, before string) {
+		prompt := "I1126 19:37:59.1 1 input.go:9] the user's prompt: " + strings.ReplaceAll(before, "\n", " ") + " PRIVATE\n"
+		log := before + "\n" + prompt + sampleLog
 		s, err := scanLog(strings.NewReader(log), []string{"/srv/shed"})
 		if err != nil {
 			t.Fatal(err)
 		}
 		lines, now := strings.Split(log, "\n"), time.Unix(1e9, 0)
-		for _, line := range inOrder(s.rejected) {
-			if !strings.Contains(lines[line.number-1], line.rejection.words) || !strings.Contains(lines[line.number-1], line.message) || s.timeOf(line, now).After(now) {
+		if len(lines) < mostKept && (!s.isOfStart || s.version == 0 || s.dropped[`denyBash(echo "señal")`].number != len(lines)-3) {
+			t.Errorf("a known line was lost: %+v", s)
+		}
+		for _, line := range append(inOrder(s.rejected), inOrder(s.dropped)...) {
+			words := "ignoring invalid " + line.list + " entry"
+			if line.rejection != nil {
+				words = line.rejection.words
+			}
+			if from := lines[line.number-1]; !strings.Contains(from, words) || from+"\n" == prompt || s.timeOf(line, now).After(now) {
 				t.Errorf("line %d is not the known line %q", line.number, line.message)
 			}
-		}
-		for _, line := range inOrder(s.dropped) {
-			if !strings.Contains(lines[line.number-1], "ignoring invalid "+line.list+" entry") {
-				t.Errorf("line %d drops no rule", line.number)
+			if cause, _ := causeFor(skill, line.message); strings.Contains(cause, "ana@example.com") || strings.Contains(cause, ` "password": "hunter22"`) {
+				t.Errorf("the cause is not masked: %s", cause)
 			}
 		}
 	})

@@ -3,29 +3,19 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/engine/loader"
+	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/mcp"
 	"github.com/aglint/aglint/internal/run/sandbox"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
-
-// Row is a line of the summary that follows the findings. One without a label goes on from the one before.
-type Row struct{ Label, Text string }
-
-func (r Row) String() string {
-	if r.Label != "" {
-		r.Label += ":"
-	}
-	return fmt.Sprintf("%-13s%s", r.Label, text.Printable(r.Text))
-}
 
 // Status says what is installed and what loads. target is the version that the files were checked for.
 func (d *Doctor) Status(results []*session.Result, target antigravity.Version) []Row {
@@ -37,14 +27,16 @@ func (d *Doctor) Status(results []*session.Result, target antigravity.Version) [
 	if root := d.rootAbove(); root != "" {
 		rows = append(rows, Row{Text: d.paths.Show(root) + " is not read from here: outside a git repository, parent folders do not count"})
 	}
-	if backups := matching(d.locate(antigravity.CLISettings + ".corrupted.*")); len(backups) > 0 {
+	if backups := d.find(antigravity.CLISettings + ".corrupted.*"); len(backups) > 0 {
 		rows = append(rows, Row{"Settings", "the CLI once reset them; the old ones are in " + d.paths.Show(slices.Max(backups))})
 	}
 	if len(d.logs) > 0 {
 		rows = append(rows, Row{"Logs", d.describeLogs()})
 	}
-	for _, cause := range d.unread {
-		rows = append(rows, Row{"Logs", cause})
+	if n := len(d.unread); n > 1 {
+		rows = append(rows, Row{"Logs", d.unread[0] + "; nor could " + text.Number(n-1) + " more"})
+	} else if n == 1 {
+		rows = append(rows, Row{"Logs", d.unread[0]})
 	}
 	return rows
 }
@@ -138,6 +130,11 @@ func (d *Doctor) StartServers(ctx context.Context, results []*session.Result, op
 		parts = []string{"none loads here"}
 	}
 	return Row{"Servers", strings.Join(parts, "; ")}, true, err
+}
+
+// NeedsServers reports whether a rule can find something only after StartServers.
+func NeedsServers(rule *lint.Rule) bool {
+	return strings.HasPrefix(rule.Name, "machine-server-") || rule.Name == "machine-tool-missing"
 }
 
 // ServersHint says that there are local servers which were not started, if there are.

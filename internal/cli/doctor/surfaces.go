@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,27 +16,19 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// locate returns where a path of antigravity.Installations is on this machine, or "".
-func (d *Doctor) locate(path string) string {
-	base := d.paths.Home
-	if rest, ok := strings.CutPrefix(path, "${"); ok {
-		name, rest, _ := strings.Cut(rest, "}")
-		base, path = d.system.Getenv(name), rest
-	} else if strings.HasPrefix(path, "/") {
-		base = d.system.Root
-	}
-	if base == "" {
-		return ""
-	}
-	return filepath.Join(base, filepath.FromSlash(path))
-}
-
-// matching returns the files that a path with a glob in its last name stands for.
-func matching(pattern string) (paths []string) {
-	entries, _ := disk.List(filepath.Dir(pattern)) // most of these folders do not exist
-	for _, entry := range entries {
-		if ok, _ := filepath.Match(filepath.Base(pattern), entry.Name); ok && pattern != "" {
-			paths = append(paths, filepath.Join(filepath.Dir(pattern), entry.Name))
+// find returns the files on this machine that paths of antigravity.Installations stand for. They may hold globs.
+func (d *Doctor) find(patterns ...string) (paths []string) {
+	for _, pattern := range patterns {
+		base := d.paths.Home
+		if rest, ok := strings.CutPrefix(pattern, "${"); ok {
+			name, rest, _ := strings.Cut(rest, "}")
+			base, pattern = d.system.Getenv(name), rest
+		} else if strings.HasPrefix(pattern, "/") {
+			base = d.system.Root
+		}
+		names, _ := fs.Glob(os.DirFS(base), strings.TrimPrefix(pattern, "/")) // the patterns are valid, and "" holds nothing
+		for _, name := range names {
+			paths = append(paths, filepath.Join(base, filepath.FromSlash(name)))
 		}
 	}
 	return paths
@@ -44,16 +37,11 @@ func matching(pattern string) (paths []string) {
 // findSurfaces looks for each surface and reads its logs. It starts none of them.
 func (d *Doctor) findSurfaces() {
 	for _, install := range antigravity.Installations {
-		var logs []string
-		for _, pattern := range install.Logs {
-			logs = append(logs, matching(d.locate(pattern))...)
-		}
+		logs := d.find(install.Logs...)
 		d.readLogs(install.Surface, logs)
 		isInstalled, version := install.Surface == antigravity.CLI && d.system.Installed(antigravity.CLIProgram), ""
-		for _, program := range install.Programs {
-			if _, err := os.Stat(d.locate(program)); err == nil {
-				isInstalled, version = true, bundleVersion(d.locate(program))
-			}
+		for _, program := range d.find(install.Programs...) {
+			isInstalled, version = true, bundleVersion(program)
 		}
 		if !isInstalled && len(logs) == 0 && !d.hasBeenUsed(install.Data) {
 			continue
@@ -70,7 +58,7 @@ func (d *Doctor) findSurfaces() {
 
 // hasBeenUsed reports whether a surface's folder holds more than what a user or an installer puts there.
 func (d *Doctor) hasBeenUsed(data string) bool {
-	return slices.ContainsFunc(matching(d.locate(data+"/*")), func(path string) bool {
+	return slices.ContainsFunc(d.find(data+"/*"), func(path string) bool {
 		place := antigravity.UserPlaceOf(d.paths.Home, path)
 		return place == nil || place.Path == antigravity.CLISettings
 	})
@@ -90,9 +78,10 @@ func (d *Doctor) readAdminSettings() {
 	var settings struct {
 		PluginControls struct{ PluginsDisabled bool }
 	}
-	path := d.locate(antigravity.AdminSettings[runtime.GOOS])
-	saved, _ := disk.Read(path, model.MaxFileSize) // few machines have one
-	if _, content := text.CutBOM(saved); json.Unmarshal([]byte(content), &settings) == nil && settings.PluginControls.PluginsDisabled {
-		d.machine.PluginsOffBy = path
+	for _, path := range d.find(antigravity.AdminSettings[runtime.GOOS]) {
+		saved, _ := disk.Read(path, model.MaxFileSize) // it may be the administrator's alone
+		if _, content := text.CutBOM(saved); json.Unmarshal([]byte(content), &settings) == nil && settings.PluginControls.PluginsDisabled {
+			d.machine.PluginsOffBy = path
+		}
 	}
 }

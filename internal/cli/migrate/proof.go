@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -253,12 +252,4 @@ func casesOf(h *model.Handler, probes []*model.Probe) []scaffold.Case {
 		cases = append(cases, refusal)
 	}
 	return scaffold.Grouped(cases)
-}
-
-// Unavailable returns why no proof could be tried here, if that is what an error of Prove means.
-func Unavailable(err error) (string, bool) {
-	if unavailable := (*sandbox.UnavailableError)(nil); errors.As(err, &unavailable) {
-		return unavailable.Reason, true
-	}
-	return "", false
 }

@@ -19,6 +19,7 @@ type Report struct {
 	Summary    Summary     `json:"summary"`
 	Statistics []RuleCount `json:"statistics,omitzero"` // set by CountRules
 	InFull     bool        `json:"-"`                   // text shows each finding whole, even one that many files share
+	Brief      bool        `json:"-"`                   // text shows only each finding's message and help
 }
 
 // Summary counts what was checked and found.

@@ -23,6 +23,12 @@ func Text(w io.Writer, r *Report, p output.Palette) error {
 	for _, group := range r.groups() {
 		f := group[0]
 		fmt.Fprintf(out, "%s %s %s %s\n", p.Bold(f.place()+":"), p.Severity(f.Severity, f.Severity+":"), text.Printable(f.Message), p.Dim("["+f.Rule+"]"))
+		if r.Brief {
+			for _, help := range f.helpLines() {
+				fmt.Fprintf(out, "  %s\n", text.Printable(help))
+			}
+			continue
+		}
 		if f.original.Span != (text.Span{}) {
 			writeExcerpt(out, f, p)
 		}
@@ -41,6 +47,9 @@ func Text(w io.Writer, r *Report, p output.Palette) error {
 			explained[f.Rule] = true
 			fmt.Fprintf(out, "  %s\n", p.Dim("more: aglint explain "+f.Rule))
 		}
+		fmt.Fprintln(out)
+	}
+	if r.Brief {
 		fmt.Fprintln(out)
 	}
 	return out.Flush()

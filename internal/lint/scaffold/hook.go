@@ -23,6 +23,9 @@ var hookKinds = map[string]string{
 	Notifier: `"Stop": [{"command": "COMMAND", "timeout": 10}]`,
 }
 
+// IsHook reports whether one of Kinds is a hook.
+func IsHook(kind string) bool { return hookKinds[kind] != "" }
+
 // Languages lists those that a hook can be made in.
 var Languages = []string{"sh", "python", "node"}
 
@@ -61,18 +64,18 @@ func indented(lines, indent string) string {
 }
 
 func addHook(s session.Session, r Request, path, member string) (disk.Change, error) {
-	shown, result := disk.Display(r.Workspace, path), s.Result(path)
+	shown, result, alone := disk.Display(r.Workspace, path), s.Result(path), "{\n"+indented(member, "  ")+"\n}\n"
 	switch {
 	case result == nil && s.FS().Stat(path).Exists():
 		return disk.Change{}, fmt.Errorf("%s is excluded from the checks, so aglint cannot add to it", shown)
 	case result == nil:
-		return disk.Change{Path: path, New: "{\n" + indented(member, "  ") + "\n}\n"}, nil
+		return disk.Change{Path: path, New: alone}, nil
 	}
 	f := result.File
 	saved := f.Saved()
 	switch {
 	case f.ReadError == nil && strings.TrimSpace(f.Text) == "":
-		return disk.Change{Path: path, New: "{\n" + indented(member, "  ") + "\n}\n", Old: &saved}, nil
+		return disk.Change{Path: path, New: alone, Old: &saved}, nil
 	case f.Hooks() == nil || f.Hooks().Discarded || !f.Tree().Is(tree.Object):
 		return disk.Change{}, fmt.Errorf("%s has a mistake that makes Antigravity discard it, so a new hook would never run; run aglint to see it", shown)
 	case f.Tree().Get(r.Name) != nil:

@@ -5,7 +5,6 @@ package scaffold
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -75,9 +74,6 @@ func Plan(s session.Session, r Request) ([]disk.Change, error) {
 func (r Request) validate() error {
 	if !slices.Contains(Kinds, r.Kind) {
 		return fmt.Errorf("cannot make a %s; choose %s", text.Quote(r.Kind), text.List(Kinds, "or"))
-	}
-	if _, isHook := hookKinds[r.Kind]; !isHook && r.Language != "" {
-		return errors.New("only a hook has a language")
 	}
 	return CheckName(r.Name)
 }
@@ -151,10 +147,10 @@ func nameIsFree(s session.Session, r Request, kind model.Kind) error {
 	return nil
 }
 
-// BaselineName is the baseline that the first settings file suggests.
+// BaselineName is the baseline that the first .aglint.yaml suggests.
 const BaselineName = ".aglint-baseline.json"
 
-// Config returns the first settings file of a folder. It changes nothing until a line is taken out of its comment.
+// Config returns the first .aglint.yaml of a folder. It changes nothing until a line is taken out of its comment.
 func Config(dir string) disk.Change {
 	return disk.Change{Path: filepath.Join(dir, ".aglint.yaml"), New: `# Settings for aglint. Remove the # before a line to use it.
 version: 1

@@ -22,7 +22,13 @@ var Installations = []Installation{
 		Surface: App, Data: ".gemini/antigravity", Programs: []string{"/Applications/Antigravity.app"},
 		Logs: []string{"Library/Logs/Antigravity/language_server.log", "${APPDATA}/Antigravity/logs/language_server.log", ".config/Antigravity/logs/language_server.log"},
 	},
-	{Surface: IDE, Data: ".gemini/antigravity-ide", Programs: []string{"/Applications/Antigravity IDE.app"}},
+	{
+		Surface: IDE, Data: ".gemini/antigravity-ide", Programs: []string{"/Applications/Antigravity IDE.app"},
+		Logs: []string{ // its language server's, as third parties report
+			"Library/Application Support/Antigravity IDE/logs/*/ls-main.log", "${APPDATA}/Antigravity IDE/logs/*/ls-main.log",
+			".config/Antigravity IDE/logs/*/ls-main.log",
+		},
+	},
 }
 
 // CLIProgram is the CLI's name on PATH.
