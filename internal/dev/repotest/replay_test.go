@@ -56,7 +56,7 @@ func replay(t *testing.T, page, dir string) {
 
 // portable removes what differs between machines: the sandbox's description and the time taken.
 func portable(output string) string {
-	return regexp.MustCompile(`(?m)^[Ii]solation: .*$| in [0-9.]+s$`).ReplaceAllString(output, "")
+	return regexp.MustCompile(`(?m)^[Ii]solation: .*$| in [0-9.]+s$| \([0-9.]+s\)$`).ReplaceAllString(output, "")
 }
 
 func edit(t *testing.T, dir, name, diff string) {
