@@ -51,14 +51,17 @@ func worstFirst(a, b report.Finding) int {
 }
 
 // mostTelling takes one finding of each rule before a second of any, so that a common mistake cannot hide a rare one.
-// What only doctor can find comes first, and the notes of a plain check are left out.
+// What only doctor can find comes first. Notes come last, and those of a plain check are left out.
 func mostTelling(findings []report.Finding) (chosen []report.Finding) {
-	var ofMachine, ofCheck []report.Finding
+	var ofMachine, ofCheck, notes []report.Finding
 	slices.SortStableFunc(findings, worstFirst)
 	for _, f := range findings {
-		if strings.HasPrefix(f.Rule, "machine-") {
+		switch isOfMachine, isNote := strings.HasPrefix(f.Rule, "machine-"), f.Severity == lint.Note.String(); {
+		case isOfMachine && isNote:
+			notes = append(notes, f)
+		case isOfMachine:
 			ofMachine = append(ofMachine, f)
-		} else if f.Severity != lint.Note.String() {
+		case !isNote:
 			ofCheck = append(ofCheck, f)
 		}
 	}
@@ -68,6 +71,6 @@ func mostTelling(findings []report.Finding) (chosen []report.Finding) {
 			rounds[n], seen[f.Rule] = append(rounds[n], f), n+1
 		}
 	}
-	chosen = slices.Concat(rounds...)
+	chosen = append(slices.Concat(rounds...), notes...)
 	return chosen[:min(len(chosen), mostInBrief)]
 }
