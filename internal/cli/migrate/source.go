@@ -104,6 +104,8 @@ func (p *planner) read(file string) *source {
 		p.item(file).malformed(1, "it is saved as "+text.WideEncoding(saved)+"; save it as UTF-8")
 	case text.NotUTF8(src.text) >= 0:
 		p.item(file).malformed(src.line(text.NotUTF8(src.text)), "it is not UTF-8; "+text.SaveAsUTF8)
+	case strings.Contains(src.text, "\x00"):
+		p.item(file).malformed(src.line(strings.IndexByte(src.text, 0)), "it is not text: it holds a NUL byte")
 	case strings.TrimSpace(src.text) == "":
 		p.item(file).leave("it is empty")
 	default:
