@@ -160,7 +160,7 @@ function newReply(meant) {
   if (event === "PreToolUse") {
     if (refuses) return { decision: "deny", reason };
     const reply = { ask: { decision: "force_ask", reason }, allow: { decision: "auto_approve" } }[meant.decision];
-    return meant.args ? { decision: "allow", ...reply, overwrite: overwrite(payload.toolCall, meant.args) } : reply;
+    return meant.args?.constructor === Object ? { decision: "allow", ...reply, overwrite: overwrite(payload.toolCall, meant.args) } : reply;
   }
   if (event === "Stop" && meant.decision === "deny") return { decision: "continue", reason };
   if (event === "PreInvocation" && refuses) {

@@ -133,6 +133,10 @@ def run(table: Any, hook: Any, sent: Any) -> tuple[int, str, str]:
     return status, said[0].strip(), said[1].strip()
 
 
+def as_object(value: Any) -> Any:
+    return value if isinstance(value, dict) else {}
+
+
 def meaning(hook: Any, status: int, out: str, err: str) -> Any:
     """Returns what the script meant: a decision, and a reason, args or context."""
     try:
@@ -150,16 +154,16 @@ def meaning(hook: Any, status: int, out: str, err: str) -> Any:
     halts = said.get("continue") is False
     if hook["from"] == "cursor":
         more = said.get("followup_message")
-        decision = "deny" if halts or more else said.get("permission")
+        word = "deny" if halts or more else said.get("permission")
         return {
-            "decision": decision if decision != "allow" else None,
+            "decision": word if word != "allow" else None,
             "reason": more or said.get("agent_message") or said.get("user_message"),
             "args": said.get("updated_input"),
             "context": said.get("additional_context"),
         }
-    inner = said.get("hookSpecificOutput") or {}
-    asked = inner.get("decision") or {}  # of PermissionRequest
-    decision = said.get("decision")
+    inner = as_object(said.get("hookSpecificOutput"))
+    asked = as_object(inner.get("decision"))  # of PermissionRequest
+    decision: Any = str(said.get("decision"))
     if hook["from"] == "gemini":
         decision = {"block": "deny", "deny": "deny", "ask": "ask"}.get(decision)
     else:
@@ -195,7 +199,7 @@ def new_reply(table: Any, name: str, event: str, payload: Any, meant: Any) -> An
             reply = {"decision": "force_ask", "reason": reason}
         elif decision == "allow":
             reply = {"decision": "auto_approve"}
-        if meant.get("args"):
+        if as_object(meant.get("args")):
             changed = overwrite(table, payload["toolCall"], meant["args"])
             reply = {"decision": "allow", **reply, "overwrite": changed}
         return reply
