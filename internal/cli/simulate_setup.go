@@ -82,7 +82,7 @@ func (s *simulatedSetup) choose(dir string, files []*session.Result, only string
 		switch {
 		case r.Loaded.Reason == "" || len(s.trial.Handlers) == before:
 		case r.Loaded.Status == loader.Elsewhere:
-			s.trial.Assumes = append(s.trial.Assumes, "the hooks in "+path+" load; that file "+r.Loaded.Reason)
+			s.trial.Assumes = append(s.trial.Assumes, path+" is installed, since Antigravity does not load it from here")
 		default:
 			s.trial.Assumes = append(s.trial.Assumes, "the hooks in "+path+" load, though "+r.Loaded.Reason)
 		}
