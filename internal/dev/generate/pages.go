@@ -30,8 +30,16 @@ func codes(names []string) string { return "`" + strings.Join(names, "`, `") + "
 
 func ruleIndex() string {
 	var p page
-	p.WriteString(notice + "# Rules\n\nA rule's severity is the most that its findings have; many lower it when the evidence is weaker.\n" +
-		"`aglint explain RULE` prints its page, and [settings](configuration.md) change or suppress it.\n")
+	p.WriteString(notice + "# Rules\n\nThe table gives each rule's highest severity; a finding gets a lower one where the harm is less certain.\n" +
+		"`aglint explain RULE` prints its page, and [settings](configuration.md) change or suppress it.\n" +
+		"`contract-` rules need `--run-hooks`, and `machine-` rules need `aglint doctor`.\n\n" +
+		"Each page ends with its evidence. Antigravity comes as a command-line program (the *CLI*, `agy`), a desktop app and an IDE.\n" +
+		"This project has run none of them.\n")
+	p.table("Evidence", "Meaning")
+	p.row("Official", "Google's pages, its changelog or the guide bundled with the CLI say so")
+	p.row("Measured", "Someone else ran the named version, and published the result")
+	p.row("Reported", "Someone says so, without a run to show for it")
+	p.row("Inferred", "It follows from other facts, and was not tested")
 	p.table("Rule", "Severity", "Finds")
 	for _, r := range rules.List() {
 		p.row(fmt.Sprintf("[%s](../rules/docs/%[1]s.md)", r.Name), r.Severity, strings.ReplaceAll(r.Summary, "<", `\<`))
