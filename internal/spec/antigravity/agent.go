@@ -30,7 +30,7 @@ var AgentTools = []string{
 	"list_dir", "read_url_content",
 }
 
-// DroppedAgentTools may be listed, and the App is said to have them, but the CLI leaves them out without a word.
+// DroppedAgentTools may be listed, and the desktop app is said to have them, but the CLI leaves them out without a word.
 // Evidence: measured on CLI 1.5.14 and 1.5.17.
 var DroppedAgentTools = []string{"grep_search", "find_by_name", "read_url_content"}
 

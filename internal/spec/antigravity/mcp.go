@@ -78,7 +78,7 @@ var MCPServer = &tree.Schema{
 		{Name: "clientId", Schema: tree.AnyString, Hidden: true, Evidence: mcpMeasured},
 		{Name: "clientSecret", Schema: tree.AnyString, Hidden: true, Evidence: mcpMeasured},
 		{Name: "type", Hidden: true, Evidence: mcpMeasured},
-		{Name: "$typeName", Hidden: true}, // the App writes it
+		{Name: "$typeName", Hidden: true}, // the desktop app writes it
 	},
 	Mistakes: []tree.Mistake{
 		{Written: "httpUrl", Suggestion: "serverUrl", Safe: true},

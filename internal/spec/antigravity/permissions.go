@@ -37,7 +37,7 @@ var PermissionActions = []PermissionAction{
 		Doc: "A path and all that is beneath it. Allowing it allows reading too."},
 	{Name: "read_url", Target: HostTarget, Foreign: []string{"WebFetch", "web_fetch", "read_url_content"}, Doc: "A host and its subdomains."},
 	{Name: "execute_url", Target: HostTarget, Doc: "A host that the browser may act on."},
-	{Name: "download_url", Target: HostTarget, Doc: "A host that the App's browser may download from."},
+	{Name: "download_url", Target: HostTarget, Doc: "A host that the desktop app's browser may download from."},
 	{Name: "mcp", Target: ToolTarget, Foreign: []string{"call_mcp_tool"}, Doc: "`server/tool`, `server/*` or `*`. A plugin's server is `plugin_server`."},
 	{Name: "unsandboxed", Target: CommandTarget, ReplacedBy: "command", Doc: "Deprecated: ignored, except on business and enterprise accounts."},
 }
@@ -88,7 +88,7 @@ var UserConfigFormat = &Format{
 				Schema: &tree.Schema{Kinds: tree.Object, Values: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
 					{Name: "enabled", Schema: tree.AnyBool, Evidence: "official, CLI changelog 1.1.11", Doc: "Whether the plugin loads. It overrides the manifest's `disabled`."},
 				}}}},
-			{Name: "userSettings", Evidence: permissionMeasured, Doc: "The App's settings.", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
+			{Name: "userSettings", Evidence: permissionMeasured, Doc: "The desktop app's settings.", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
 				{Name: "globalPermissionGrants", Schema: permissionLists, Evidence: permissionMeasured, Doc: "Permission rules for every project, and for scheduled runs."},
 			}}},
 		},
@@ -99,7 +99,7 @@ var UserConfigFormat = &Format{
 // ProjectFormat is a file in ~/.gemini/config/projects, which Antigravity writes.
 var ProjectFormat = &Format{
 	Syntax:      JSON,
-	Doc:         "One project of the App, with permissions that outrank the CLI's settings.",
+	Doc:         "One project of the desktop app, with permissions that outrank the CLI's settings.",
 	Skeleton:    "{\n  \"permissionGrants\": {\n    \"permissionGrants\": {\"allow\": [\"command(${1:git status})\"]}\n  }\n}\n",
 	Unparseable: tree.Consequence{Level: tree.Error},
 	Comments:    Support{Before: tree.Warning},

@@ -5,7 +5,7 @@ import "github.com/aglint/aglint/internal/base/tree"
 const (
 	sidecarDocs     = "official, antigravity.google/docs/sidecars"
 	sidecarReported = "reported by antigravity-meta-plugin-kit"
-	sidecarInBinary = "reported, from strings in the App's binary"
+	sidecarInBinary = "reported, from strings in the desktop app's binary"
 
 	ignoredKeyText = "Antigravity ignores it"
 )
@@ -42,11 +42,11 @@ var SidecarFormat = &Format{
 			{Name: "restart_policy", Aliases: []string{"restartPolicy"}, Schema: restartPolicy, Default: "always", Evidence: sidecarDocs, Doc: "When the program is started again after it ends. Keep `always` for a schedule."},
 			{Name: "env", Schema: tree.StringMap, Evidence: sidecarDocs, Doc: "Environment variables for the program."},
 			{Name: "description", Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "What the sidecar does."},
-			{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "Its name in the App."},
+			{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarDocs, Doc: "Its name in the desktop app."},
 			{Name: "arguments", Schema: &tree.Schema{Kinds: tree.Array, Items: sidecarArgument}, Evidence: sidecarDocs, Doc: "Values that the user fills in. The prompt and `workspace_uris` refer to one as `${key}`."},
 			{Name: "agent_permissions", Aliases: []string{"agentPermissions"}, Schema: agentPermissions, Evidence: sidecarDocs, Doc: "What the conversations that it starts may do. Anything else is denied without asking."},
-			{Name: "has_web_ui", Aliases: []string{"hasWebUi"}, Schema: reportedBool, Evidence: sidecarReported, Doc: "Whether the program serves pages for the App to show."},
-			{Name: "ui_config", Aliases: []string{"uiConfig"}, Schema: sidecarUI, Evidence: sidecarInBinary, Doc: "The pages that it adds to the App."},
+			{Name: "has_web_ui", Aliases: []string{"hasWebUi"}, Schema: reportedBool, Evidence: sidecarReported, Doc: "Whether the program serves pages for the desktop app to show."},
+			{Name: "ui_config", Aliases: []string{"uiConfig"}, Schema: sidecarUI, Evidence: sidecarInBinary, Doc: "The pages that it adds to the desktop app."},
 			{Name: "disabled", Schema: reportedBool, Default: "false", Evidence: sidecarReported, Doc: "Turns the sidecar off."},
 			{Name: "sandbox", Schema: &tree.Schema{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
 				{Name: "read_write_paths", Aliases: []string{"readWritePaths"}, Schema: tree.StringList, Evidence: sidecarReported, Doc: "Paths that the program may change."},
@@ -58,7 +58,7 @@ var SidecarFormat = &Format{
 			{Written: "restart", Suggestion: "restart_policy", Safe: true},
 			{Written: "environment", Suggestion: "env", Safe: true},
 			{Written: "permissions", Suggestion: "agent_permissions"},
-			{Written: "name", Suggestion: "display_name", Help: `a sidecar's id is its folder's name; "display_name" sets the name that the App shows`},
+			{Written: "name", Suggestion: "display_name", Help: `a sidecar's id is its folder's name; "display_name" sets the name that the desktop app shows`},
 			{Written: "schedule", Help: scheduleHelp},
 			{Written: "cron", Help: scheduleHelp},
 			{Written: "timezone", Help: `put the zone before the cron fields, as in "CRON_TZ=Europe/Lisbon 0 9 * * *"`},
@@ -125,13 +125,13 @@ var agentPermissions = &tree.Schema{
 }
 
 var sidecarUI = &tree.Schema{Kinds: tree.Object, Open: true, Wrong: doubtful, Fields: []tree.Field{
-	{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "Its name in the App."},
+	{Name: "display_name", Aliases: []string{"displayName"}, Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "Its name in the desktop app."},
 	{Name: "views", Evidence: sidecarInBinary, Doc: "The pages.", Schema: &tree.Schema{Kinds: tree.Array, Items: &tree.Schema{Kinds: tree.Object, Open: true, Fields: []tree.Field{
 		{Name: "path", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's path on the sidecar's server."},
 		{Name: "title", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's title."},
 		{Name: "url", Schema: tree.AnyString, Evidence: sidecarInBinary, Doc: "The page's address."},
 		{Name: "file_extensions", Aliases: []string{"fileExtensions"}, Schema: tree.StringList, Evidence: sidecarInBinary, Doc: "The files that it opens, each with its leading dot."},
-		{Name: "entrypoint", Evidence: sidecarInBinary, Doc: "Where the App shows it.", Schema: &tree.Schema{Kinds: tree.String, Enum: []tree.Choice{
+		{Name: "entrypoint", Evidence: sidecarInBinary, Doc: "Where the desktop app shows it.", Schema: &tree.Schema{Kinds: tree.String, Enum: []tree.Choice{
 			{Value: "SIDECAR_UI_ENTRYPOINT_AUX_PANE", Doc: "Beside the conversation."},
 			{Value: "SIDECAR_UI_ENTRYPOINT_FULL_PANE", Doc: "In place of the conversation."},
 		}}},

@@ -56,9 +56,9 @@ var gaps = []Gap{
 	{Programs: "osascript afplay say pbcopy pbpaste terminal-notifier", Systems: []string{Linux, Windows}, Often: true, Help: testFirst},
 	{Programs: "notify-send xdg-open paplay aplay xclip", Systems: []string{Darwin, Windows}, Often: true, Help: testFirst},
 
-	{Programs: "powershell powershell.exe", Systems: onUnix, Help: `there PowerShell is "pwsh"; ` + onlyWindows},
+	{Programs: "powershell powershell.exe", Systems: onUnix, Help: `on that system, PowerShell is "pwsh"; ` + onlyWindows},
 	{Programs: "cmd cmd.exe", Systems: onUnix, Help: `name the program itself, without "cmd /c"; ` + onlyWindows},
-	{Programs: "py pythonw", Systems: onUnix, Help: `there Python is "python3"; ` + onlyWindows},
+	{Programs: "py pythonw", Systems: onUnix, Help: `on that system, Python is "python3"; ` + onlyWindows},
 	{Programs: "wsl *.cmd *.bat *.exe", Systems: onUnix, Fact: "cannot be started", Help: "name the program without its ending; " + onlyWindows},
 
 	{

@@ -223,7 +223,7 @@ func (part *deadPart) asSyntaxTypo(tools []string) bool {
 		(slices.ContainsFunc(tools, opensTool) || opensTool(antigravity.EagerMCPPrefix)):
 		part.suggestion, part.unambiguous = []string{stem + ".*"}, stem != part.Text
 		part.fact = name + " must match a tool's whole name, so it matches none"
-		part.help = "for every name that starts so, write " + text.Quote(stem+".*")
+		part.help = "for every name that starts this way, write " + text.Quote(stem+".*")
 	default:
 		return false
 	}

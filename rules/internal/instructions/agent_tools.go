@@ -125,7 +125,7 @@ func checkAgentTools(p *lint.Pass) {
 		f, mistake := unknownTool(item.Str())
 		tool, title := mistake.Suggestion, "Change to "+text.Quote(mistake.Suggestion)
 		if isDropped(p, tool) {
-			f.Help, title = "only the App has "+text.Quote(tool)+"; "+needsShell, title+", which only the App has"
+			f.Help, title = "only the desktop app has "+text.Quote(tool)+"; "+needsShell, title+", which only the desktop app has"
 			if listed[shellTool] {
 				f.Help, tool = `remove it, and let the agent use "`+shellTool+`"`, shellTool
 			}
@@ -179,6 +179,6 @@ var agentToolDropped = agentRule("agent-tool-dropped", "agent relies on a tool t
 	dropped := slices.IndexFunc(items, func(item *tree.Node) bool { return isDropped(p, item.Str()) })
 	if dropped >= 0 && !slices.ContainsFunc(items, func(item *tree.Node) bool { return item.Str() == shellTool }) {
 		item := items[dropped]
-		p.Report(lint.Finding{Span: item.Inner(), Message: "the CLI drops " + text.Quote(item.Str()) + ", so the agent has it only in the App", Help: needsShell})
+		p.Report(lint.Finding{Span: item.Inner(), Message: "the CLI drops " + text.Quote(item.Str()) + ", so the agent has it only in the desktop app", Help: needsShell})
 	}
 })

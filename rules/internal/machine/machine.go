@@ -40,7 +40,7 @@ var folderUntrusted = rule("machine-folder-untrusted", "CLI does not trust this 
 		return
 	}
 	f := lint.Finding{
-		Message: "the CLI does not trust this folder yet, so it loads nothing from it until you do",
+		Message: "the CLI does not trust this folder yet, so it loads nothing from it until you agree",
 		Help:    "start agy here and answer yes; a run with -p does not ask, and loads the folder anyway",
 	}
 	if list := p.Tree().Get("trustedWorkspaces"); list != nil && p.Kind == model.KindCLISettings {
@@ -113,7 +113,7 @@ var surfaceOther = rule("machine-surface-other", "only another of Antigravity's 
 	f := lint.Finding{Severity: lint.Note, Message: "only Antigravity's " + string(only) + " reads this " + p.Kind.Info().Name, Help: help}
 	switch here := p.Machine.Surfaces; {
 	case len(here) > 0 && !slices.Contains(here, only):
-		f.Severity, f.Message = lint.Warning, f.Message+", and it has not been used on this machine"
+		f.Severity, f.Message = lint.Warning, f.Message+", and the "+string(only)+" has not been used on this machine"
 	case len(here) == 1, p.Kind == model.KindSidecar && len(here) > 0:
 		return
 	}

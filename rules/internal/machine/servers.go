@@ -33,7 +33,7 @@ var serverBroken = rule("machine-server-broken", "MCP server fails before it has
 		case run.State == model.Ended:
 			f = lint.Finding{Message: run.Ending + " before it lists its tools", Help: "run its command in a terminal to see all that it prints"}
 			if run.Said != "" {
-				f.Message = run.Ending + ", with the words " + said
+				f.Message = run.Ending + ", after printing " + said
 			}
 		case run.State == model.StrayOutput:
 			f = lint.Finding{Message: "prints " + said + " on standard output, which breaks the connection", Help: "standard output is for MCP messages alone; print the rest on standard error"}

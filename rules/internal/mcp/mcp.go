@@ -188,7 +188,7 @@ var mcpCwdMissing = serverRule("mcp-cwd-missing", "MCP server has a relative scr
 		if script.Relative && !script.OnPath && script.Presence != model.Missing {
 			p.Report(lint.Finding{
 				Span: script.Span, Message: `the server has no "cwd", so ` + text.Quote(script.Written) + " is found only if Antigravity starts in the right folder",
-				Help: `the App starts servers outside the workspace; give an absolute "cwd", or move the server into a plugin, where paths start at the plugin's folder`,
+				Help: `the desktop app starts servers outside the workspace; give an absolute "cwd", or move the server into a plugin, where paths start at the plugin's folder`,
 			})
 			return
 		}

@@ -114,7 +114,7 @@ func (v *serverVariables) checkUse(use model.Placeholder, key string) (f lint.Fi
 
 // adviseOnEnvironment says how a value can reach the server without being written into the file, since it may be a secret.
 func (v *serverVariables) adviseOnEnvironment(f *lint.Finding, use model.Placeholder, key string) {
-	const inApp = "; the App has little of that environment, so there start it through a script that sets the variable"
+	const inApp = "; the desktop app has little of that environment, so for the app, start the server through a script that sets the variable"
 	name := strings.TrimPrefix(use.Name, "env:")
 	switch {
 	case slices.Contains([]string{"HOME", "USERPROFILE", "PWD", "userHome", "workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR"}, name):

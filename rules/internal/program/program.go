@@ -64,7 +64,7 @@ func checkPlatforms(p *lint.Pass) {
 		}
 		reported[use{call.Script, gap}] = inScript // a script gets one finding for each gap
 		if call.Script != nil {
-			f.Message = "on " + antigravity.SystemName(system) + ", this script's " + text.Quote(call.Name) + " " + cmp.Or(gap.Fact, "is missing")
+			f.Message = "on " + antigravity.SystemName(system) + ", " + text.Quote(call.Name) + ", which this script uses, " + cmp.Or(gap.Fact, "is missing")
 			f.Related = []lint.Related{p.Relate(call.Script, call.At, "it is used here")}
 		}
 		p.Report(f)
