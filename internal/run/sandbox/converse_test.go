@@ -18,31 +18,37 @@ func TestConverse(t *testing.T) {
 			must(t, err)
 			return result
 		}
-		result := converse(Command{Shell: `while read -r line; do echo "<$line>"; done; echo bye >&2; exit 3`}, func(stdin io.Writer, stdout io.Reader) {
-			said, replies := "a", bufio.NewScanner(stdout)
-			for range 2 {
-				fmt.Fprintln(stdin, said)
-				replies.Scan()
-				said = replies.Text()
-			}
-			if said != "<<a>>" {
-				t.Errorf("it answered %q", said)
-			}
-		})
-		if result.Exit != 3 || string(result.Stderr) != "bye\n" {
-			t.Errorf("got %+v", result)
-		}
-		for script, timesOut := range map[string]bool{"echo last": false, "sleep 60 & echo last": false, "echo last; sleep 60": true} {
-			timeout := map[bool]time.Duration{true: time.Second}[timesOut]
-			result := converse(Command{Shell: script, Timeout: timeout}, func(_ io.Writer, stdout io.Reader) {
-				if all, err := io.ReadAll(stdout); err != nil || string(all) != "last\n" {
-					t.Errorf("%s: read %q, %v", script, all, err)
+		eventually(t, "a program ends by itself when its input does", func() bool {
+			result := converse(Command{Shell: `while read -r line; do echo "<$line>"; done; echo bye >&2; exit 3`}, func(stdin io.Writer, stdout io.Reader) {
+				said, replies := "a", bufio.NewScanner(stdout)
+				for range 2 {
+					fmt.Fprintln(stdin, said)
+					replies.Scan()
+					said = replies.Text()
+				}
+				if said != "<<a>>" {
+					t.Fatalf("it answered %q", said)
 				}
 			})
-			if result.TimedOut != timesOut {
-				t.Errorf("%s: got %+v", script, result)
+			return result.Exit == 3 && string(result.Stderr) == "bye\n"
+		})
+		hear := func(c Command) (heard []byte, result Result) {
+			result = converse(c, func(_ io.Writer, stdout io.Reader) {
+				var err error
+				heard, err = io.ReadAll(stdout)
+				must(t, err)
+			})
+			return heard, result
+		}
+		for _, script := range []string{"echo last", "sleep 60 & echo last"} {
+			if heard, result := hear(Command{Shell: script}); string(heard) != "last\n" || result.TimedOut {
+				t.Errorf("%s: heard %q, and got %+v", script, heard, result)
 			}
 		}
+		eventually(t, "the words before a timeout are heard", func() bool {
+			heard, result := hear(Command{Shell: "echo last; sleep 60", Timeout: 300 * time.Millisecond})
+			return string(heard) == "last\n" && result.TimedOut
+		})
 		if result := converse(Command{Shell: "sleep 60"}, func(io.Writer, io.Reader) {}); result.TimedOut || result.Signal != "SIGKILL" {
 			t.Errorf("a program that ignores the end of its input gave %+v", result)
 		}

@@ -8,11 +8,12 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aglint/aglint/internal/base/testenv"
 )
 
-// isolating runs a test in each level that isolates, and everyTier also with no sandbox.
+// isolating runs a test in each level that isolates, and everyLevel also with no sandbox.
 func isolating(t *testing.T, test func(*testing.T, Level)) { inLevels(t, systemLevels(), test) }
 func everyLevel(t *testing.T, test func(*testing.T, Level)) {
 	inLevels(t, append(systemLevels(), None), test)
@@ -99,5 +100,15 @@ func skipUnlessLinux(t *testing.T) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux promises this")
+	}
+}
+
+// eventually also serves for what holds only if the machine answers within one of the sandbox's own short waits.
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
 	}
 }

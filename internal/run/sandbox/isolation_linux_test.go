@@ -147,15 +147,6 @@ func detach(t *testing.T) (script string, running func() bool) {
 	}
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 func TestDetachedProcessEndsWithItsSession(t *testing.T) {
 	everyLevel(t, func(t *testing.T, level Level) {
 		s, _ := sessionOn(t, level, nil)

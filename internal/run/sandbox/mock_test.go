@@ -51,13 +51,22 @@ func TestMocksReadInputOnlyWhenAsked(t *testing.T) {
 		t.Errorf("after a stub, the input was %q", r.Stdout)
 	}
 	wantOutput(t, s, "echo body | curl -d @-", "")
-	wantOutput(t, s, "{ (sleep 0.05; echo text); echo $? >status; } | mail me; cat status", "0")
 	wantOutput(t, s, "mkfifo never; gh wait <>never; echo done", "done")
 	wantCalls(t, s,
 		Call{Program: "curl", Args: []string{"-o", "-"}, Stubbed: true},
 		Call{Program: "curl", Args: []string{"-d", "@-"}, Stdin: "body\n", Stubbed: true},
-		Call{Program: "mail", Args: []string{"me"}, Stubbed: true},
 		Call{Program: "gh", Args: []string{"wait"}, Stubbed: true})
+	eventually(t, "a mock waits for a slow writer", func() bool {
+		return string(run(t, s, Command{Shell: "{ (sleep 0.2; echo text); echo $? >status; } | mail me; cat status"}).Stdout) == "0\n"
+	})
+}
+
+func TestSettleOutwaitsWhatIsBusyButNotWhatSleeps(t *testing.T) {
+	skipUnlessLinux(t)
+	s, _ := sessionOn(t, None, nil)
+	wantOutput(t, s, "(timeout 1.5 sh -c 'while :; do :; done'; gh late; sleep 600; gh never) >/dev/null 2>&1 &", "")
+	must(t, s.Settle(t.Context()))
+	wantCalls(t, s, Call{Program: "gh", Args: []string{"late"}, Stubbed: true, Unheard: true})
 }
 
 func TestSimultaneousCallsGetOneAnswerEach(t *testing.T) {

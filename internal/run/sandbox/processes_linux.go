@@ -52,7 +52,8 @@ func processTable() []process {
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 		if len(fields) > 21 {
 			table = append(table, process{
-				id: id, zombie: fields[0] == "Z", parent: leadingNumber(fields[1]), group: leadingNumber(fields[2]),
+				id: id, zombie: fields[0] == "Z", busy: fields[0] == "R" || fields[0] == "D",
+				parent: leadingNumber(fields[1]), group: leadingNumber(fields[2]),
 				resident: int64(leadingNumber(fields[21])) * int64(os.Getpagesize()),
 			})
 		}

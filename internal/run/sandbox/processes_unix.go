@@ -7,13 +7,17 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const killTime = 10 * time.Second
+const (
+	killTime      = 10 * time.Second
+	longestSettle = 10 * time.Second
+)
 
 // processes tracks all that a session has started, and holds it to the limits on memory and number. It watches
 // rather than set resource limits: a limit on address space breaks node, Go and the JVM, which reserve far more than
@@ -29,6 +33,7 @@ type processes struct {
 type process struct {
 	id, parent, group int
 	zombie            bool
+	busy              bool // it is using a processor or the disk, or waiting for one
 	resident          int64
 }
 
@@ -162,8 +167,19 @@ func (p *processes) killAll() error {
 	return nil
 }
 
+// settle counts only the time in which nothing is busy, so that a loaded machine does not change what a case finds.
 func (p *processes) settle(ctx context.Context) {
-	p.awaitNone(ctx, settleTime, func([]process) {})
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	idle, last := time.Duration(0), time.Now()
+	p.awaitNone(ctx, longestSettle, func(living []process) {
+		if !slices.ContainsFunc(living, func(row process) bool { return row.busy }) {
+			idle += min(time.Since(last), watchInterval)
+		}
+		if last = time.Now(); idle >= settleTime {
+			giveUp()
+		}
+	})
 }
 
 func (p *processes) awaitNone(ctx context.Context, patience time.Duration, meanwhile func([]process)) bool {

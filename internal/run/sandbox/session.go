@@ -121,8 +121,8 @@ func replacePath(command, from, to string) string {
 	}
 }
 
-// Settle waits, for a second at most, until what commands left in the background has ended. Call it before checking
-// files or calls, so that `curl ... &` counts.
+// Settle waits until what commands left in the background has ended, or has been idle for a second. Call it before
+// checking files or calls, so that `curl ... &` counts.
 func (s *Session) Settle(ctx context.Context) error {
 	_, err := s.call(ctx, request{Op: opSettle})
 	return err
