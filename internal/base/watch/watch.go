@@ -117,6 +117,7 @@ type burst struct {
 	Batch
 	began   time.Time
 	changed map[string]bool // true for a file whose first event made it
+	before  []string        // the paths of the last batch, whose receiver may have seen them since they were made
 }
 
 func (w *Watcher) gather() {
@@ -146,7 +147,7 @@ func (w *Watcher) gather() {
 			current.began = time.Time{}
 			continue
 		case ready <- current.Batch:
-			current, ready = burst{changed: map[string]bool{}}, nil
+			current, ready = burst{changed: map[string]bool{}, before: slices.Clone(current.Paths)}, nil
 			continue
 		}
 		if current.began.IsZero() {
@@ -171,7 +172,8 @@ func (w *Watcher) note(b *burst, event fsnotify.Event) {
 
 func (b *burst) add(path string, created bool) {
 	if _, seen := b.changed[path]; !seen && !isEditorFile(filepath.Base(path)) {
-		b.changed[path] = created
+		_, reported := slices.BinarySearch(b.before, path)
+		b.changed[path] = created && !reported
 	}
 }
 

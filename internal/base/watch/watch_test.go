@@ -76,8 +76,11 @@ func TestSavingByRenameIsSeenEachTime(t *testing.T) {
 func TestFileThatCameAndWentIsLeftOut(t *testing.T) {
 	dir := testenv.Dir(t, map[string]string{"made": ""})
 	made, removed := filepath.Join(dir, "made"), filepath.Join(dir, "removed")
-	b := burst{changed: map[string]bool{made: true, removed: false, filepath.Join(dir, "temporary"): true}}
-	if got := b.lasting(); !slices.Equal(got, []string{made, removed}) {
+	seen := filepath.Join(dir, "seen") // a busy machine split its save in two
+	b := burst{changed: map[string]bool{made: true, removed: false}, before: []string{seen}}
+	b.add(seen, true)
+	b.add(filepath.Join(dir, "temporary"), true)
+	if got := b.lasting(); !slices.Equal(got, []string{made, removed, seen}) {
 		t.Errorf("got %v", got)
 	}
 }
