@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // everyday lists the starts of the commands that look at, build or test a project. A rule is suggested only for these,
@@ -21,11 +22,16 @@ const everyday = `ls, cat, head, tail, wc, grep, egrep, rg, pwd, cd, echo, print
 	terraform validate, gh pr view, gh pr list, gh pr diff, gh pr checks, gh issue view, gh issue list, gh run view, gh run list`
 
 var (
-	everydayTask = regexp.MustCompile(`^(build|compile|test|tests|check|verify|lint|vet|typecheck|type-check|fmt|format)([:_-][\w:-]+)?$`)
-	subcommand   = regexp.MustCompile(`^[a-z][a-z0-9:-]*$`)
+	everydayTask = lazyRegexp(`^(build|compile|test|tests|check|verify|lint|vet|typecheck|type-check|fmt|format)([:_-][\w:-]+)?$`)
+	subcommand   = lazyRegexp(`^[a-z][a-z0-9:-]*$`)
+	plainWord    = lazyRegexp(`^[\w./:=@+,-]+$`)
 	// destructiveWord finds what turns an everyday command into another: make build deploy, git fetch --prune.
-	destructiveWord = regexp.MustCompile(`(?i)(^|[:_-])(force|hard|delete|remove|prune|purge|clean|reset|drop|destroy|amend|push|publish|deploy|release|install)($|[:_=-])`)
+	destructiveWord = lazyRegexp(`(?i)(^|[:_-])(force|hard|delete|remove|prune|purge|clean|reset|drop|destroy|amend|push|publish|deploy|release|install)($|[:_=-])`)
 )
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // everydayStarts returns the entries for the program that a word names.
 func everydayStarts(program string) (starts [][]string) {
@@ -46,9 +52,11 @@ func isEveryday(words []string) bool {
 		return false
 	}
 	return slices.ContainsFunc(everydayStarts(words[0]), func(start []string) bool {
-		fits := func(want, word string) bool { return word == want || want == "TASK" && everydayTask.MatchString(word) }
+		fits := func(want, word string) bool {
+			return word == want || want == "TASK" && everydayTask().MatchString(word)
+		}
 		return len(start) == 0 ||
-			len(args) >= len(start) && slices.EqualFunc(start, args[:len(start)], fits) && !slices.ContainsFunc(args, destructiveWord.MatchString)
+			len(args) >= len(start) && slices.EqualFunc(start, args[:len(start)], fits) && !slices.ContainsFunc(args, destructiveWord().MatchString)
 	})
 }
 
@@ -56,7 +64,7 @@ func isEveryday(words []string) bool {
 func kindOf(words []string) []string {
 	n, starts := 1, everydayStarts(words[0])
 	goesOn := func(start []string) bool { return len(start) >= n && slices.Equal(start[:n-1], words[1:n]) }
-	for n < len(words) && subcommand.MatchString(words[n]) && slices.ContainsFunc(starts, goesOn) {
+	for n < len(words) && subcommand().MatchString(words[n]) && slices.ContainsFunc(starts, goesOn) {
 		n++
 	}
 	return words[:n]

@@ -2,10 +2,8 @@ package permission
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -79,10 +77,6 @@ type use struct {
 	req *request
 	res resource
 }
-
-var plainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\w./:=@+,-]+$`)
-})
 
 func (g *promptGroup) rule(system System) (rule, whyNot string) {
 	if g.whyNoRule != "" {

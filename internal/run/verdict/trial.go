@@ -3,8 +3,8 @@ package verdict
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/aglint/aglint/internal/engine/permission"
 	"github.com/aglint/aglint/internal/model"
@@ -66,10 +66,10 @@ func (t *Trial) Try(ctx context.Context, in contract.Input) (*Attempt, error) {
 	return attempt, ctx.Err()
 }
 
-var (
-	readOnly = regexp.MustCompile(`(?i)read-only file system|EROFS`)
-	refused  = regexp.MustCompile(`(?i)permission denied|operation not permitted|EACCES|EPERM`)
-)
+func mentions(output string, complaints ...string) bool {
+	output = strings.ToLower(output)
+	return slices.ContainsFunc(complaints, func(complaint string) bool { return strings.Contains(output, complaint) })
+}
 
 // fire runs one handler. A view has one folder that can be written. For a global hook that is the workspace, until the
 // hook fails to write; from then on it is the hook's own folder, where many keep a log.
@@ -90,8 +90,9 @@ func (t *Trial) fire(ctx context.Context, h contract.Handler, in contract.Input,
 	if err != nil || h.File.Scope != model.Global {
 		return run, err
 	}
-	switch isReadOnly := readOnly.MatchString(run.Stderr + run.Stdout); {
-	case folder != h.File.Workspace && (isReadOnly || run.Failed() && refused.MatchString(run.Stderr)):
+	isRefused := run.Failed() && mentions(run.Stderr, "permission denied", "operation not permitted", "eacces", "eperm")
+	switch isReadOnly := mentions(run.Stderr+run.Stdout, "read-only file system", "erofs"); {
+	case folder != h.File.Workspace && (isReadOnly || isRefused):
 		t.writesBeside[h.Handler] = true
 		return t.fire(ctx, h, in, requests)
 	case isReadOnly && run.Failed():

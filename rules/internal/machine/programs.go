@@ -84,17 +84,14 @@ func missingInterpreter(p *lint.Pass, script *model.Reference) string {
 	content, _ := p.FS.Read(script.Path) // a program too large to read is no script
 	line, _, _ := strings.Cut(content, "\n")
 	line, isScript := strings.CutPrefix(line, "#!")
-	for i, word := range strings.Fields(line) {
-		switch {
-		case !isScript:
-		case i == 0 && path.Base(word) == "env", strings.HasPrefix(word, "-"), strings.Contains(word, "="):
-			continue
-		case !p.Machine.Installed(word):
-			return word
-		}
-		break
+	words := strings.Fields(line)
+	i := slices.IndexFunc(words, func(word string) bool {
+		return path.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=")
+	})
+	if !isScript || i < 0 || p.Machine.Installed(words[i]) {
+		return ""
 	}
-	return ""
+	return words[i]
 }
 
 // checkStarted checks a program that is started with no shell. owner is the object that holds its "env".
