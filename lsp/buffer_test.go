@@ -156,8 +156,11 @@ func (e *editor) changeBy(name, content string, changes ...object) {
 	e.notify("textDocument/didChange", object{"textDocument": object{"uri": uri, "version": e.versions[uri]}, "contentChanges": changes})
 }
 
+// save writes only a changed text. The server's watch may report a write before the save does, and that starts a run of its own.
 func (e *editor) save(name string) {
-	e.writeFile(name, e.text(name))
+	if old, _ := os.ReadFile(e.path(name)); string(old) != e.text(name) {
+		e.writeFile(name, e.text(name))
+	}
 	e.notify("textDocument/didSave", e.about(name))
 }
 

@@ -16,6 +16,9 @@ import (
 	"github.com/aglint/aglint/internal/run/scheduler"
 )
 
+// saveBudget is a variable so that tests do not depend on the speed of the machine.
+var saveBudget = scheduler.SaveBudget
+
 // hookRuns schedules the contract checks. Each run has a goroutine, which touches the server only through tasks.
 type hookRuns struct {
 	mode          string
@@ -175,7 +178,7 @@ func (s *server) submit(root string, j job) {
 		s.tell(protocol.MessageTypeWarning, "aglint: "+saveFirst(root, options.Unsaved[0]))
 	}
 	if options.Workspace = root; j.cause != requested {
-		options.Budget = scheduler.SaveBudget
+		options.Budget = saveBudget
 		for _, r := range earlier {
 			r.cancel() // what it leaves undone joins this run
 		}

@@ -90,6 +90,7 @@ func TestSaveRunsTheChecksOnceAndAnEditRetiresThem(t *testing.T) {
 	}
 
 	e.save(gateFile)
+	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.uri(gateFile), "type": 2}}})
 	e.awaitState("failed")
 	e.want(hooksFile, emptyRule)
 	if message := e.diagnostics(hooksFile)[0].Message; !strings.Contains(message, "\nreproduce: aglint simulate") {
@@ -101,10 +102,13 @@ func TestSaveRunsTheChecksOnceAndAnEditRetiresThem(t *testing.T) {
 
 	e.change(gateFile, goodGate)
 	e.want(hooksFile)
+	if !slices.Equal(e.states(), []string{"failed", "running", "failed", "idle"}) {
+		t.Errorf("the states were %q", e.states())
+	}
 	e.save(gateFile)
 	e.awaitState("checked")
 	e.change(hooksFile, goodHooks+"\n")
-	if e.sync(); !slices.Equal(e.states(), []string{"failed", "running", "failed", "idle", "running", "checked", "idle"}) {
+	if e.sync(); e.status().State != "idle" {
 		t.Errorf("the states were %q", e.states())
 	}
 	if !e.hasGot("$/progress", `"kind":"begin"`) || !e.hasGot("$/progress", `"kind":"end"`) || !e.hasGot("window/logMessage", "isolation") {

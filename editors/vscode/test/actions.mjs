@@ -54,7 +54,8 @@ export function actionsOn(page) {
 
   /** On a busy machine, the run that follows a save can reach its time limit. One that is asked for has none. */
   async function statusAfterSave(text) {
-    const outOfTime = page.locator(`${statusItem}[aria-label*="no time"]`);
+    // The status item names a failure first, and then only the notification tells of the limit.
+    const outOfTime = page.locator(`${statusItem}[aria-label*="no time"]`).or(find(".notification-toast", "no time"));
     await find(statusItem, text).or(outOfTime).first().waitFor();
     if (await outOfTime.count()) await command("aglint: Run Hook Checks");
     await see(statusItem, text);
