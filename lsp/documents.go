@@ -12,6 +12,7 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/session"
+	"github.com/aglint/aglint/internal/model"
 )
 
 // document is an open file.
@@ -27,6 +28,7 @@ type document struct {
 	sendsMark  bool
 
 	behindDisk bool // another program wrote the file, and the editor has not loaded that yet
+	claimed    bool // the editor has been told that the file is ours
 }
 
 type documentParams struct {
@@ -103,8 +105,23 @@ func (s *server) checkEdited() {
 	for _, doc := range edited {
 		s.followEdit(doc)
 		s.publish(doc.path, true)
+		s.claim(doc)
 	}
 	s.show(updates...)
+}
+
+// claim tells the editor that an open file has one of Antigravity's formats, so that it can turn off its own checks of it.
+func (s *server) claim(doc *document) {
+	r := s.session.Result(doc.path)
+	if !s.client.hasViews || doc.claimed || r == nil {
+		return
+	}
+	f := r.File
+	isLoose := f.Scope == model.NotInstalled && f.Plugin == "" && f.Kind != model.KindSkill // such a hooks.json may be any tool's
+	if !isLoose && f.Misplaced == nil && f.Kind.Info().Schema != "" {
+		doc.claimed = true
+		s.conn.notify("aglint/claimed", named{string(doc.uri)})
+	}
 }
 
 func (d *document) setText(content string) {

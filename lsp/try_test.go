@@ -136,3 +136,16 @@ func TestRulePageIsADocumentWhereTheEditorCanFetchOne(t *testing.T) {
 	e.request("workspace/textDocumentContent", object{"uri": e.lastShown().URI}, &page)
 	wantAll(t, page.Text, "# json-syntax\n")
 }
+
+func TestOnlyFilesOfAntigravitysFormatsAreClaimed(t *testing.T) {
+	files := map[string]string{"kit/plugin.json": `{"name": "kit"}`, "kit/hooks.json": goodHooks, "package.json": "{}", "web/hooks.json": `["useSeeds"]`}
+	e := start(t, setup{files: files, capabilities: `{"experimental": {"aglintViews": true}}`})
+	for _, name := range []string{"package.json", "web/hooks.json", "kit/hooks.json"} {
+		e.open(name)
+		e.sync()
+		e.change(name, files[name]+"\n")
+	}
+	if e.sync(); len(e.got("aglint/claimed")) != 1 || !e.hasGot("aglint/claimed", e.uri("kit/hooks.json")) {
+		t.Errorf("the claims are %q", e.got("aglint/claimed"))
+	}
+}

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, State, type Middleware, type StaticFeature } from "vscode-languageclient/node";
+import { takeOver } from "./language";
 import { runHooks, serverPath } from "./settings";
 import type { Status, StatusItem } from "./status";
 import { messageOf, showFailure } from "./text";
 
-/** Asks the server for aglint/status and aglint/changed notifications. */
+/** Asks the server for its aglint/status, aglint/changed and aglint/claimed notifications. */
 const viewsFeature: StaticFeature = {
   fillClientCapabilities(capabilities): void {
     capabilities.experimental = { ...(capabilities.experimental as object | undefined), aglintStatus: true, aglintViews: true };
@@ -83,6 +84,7 @@ export class Server {
     client.onNotification("aglint/changed", () => {
       this.announceChange();
     });
+    client.onNotification("aglint/claimed", takeOver);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped && this.client === client) {
         this.status.showStopped("the server stopped. Click to restart it.");

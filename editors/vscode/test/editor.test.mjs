@@ -73,6 +73,25 @@ test("the first completion is a hook, and a trailing comma is one problem", asyn
   await user.command("File: Revert File");
 });
 
+test("a plugin that is not installed is checked by aglint alone too", async () => {
+  const files = {
+    "kit/plugin.json": '{"name": "kit", "description": "Tools for the garden."}',
+    "kit/hooks.json": '{"rest": {"Stop": [{"command": "true"}]},}',
+    "kit/skills/sow/SKILL.md": "---\nname: sow\ndescription: Sows a bed. Use when the soil is warm.\n---\nRake first.\n",
+  };
+  for (const [file, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(editor.workspace, file)), { recursive: true });
+    writeFileSync(path.join(editor.workspace, file), content);
+  }
+  const language = "#status\\.editor\\.mode";
+  await user.see("#status\\.problems", /^\s*1\s/);
+  await user.openAt(editor.workspace, "kit/hooks.json", "rest");
+  await user.see(language, "Antigravity JSON");
+  await user.see("#status\\.problems", /^\s*1\s+0\s/);
+  await user.openAt(editor.workspace, "kit/skills/sow/SKILL.md", "Rake");
+  await user.see(language, "Markdown");
+});
+
 test("a schedule is explained on hover", async () => {
   await user.openAt(editor.workspace, ".agents/plugins/garden/sidecars/patrol/sidecar.json", "CRON_TZ");
   await user.hover("06:20");
