@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -15,17 +16,20 @@ import (
 	"github.com/aglint/aglint/internal/model"
 )
 
+func interpreterOf(script string) string {
+	return cmp.Or(map[string]string{".py": "python3", ".sh": "bash", ".ps1": "pwsh -File"}[path.Ext(script)], "node")
+}
+
 func guardRunning(script string) string {
-	program := "node"
-	switch path.Ext(script) {
-	case ".py":
-		program = "python3"
-	case ".sh":
-		program = "bash"
-	case ".ps1":
-		program = "pwsh -File"
+	return fmt.Sprintf(`%q: {"PreToolUse": [{"matcher": "run_command", "hooks": [{"command": "%s %s guard"}]}]}`, script, interpreterOf(script), script)
+}
+
+func scriptsIn(t *testing.T, name string) []txtar.File {
+	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", name))
+	if err != nil {
+		t.Fatal(err)
 	}
-	return fmt.Sprintf(`%q: {"PreToolUse": [{"matcher": "run_command", "hooks": [{"command": "%s %s guard"}]}]}`, script, program, script)
+	return archive.Files
 }
 
 func TestOneGuardIsReadAlikeInEveryIdiom(t *testing.T) {
@@ -34,11 +38,8 @@ func TestOneGuardIsReadAlikeInEveryIdiom(t *testing.T) {
 }
 
 func readIdioms(t *testing.T, name string) {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, script := range archive.Files {
+	scripts := scriptsIn(t, name)
+	for _, script := range scripts {
 		if strings.HasPrefix(script.Name, "lib") {
 			continue
 		}
@@ -47,7 +48,7 @@ func readIdioms(t *testing.T, name string) {
 				testenv.Program(t, "python3")
 			}
 			files := map[string]string{".agents/hooks.json": "{" + guardRunning(script.Name) + "}"}
-			for _, f := range archive.Files {
+			for _, f := range scripts {
 				files[".agents/"+f.Name] = string(f.Data)
 			}
 			dir := testenv.Dir(t, files)

@@ -34,17 +34,19 @@ func (m *machine) evalToJSON(n *neutral.Node) value {
 	if given := v.without(kindNull).without(kindBool); len(given) > 0 { // a null or a false beside a reply is seldom meant to be printed
 		v = given
 	}
-	return v.each(func(t *thing) value {
-		if t.kind == kindField {
-			from := t.origin
-			from.encoded, from.altered = t.isWhole() || from.in == model.InTranscript, from.altered || !isObjectPath(from.path)
-			return value{{kind: kindField, origin: from}}
-		}
-		return m.encode(t, 0).each(func(encoded *thing) value {
-			whole := *encoded
-			whole.decoded, whole.origin, whole.unset = value{t}, origin{}, nil
-			return value{&whole}
-		})
+	return v.each(m.toJSON)
+}
+
+func (m *machine) toJSON(t *thing) value {
+	if t.kind == kindField {
+		from := t.origin
+		from.encoded, from.altered = t.isWhole() || from.in == model.InTranscript, from.altered || !isObjectPath(from.path)
+		return value{{kind: kindField, origin: from}}
+	}
+	return m.encode(t, 0).each(func(encoded *thing) value {
+		whole := *encoded
+		whole.decoded, whole.origin, whole.unset = value{t}, origin{}, nil
+		return value{&whole}
 	})
 }
 

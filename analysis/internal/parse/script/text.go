@@ -161,7 +161,11 @@ func (m *machine) glue(texts []*thing) *thing {
 }
 
 func (m *machine) evalConcat(n *neutral.Node) value {
-	return m.concat(m.evalArguments(n.Kids).items...)
+	parts := m.evalArguments(n.Kids).items
+	if len(parts) == 1 && len(parts[0]) == 1 && parts[0][0].isWhole() { // str(payload) is much like its JSON
+		return m.toJSON(parts[0][0])
+	}
+	return m.concat(parts...)
 }
 
 func (m *machine) evalAdd(n *neutral.Node) value {

@@ -84,7 +84,11 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 	if _, isSuper := callee.Data.(*js_ast.ESuper); isSuper {
 		function = node(at, neutral.Get, neutral.Var(neutral.Self), neutral.Str(l.baseConstructor))
 	}
-	return closed(node(at, neutral.Call, append([]*neutral.Node{function}, l.values(args)...)...), end)
+	call := closed(node(at, neutral.Call, append([]*neutral.Node{function}, l.values(args)...)...), end)
+	if earlier := function.Kid(0); isListener(call, "data") && function.Op == neutral.Get && isListener(earlier, "end") { // as in block
+		earlier.Kids[1], earlier.Kids[2], call.Kids[1], call.Kids[2] = call.Kids[1], call.Kids[2], earlier.Kids[1], earlier.Kids[2]
+	}
+	return call
 }
 
 // dotted returns a name such as "process" or "process.exitCode" as it is written, or "" for anything longer.

@@ -21,11 +21,13 @@ func (l *lowerer) block(at logger.Loc, statements []js_ast.Stmt) *neutral.Node {
 	return node(at, neutral.Block, kids...)
 }
 
-// listenerFor returns the index of the statement that is like stream.on(event, f), or -1.
 func listenerFor(event string, statements []*neutral.Node) int {
-	return slices.IndexFunc(statements, func(s *neutral.Node) bool {
-		return s.Op == neutral.Call && len(s.Kids) == 3 && s.Kids[1].Op == neutral.String && s.Kids[1].Text == event
-	})
+	return slices.IndexFunc(statements, func(s *neutral.Node) bool { return isListener(s, event) })
+}
+
+// isListener reports whether n is like stream.on(event, f).
+func isListener(n *neutral.Node, event string) bool {
+	return n.Op == neutral.Call && len(n.Kids) == 3 && n.Kids[1].Op == neutral.String && n.Kids[1].Text == event
 }
 
 // statement lowers one that is left out to an empty Block.

@@ -101,8 +101,6 @@ func (l *lowerer) query(q *gojq.Query) *node {
 	switch {
 	case q == nil || q.Term == nil && q.Left == nil:
 		return input()
-	case len(q.FuncDefs) > 0:
-		return neutral.New(neutral.Unknown, input())
 	case q.Term != nil:
 		return l.term(q.Term)
 	}

@@ -103,15 +103,17 @@ func (c command) control(name string) *node {
 	case "exec":
 		return op(neutral.Exit, c.from(1).meaning())
 	case "shift":
-		count, _ := strconv.Atoi(cmp.Or(c.text(1), "1"))
-		return op(neutral.Assign, neutral.Var(neutral.Positional), op(neutral.Slice, neutral.Var(neutral.Positional), integer(max(count, 1))))
+		count, _ := strconv.Atoi(cmp.Or(c.text(1), "1")) // one that is not known is mostly of the options that getopts has taken
+		return op(neutral.Assign, neutral.Var(neutral.Positional), op(neutral.Slice, neutral.Var(neutral.Positional), integer(count)))
+	case "getopts":
+		return c.getopts()
 	case "set":
 		return c.set()
 	case "source", ".":
 		return op(neutral.Include, c.word(1))
 	case "eval":
 		return neutral.With(neutral.Eval, neutral.Shell, op(neutral.Join, c.from(1).list(), neutral.Str(" ")))
-	case "read", "mapfile", "readarray", "getopts", "unset":
+	case "read", "mapfile", "readarray", "unset":
 		return c.setVariables(name)
 	}
 	return nil
@@ -127,6 +129,16 @@ func (c command) set() *node {
 	return truth(true)
 }
 
+// getopts takes the next option off the arguments, with its value if it has one.
+func (c command) getopts() *node {
+	arguments, letter := neutral.Var(neutral.Positional), neutral.Var(c.text(2))
+	take := op(neutral.Block,
+		op(neutral.Assign, letter, op(neutral.Slice, neutral.Shift(arguments), integer(1), integer(2))),
+		op(neutral.If, op(neutral.Contains, c.word(1), op(neutral.Concat, letter, neutral.Str(":"))), op(neutral.Assign, neutral.Var("OPTARG"), neutral.Shift(arguments))),
+		truth(true))
+	return op(neutral.If, neutral.With(neutral.Match, neutral.Prefix, op(neutral.Get, arguments, integer(0)), neutral.Str("-")), take, truth(false))
+}
+
 func (c command) setVariables(name string) *node {
 	names, value := c.operands("-d -t -n -N -p -u"), op(neutral.Unknown)
 	all := op(neutral.Block)
@@ -138,7 +150,7 @@ func (c command) setVariables(name string) *node {
 		value = op(neutral.Read, op(neutral.Stdin))
 	case name == "read" && len(names) == 1 && !c.hasFlag("a"):
 		value = op(neutral.Get, op(neutral.Split, op(neutral.Read, op(neutral.Stdin)), neutral.Str("\n")), integer(0))
-	case name != "getopts":
+	default:
 		all.Kids = append(all.Kids, op(neutral.Unknown, op(neutral.Stdin)))
 	}
 	if name == "read" { // it may leave the rest of the input for another reader
@@ -180,7 +192,7 @@ func (c command) builtin(name string) *node {
 		if name != "command" || c.hasFlag("v") {
 			return c.lookUp(last)
 		}
-	case "mkdir", "touch":
+	case "mkdir", "touch", "rm":
 		return c.opens(neutral.Writing, c.operands("-m"))
 	case "trap", "shopt", "umask", "sleep", "wait", "disown", "export", "local", "chmod", "kill":
 		return truth(true)
@@ -276,7 +288,7 @@ func (c command) format(i int, take func() *node) (parts []*node) {
 const mostDirectives = 64
 
 // quietPrograms neither read standard input nor print anything of note.
-const quietPrograms = "rm rmdir cp mv ln notify-send osascript afplay paplay say logger"
+const quietPrograms = "rmdir cp mv ln notify-send osascript afplay paplay say logger"
 
 // other is a program of which nothing is known, or a script that is run by its path.
 func (c command) other(name string) *node {

@@ -163,7 +163,9 @@ func (l *lowerer) command(c syntax.Command) *node {
 		return l.declaration(c)
 	case *syntax.TestClause:
 		return l.test(c.X)
-	case *syntax.ArithmCmd, *syntax.LetClause:
+	case *syntax.ArithmCmd:
+		return l.holds(c.X)
+	case *syntax.LetClause:
 		return l.arithmetic(c)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {

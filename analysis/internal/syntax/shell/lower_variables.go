@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -62,27 +61,4 @@ func (l *lowerer) call(c *syntax.CallExpr) *node {
 		whole.Kids = append(whole.Kids, op(neutral.Unknown)) // the status is the substitution's
 	}
 	return whole
-}
-
-// arithmetic gives an unknown number, and makes unknown each variable that it may assign.
-func (l *lowerer) arithmetic(n syntax.Node) *node {
-	all := op(neutral.Block)
-	forget := func(target syntax.ArithmExpr) {
-		if w, ok := target.(*syntax.Word); ok && w.Lit() != "" {
-			all.Kids = append(all.Kids, op(neutral.Assign, neutral.Var(w.Lit()), op(neutral.Unknown)))
-		}
-	}
-	syntax.Walk(n, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case *syntax.UnaryArithm:
-			forget(n.X)
-		case *syntax.BinaryArithm:
-			if sign := n.Op.String(); strings.HasSuffix(sign, "=") && !has("== != <= >=", sign) {
-				forget(n.X)
-			}
-		}
-		return true
-	})
-	all.Kids = append(all.Kids, op(neutral.Unknown))
-	return all
 }

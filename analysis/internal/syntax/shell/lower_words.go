@@ -170,7 +170,7 @@ func (l *lowerer) variable(p *syntax.ParamExp) *node {
 	position, notPositional := strconv.Atoi(name)
 	switch list := listOf(p); {
 	case list != nil && p.Length, name == "#":
-		return op(neutral.Length, cmp.Or(list, neutral.Var(neutral.Positional)))
+		return l.at(p, op(neutral.Length, cmp.Or(list, neutral.Var(neutral.Positional))))
 	case list != nil:
 		return op(neutral.Join, l.sliced(p, list), neutral.Str(" "))
 	case name == "BASH_SOURCE":

@@ -114,6 +114,9 @@ func (c command) interpreter(name string) *node {
 	if language == "" {
 		return nil
 	}
+	if language == neutral.JavaScript && has("-p -pe --print", c.text(1)) { // it prints the value of its code
+		return op(neutral.Block, neutral.With(neutral.Inline, language, c.word(2), c.from(3).list()), printedLine(op(neutral.Unknown)), op(neutral.Unknown))
+	}
 	rest, isCode := c.from(1).scriptOperand(p, language)
 	if has("deno bun", name) && has("run eval", rest.text(0)) {
 		isCode = rest.words[0] == "eval"
