@@ -59,6 +59,7 @@ type Trace struct {
 
 	IsPlain           bool // its hooks.json is well laid out, and its command does not end in a fixed reply
 	ReadsInput        bool // it reads standard input, or starts a program that may
+	UsesPaths         bool // it opens or looks for some file
 	WritesFile        bool // it may keep something in a file
 	SearchesArguments bool // it goes through all of a call's arguments, whatever their names
 	ServesOthers      bool // it reads another product's fields too, and does get to test Antigravity's arguments
@@ -115,7 +116,10 @@ type FieldRead struct {
 }
 
 // Key returns the last key of the path.
-func (r *FieldRead) Key() string { return r.Path[strings.LastIndexByte(r.Path, '.')+1:] }
+func (r *FieldRead) Key() string { return LastKey(r.Path) }
+
+// LastKey returns what follows the last dot of a field's path.
+func LastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // Reads reports whether the script looks at a field that is sent, or at something within it.
 func (t *Trace) Reads(path string) bool {
@@ -225,9 +229,10 @@ type PrintFault struct {
 type ExitStatus struct {
 	Site
 	Status  int
-	Said    string // what it printed last, on either stream
-	OnError bool   // it comes from a handler of errors
-	Reaches bool   // it can become the status of the whole command
+	Said    string   // what it printed last, on either stream
+	After   []string // the words of the program that it ran last
+	OnError bool     // it comes from a handler of errors
+	Reaches bool     // it can become the status of the whole command
 }
 
 // LostInput is a read of standard input that cannot get the payload.

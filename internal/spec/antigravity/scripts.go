@@ -48,7 +48,7 @@ func FieldsFor(name string) []string {
 		return []string{"executionNum"}
 	case among("stopreason", folded):
 		return []string{"terminationReason"}
-	case among("lastassistantmessage promptresponse", folded):
+	case among("lastassistantmessage promptresponse messages", folded):
 		return []string{"transcriptPath"}
 	}
 	return nil
@@ -120,6 +120,9 @@ func IsOtherProduct(word string) bool {
 
 // IsInputVariable reports whether a script expects an environment variable of this name to hold part of the payload.
 func IsInputVariable(name string) bool {
+	if maker, rest, _ := strings.Cut(name, "_"); among("ANTIGRAVITY AGY", maker) && among("FILE COMMAND COMMAND_LINE TOOL HOOK_INPUT HOOK_PAYLOAD", rest) {
+		return true
+	}
 	for _, prefix := range []string{"CLAUDE_", "GEMINI_", "ANTIGRAVITY_", "AGY_", "AGENT_", "HOOK_"} {
 		name = strings.TrimPrefix(name, prefix)
 	}

@@ -249,3 +249,12 @@ func (d *decoder) checkEffects(root *tree.Node) {
 		})
 	}
 }
+
+// Misnamed is the fault of an "overwrite" that calls an argument by another name. Only a caller that knows the tool can find it.
+func Misnamed(written, right string) Fault {
+	return Fault{
+		Kind: Ineffective, Key: "overwrite", Fact: "overwrites " + text.Quote(written) + ", which is no argument of the tool",
+		Consequence: tree.Consequence{Level: tree.Warning, Text: "the call runs as it was"},
+		Help:        "overwrite " + text.Quote(right),
+	}
+}

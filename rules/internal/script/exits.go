@@ -14,7 +14,7 @@ import (
 // What a script says before it exits tells an objection from a complaint about its own set-up.
 var (
 	objects = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)block|"decision"|den(y|ied)|reject|refus|violat|forbid|not allowed|must |fix |before (you|stopp|finish|proceed|continu)|(tests?|lint|checks?|build|verification|validation) fail`)
+		return regexp.MustCompile(`(?i)block|"decision"|den(y|ied)|reject|refus|violat|forbid|not allowed|must |fix |before (you|stopp|finish|proceed|continu)|(tests?|lint|checks?|build|verification|validation) (are |is |has |have )?fail`)
 	})
 	complains = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)usage|unknown (option|arg|event|command|mode)|not (found|installed)|must be set|is required`)
@@ -23,10 +23,9 @@ var (
 
 func checkExits(t *traced) {
 	for _, exit := range t.Exits {
-		isMeant := (exit.Status == model.BlockingExit || !exit.OnError && (objects().MatchString(exit.Said) || exit.Said != "" && t.countsStops())) && !complains().MatchString(exit.Said)
 		subject := fmt.Sprintf("the script exits with status %d to block, but ", exit.Status)
 		switch {
-		case !isMeant || t.servesGuard(exit):
+		case !t.meansToBlock(exit) || t.servesGuard(exit):
 		case t.Event == antigravity.PreToolUse:
 			if !exit.Reaches && !t.MayFail && !t.Incomplete && !t.answers(antigravity.Deny, antigravity.ForceAsk, antigravity.Ask) && exit.Path != t.Command.Path {
 				t.report(exit.Site, "exit", lint.Finding{
@@ -41,6 +40,25 @@ func checkExits(t *traced) {
 			})
 		}
 	}
+}
+
+// meansToBlock tells an objection from an ordinary error.
+func (t *traced) meansToBlock(exit *model.ExitStatus) bool {
+	switch {
+	case complains().MatchString(exit.Said):
+		return false
+	case exit.Status == model.BlockingExit:
+		return true
+	case isCheck(exit.After): // in a shell, what follows "npm test ||" counts as a handler of errors
+		return !exit.OnError || exit.InShell
+	}
+	return !exit.OnError && (objects().MatchString(exit.Said) || exit.Said != "" && t.countsStops())
+}
+
+// isCheck reports whether a command runs tests or a linter.
+func isCheck(words []string) bool {
+	const checks = "test lint check typecheck vet clippy analyze pytest jest vitest eslint tsc mypy pyright flake8 pylint shellcheck golangci-lint"
+	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool { return isAmong(word, checks) })
 }
 
 // servesGuard reports whether an exit is there for a PreToolUse handler that runs the same script.

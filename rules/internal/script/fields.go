@@ -11,8 +11,6 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-func lastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
-
 func checkFields(t *traced) {
 	for _, read := range t.Fields {
 		if !read.Mistaken || read.Suggestion == "executionNum" && t.loops() || t.isOldArgument(read) || t.servesAnother(read) {
@@ -95,7 +93,7 @@ func (t *traced) arguments() (names []string) {
 
 // alsoRead completes the advice on a field.
 func (t *traced) alsoRead(read *model.FieldRead, sent string) string {
-	switch key := lastKey(sent); {
+	switch key := model.LastKey(sent); {
 	case sent == "executionNum":
 		return ", which is above 0 once a hook has sent the agent back"
 	case sent == antigravity.ToolNameField || sent == antigravity.ToolArgsField:

@@ -85,10 +85,7 @@ func checkStrayOutput(t *traced) {
 	var stray []*model.Print
 	for _, p := range t.Prints {
 		if len(p.Faults) > 0 && isStray(p.Faults[0]) && p.Path == t.pass.Path && !t.isInCommand(p.Site) {
-			// A guard that objects, and can fail, most likely fails whenever it has objected.
-			if t.Event != antigravity.PreToolUse || len(t.Exits) == 0 || !objects().MatchString(p.Text) && !strings.Contains(strings.ToLower(p.Text), "error") {
-				stray = append(stray, p)
-			}
+			stray = append(stray, p)
 		} else if p.Second && !t.Incomplete && !t.isInCommand(p.Site) {
 			t.report(p.Site, "second", lint.Finding{
 				Message: "the script prints a second reply, so " + t.Event.Contract(t.pass.Target.Version).Refusal, Help: "exit after the first reply",

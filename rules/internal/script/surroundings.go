@@ -174,12 +174,17 @@ func checkVariables(t *traced) {
 		case t.ReadsInput || !t.Event.Grouped:
 		case antigravity.IsInputVariable(read.Name):
 			t.report(read.Site, "input", lint.Finding{Message: fact + ", so the script sees nothing of the call", Help: readStdin})
-		case read.Name == "" && !read.Defaulted && t.Event == antigravity.PreToolUse && !t.Incomplete:
+		case read.Name == "" && t.needsArgument(read):
 			t.report(read.Site, "input", lint.Finding{
 				Message: "the command gives no such argument, so the script sees nothing of the call", Help: readStdin,
 			})
 		}
 	}
+}
+
+// needsArgument reports whether a script that ignores its payload cannot do without an argument: it has no default, or nothing else to go by.
+func (t *traced) needsArgument(read *model.VariableRead) bool {
+	return !t.Incomplete && (t.Event == antigravity.PreToolUse && !read.Defaulted || len(t.Programs) == 0 && !t.UsesPaths)
 }
 
 const readStdin = `the call comes as JSON on standard input (stdin): read "toolCall.name" and "toolCall.args", such as "CommandLine" or "Path"`

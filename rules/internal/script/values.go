@@ -154,7 +154,7 @@ func checkTranscripts(t *traced) {
 		word := test.Value
 		if found := stepType().FindStringSubmatch(word); found != nil {
 			word = found[1]
-		} else if key := lastKey(test.Path); key != "type" && key != "role" {
+		} else if key := model.LastKey(test.Path); key != "type" && key != "role" {
 			continue
 		}
 		if right := antigravity.StepTypeFor(word); test.In == model.InTranscript && right != "" {

@@ -50,7 +50,11 @@ func (m *machine) pairs(a, b value, f func(a, b *thing) value) value {
 
 // test evaluates the two operands of a comparison, which becomes the place of what it notes.
 func (m *machine) test(n *neutral.Node, decide func(a, b value) value) value {
-	a, b := m.eval(n.Kid(0)), m.eval(n.Kid(1))
+	evalLeft := m.eval
+	if right := n.Kid(1); right != nil && right.Op == neutral.Null {
+		evalLeft = m.evalTested
+	}
+	a, b := evalLeft(n.Kid(0)), m.eval(n.Kid(1))
 	outer := m.caller
 	m.caller = m.siteOf(n)
 	v := decide(a, b)
@@ -83,6 +87,9 @@ func (m *machine) compare(subject, fixed *thing, how model.TestKind, anyCase boo
 	case !fixed.isKnown():
 		m.noteComparison(subject, fixed, how)
 		return either
+	case subject.unset != nil && subject.unset.Name == "" && how == model.Equals && fixed.text != "": // an argument that picks a mode may be left out
+		subject.unset.Defaulted = true
+		return no
 	case subject.kind == kindNull && how == model.Equals: // jq prints it as "null"
 		return boolean(m.inShell() && (fixed.text == "" || fixed.text == "null"), !m.inShell() || fixed.text != "" && fixed.text != "null")
 	case subject.kind == kindNull:
@@ -102,6 +109,8 @@ func (m *machine) equalsUnknown(subject *thing, word string) value {
 	switch {
 	case antigravity.IsOwnName(word) || antigravity.IsOtherProduct(word): // a script that asks which product runs it is taken to find out rightly
 		return boolean(antigravity.IsOwnName(word), antigravity.IsOtherProduct(word))
+	case word != antigravity.Stop.Name && slices.Contains(antigravity.EventNames(), word): // and so is one that asks for which event
+		return boolean(word == m.Event.Name, word != m.Event.Name)
 	case antigravity.EventDescribedBy(word) != nil:
 		m.trace.IsUnsure = true
 	case subject.kind == kindUnknown && subject.origin.in == fromSwitch:
@@ -231,7 +240,7 @@ func (m *machine) evalLess(n *neutral.Node) value {
 }
 
 func (m *machine) evalIsType(n *neutral.Node) value {
-	return m.eval(n.Kid(0)).each(func(t *thing) value { return m.isType(t, n.Text) })
+	return m.evalTested(n.Kid(0)).each(func(t *thing) value { return m.isType(t, n.Text) })
 }
 
 func (m *machine) isType(t *thing, name string) value {

@@ -50,7 +50,7 @@ func (m *machine) branch(condition *neutral.Node, v value, follow func(holds boo
 }
 
 func (m *machine) evalIf(n *neutral.Node) value {
-	return m.branch(n.Kid(0), m.eval(n.Kid(0)), func(holds bool) value {
+	return m.branch(n.Kid(0), m.evalTested(n.Kid(0)), func(holds bool) value {
 		if holds {
 			return m.eval(n.Kid(1))
 		}
@@ -59,7 +59,7 @@ func (m *machine) evalIf(n *neutral.Node) value {
 }
 
 func (m *machine) evalNot(n *neutral.Node) value {
-	v := m.eval(n.Kid(0))
+	v := m.evalTested(n.Kid(0))
 	mayHold, mayFail := m.truth(v)
 	if mayHold && mayFail && m.needsSwitch(v, true) != m.needsSwitch(v, false) {
 		return switched(m.needsSwitch(v, false))

@@ -32,13 +32,35 @@ func (m *machine) asStatus(v value, at site) value {
 
 func (m *machine) evalExit(n *neutral.Node) value {
 	status := m.asStatus(m.eval(n.Kid(0)), m.siteOf(n))
-	if n.Text == neutral.AtEnd {
+	if m.markObjections(status); n.Text == neutral.AtEnd {
 		m.set(m.status, status)
 		return null
 	} else if n.Kid(0) == nil {
 		status = m.status.value
 	}
 	return m.exit(status)
+}
+
+// markObjections marks the outputs that only some paths print, if the script may now choose to fail. Which of those paths fail is
+// lost where they join, as in "return 1 if problems else 0".
+func (m *machine) markObjections(status value) {
+	for _, t := range status {
+		printed := t.printed
+		if printed == nil {
+			printed = m.printed.value
+		}
+		if t.text != "0" && !m.onError && !t.at.onError && slices.ContainsFunc(printed, isClean) {
+			for _, o := range printed {
+				o.output.mayObject = o.output.mayObject || o.output.text != nil && !o.output.isReply()
+			}
+		}
+	}
+}
+
+// isClean reports whether all that a path has printed is one reply, or nothing.
+func isClean(printed *thing) bool {
+	o := printed.output
+	return o.text == nil || o.isReply() && !slices.ContainsFunc(o.before, func(t *thing) bool { return t.output.text != nil })
 }
 
 func isFailure(t *thing) bool { return t.kind == kindNumber && t.text != "0" }

@@ -3,6 +3,7 @@ package script
 import (
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
 	"github.com/aglint/aglint/internal/base/text"
+	"github.com/aglint/aglint/internal/model"
 )
 
 // machine follows one handler's command through every branch that it may take. It runs nothing: each
@@ -30,6 +31,8 @@ type machine struct {
 
 	payloadInput *cell // the standard input that Antigravity gives
 	outputs      []*output
+	lastRun      []string         // the words of the latest program that is not followed
+	lastRead     *model.FieldRead // the latest read of a field
 	packages     map[string]value // the modules below a package that has no file
 }
 
@@ -151,7 +154,7 @@ func operations() []operation {
 		neutral.JoinPath: (*m).evalJoinPath, neutral.Dirname: unary((*m).dirname), neutral.Basename: unary((*m).basename),
 		neutral.Absolute: unary((*m).absolute), neutral.Alter: (*m).evalAlter, neutral.Split: (*m).evalSplit, neutral.Join: (*m).evalJoin,
 		neutral.Keys: unary((*m).keys), neutral.Values: unary((*m).values), neutral.Append: (*m).evalAppend, neutral.Merge: (*m).evalMerge,
-		neutral.Length: unary((*m).length), neutral.Slice: (*m).evalSlice,
+		neutral.Length: (*m).evalLength, neutral.Slice: (*m).evalSlice,
 
 		neutral.Command: (*m).evalCommand, neutral.Capture: (*m).evalCapture, neutral.Feed: (*m).evalFeed, neutral.Redirect: (*m).evalRedirect,
 		neutral.Subshell: (*m).evalSubshell, neutral.Start: (*m).evalStart, neutral.Inline: (*m).evalInline, neutral.Include: (*m).evalInclude,

@@ -203,7 +203,11 @@ func (m *machine) values(t *thing) value {
 	return m.newList(all)
 }
 
-func (m *machine) length(t *thing) value {
+func (m *machine) evalLength(n *neutral.Node) value {
+	return m.eval(n.Kid(0)).each(func(t *thing) value { return m.length(t, m.siteOf(n)) })
+}
+
+func (m *machine) length(t *thing, at site) value {
 	switch {
 	case t.kind == kindNull:
 		return number(0)
@@ -215,6 +219,8 @@ func (m *machine) length(t *thing) value {
 	return t.cell.value.each(func(c *thing) value {
 		if c.contents.open {
 			return unknown
+		} else if c.contents.isArgs && len(m.args.items) == 0 && m.nesting > 1 { // it checks for an argument, and has none
+			m.noteVariable("", at).Defaulted = true
 		}
 		return number(len(c.contents.items) + len(c.contents.members))
 	})

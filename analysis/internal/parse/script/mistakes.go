@@ -81,9 +81,9 @@ func (m *mistakes) check(read *model.FieldRead) (suggestion string, isMistaken b
 	case !m.sentAt(suggestion).possible: // it is meant for another event
 		return suggestion, !m.isBilingual && !m.servesSeveralEvents(read)
 	}
-	// A script for several products can usually do without the minor fields.
+	// A script for several products can usually do without the minor fields, and tells the products apart by the others.
 	isMajor := strings.HasPrefix(suggestion, "toolCall") || suggestion == "conversationId" || suggestion == "lastUserInput" || text.Fold(read.Path) == "transcriptpath"
-	return suggestion, isMajor || !m.isBilingual
+	return suggestion, isMajor && !m.conditions[read] || !m.isBilingual
 }
 
 // hangsOn reports whether the script's work depends on a read that may also be just its way to tell the products apart.
@@ -138,7 +138,7 @@ func (m *mistakes) falls(path string) bool {
 	if m.trace.Reads(path) || m.trace.SearchesArguments && strings.HasPrefix(path, antigravity.ToolArgsField+".") && !m.isSearchByKey() {
 		return true
 	}
-	word := path[strings.LastIndexByte(path, '.')+1:]
+	word := model.LastKey(path)
 	if path == antigravity.ToolArgsField || path == antigravity.ToolNameField {
 		word = "toolCall"
 	}
@@ -182,13 +182,13 @@ func (m *mistakes) findStandIns(path string) []string {
 }
 
 // argumentsFor returns the paths of the arguments that mean what this name does, those of the present tools first.
-func (m *mistakes) argumentsFor(name string) (paths []string) {
+func (h *handler) argumentsFor(name string) (paths []string) {
 	role := antigravity.RoleFor(name)
-	if role == 0 || !m.Event.Grouped {
+	if role == 0 || !h.Event.Grouped {
 		return nil
 	}
 	for _, tool := range antigravity.Tools {
-		if arg := tool.Arg(role); arg != "" && (len(m.arguments) == 0 || slices.Contains(m.tools, tool.Name)) {
+		if arg := tool.Arg(role); arg != "" && (len(h.arguments) == 0 || slices.Contains(h.tools, tool.Name)) {
 			paths = append(paths, below(antigravity.ToolArgsField, arg))
 		}
 	}

@@ -83,6 +83,7 @@ func (m *machine) noteVariable(name string, at site) *model.VariableRead {
 
 // notePath notes a path that depends on the working directory, or on a variable that is not set.
 func (m *machine) notePath(name value, access model.Access, at site) {
+	m.trace.UsesPaths = m.trace.UsesPaths || len(name) > 0 && access != model.Passed
 	for _, t := range name {
 		relative, isFromDir := strings.CutPrefix(t.text, m.dir+"/")
 		if t.text == m.dir && access == model.Compared {
@@ -124,6 +125,7 @@ func (m *machine) noteProgram(words []value, at site, inDir, sharesOutput bool) 
 	}
 	place := at.resolve()
 	toStdout := sharesOutput && m.stdout == sink{} && !slices.Contains(m.muted.value, yes[0])
+	m.lastRun = shown
 	once(m.reading, &m.trace.Programs, noteKey{"program", strings.Join(shown, " "), "", place}, func() model.ProgramUse {
 		return model.ProgramUse{Site: place, Words: shown, InDir: inDir, ToStdout: toStdout}
 	})
@@ -139,7 +141,7 @@ func (m *machine) noteExit(status *thing) *model.ExitStatus {
 	}
 	place := status.at.resolve()
 	return once(m.reading, &m.trace.Exits, noteKey{"exit", status.text, "", place}, func() model.ExitStatus {
-		exit := model.ExitStatus{Site: place, OnError: status.at.onError}
+		exit := model.ExitStatus{Site: place, OnError: status.at.onError, After: m.lastRun}
 		exit.Status, _ = strconv.Atoi(status.text)
 		for _, t := range status.said {
 			exit.Said += t.text
@@ -157,13 +159,12 @@ func (m *machine) noteLostInput(at site, taker *thing) {
 
 // notePrints adds the outputs that reach Antigravity.
 func (m *machine) notePrints() {
-	isReply := func(t *thing) bool { return t.output.text != nil && strings.HasPrefix(t.output.text.text, "{") }
 	for _, o := range m.outputs {
-		if !o.delivered {
+		if !o.delivered || o.mayObject && m.Event == antigravity.PreToolUse { // there, a failure blocks the call, as is meant
 			continue
 		}
 		key := noteKey{"print", o.text.text, "", o.text.place(o.at).resolve()}
-		second := strings.HasPrefix(o.text.text, "{") && len(o.before.where(isReply)) == len(o.before)
+		second := o.isReply() && !slices.ContainsFunc(o.before, func(t *thing) bool { return !t.output.isReply() })
 		p := once(m.reading, &m.trace.Prints, key, func() model.Print {
 			p := m.printOf(o)
 			p.Second = second

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
 	"github.com/aglint/aglint/internal/base/tree"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -96,10 +97,21 @@ func (m *machine) typeOfField(t *thing) string {
 // field notes a read, and returns what it gives.
 func (m *machine) field(from origin, at site) value {
 	isSent := from.in == model.InTranscript || m.sentAt(from.path).possible
-	if m.noteField(from, at, isSent).Tested = false; !isSent && !m.isForgiven(from.path) {
+	m.lastRead = m.noteField(from, at, isSent)
+	if m.lastRead.Tested = false; !isSent && !m.isForgiven(from.path) {
 		return null
 	}
 	return value{{kind: kindField, origin: from}}
+}
+
+// evalTested evaluates a node of which only the truth or the type is wanted, and notes if it is a bare read of a field.
+func (m *machine) evalTested(n *neutral.Node) value {
+	m.lastRead = nil
+	v := m.eval(n)
+	if m.lastRead != nil && (n.Op == neutral.Get || n.Op == neutral.Call) && n.Kid(1) != nil && n.Kid(1).Text == m.lastRead.Key() {
+		m.conditions[m.lastRead] = true
+	}
+	return v
 }
 
 // isForgiven reports whether a path is, or lies within, a mistake that an earlier pass found.

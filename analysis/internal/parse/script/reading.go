@@ -68,9 +68,10 @@ type reading struct {
 	// of its code, so the next pass goes on as if these fields were sent, or could have any value.
 	forgiven map[string]bool
 
-	added         map[string]bool // keys that the script itself puts into the payload
-	otherPaths    map[string]bool // the names of the files that it uses by a path that is not relative
-	testedBlindly map[string]bool // the fields that it compares with something unknown
+	added         map[string]bool           // keys that the script itself puts into the payload
+	otherPaths    map[string]bool           // the names of the files that it uses by a path that is not relative
+	testedBlindly map[string]bool           // the fields that it compares with something unknown
+	conditions    map[*model.FieldRead]bool // the reads whose value serves only as a condition
 }
 
 func newReading(f *model.File, h *model.Handler, env *model.Env) *reading {
@@ -79,6 +80,7 @@ func newReading(f *model.File, h *model.Handler, env *model.Env) *reading {
 		files:     &recorder{env.FS, map[string]model.Entry{}, map[string]fileContent{}},
 		languages: map[string]*neutral.Language{}, sources: map[string]*source{}, noted: map[any]any{},
 		forgiven: map[string]bool{}, added: map[string]bool{}, otherPaths: map[string]bool{}, testedBlindly: map[string]bool{},
+		conditions: map[*model.FieldRead]bool{},
 	}
 	r.trace = &model.Trace{
 		Command: model.Site{Path: f.Path, Span: h.Command.Span}, Hook: h.Hook.Name, Enabled: h.Hook.Enabled, Event: h.Event, Tools: r.tools,

@@ -2,6 +2,7 @@ package script
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -69,6 +70,22 @@ func (m *machine) readReply(p *model.Print, o *output) {
 		}
 		p.Faults = append(p.Faults, model.PrintFault{Fault: fault, Site: at})
 	}
+	if key, right := m.misnamedArgument(doc.Root.Get("overwrite")); key != nil && answer.Overwrite != nil {
+		p.Faults = append(p.Faults, model.PrintFault{Fault: reply.Misnamed(key.Text, right), Site: place(key.Inner())})
+	}
+}
+
+// misnamedArgument returns the first key of an "overwrite" that is another product's name for an argument, and Antigravity's name.
+func (m *machine) misnamedArgument(overwrite *tree.Node) (key *tree.Node, right string) {
+	isGiven := func(path string) bool { return overwrite.Get(model.LastKey(path)) != nil }
+	for _, member := range overwrite.Members() {
+		paths := m.argumentsFor(member.Name())
+		// An MCP tool's arguments may have any names, so there the script must be seen to read Antigravity's.
+		if len(paths) > 0 && !slices.ContainsFunc(paths, isGiven) && (!m.admitsOthers || slices.ContainsFunc(paths, m.trace.Reads)) {
+			return member.Key, model.LastKey(paths[0])
+		}
+	}
+	return nil, ""
 }
 
 // withNulls puts a null, which fits every field, for each unknown value.

@@ -35,7 +35,10 @@ type output struct {
 	at        site
 	before    value
 	delivered bool // some path goes on from it to status 0
+	mayObject bool // only some paths print it, and the script may then choose to fail
 }
+
+func (o *output) isReply() bool { return o.text != nil && strings.HasPrefix(o.text.text, "{") }
 
 func (m *machine) evalStream(n *neutral.Node) value {
 	name := map[neutral.Op]string{neutral.Stdin: stdin, neutral.Stdout: stdout, neutral.Stderr: stderr}[n.Op]
