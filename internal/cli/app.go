@@ -74,6 +74,7 @@ func (a *app) run(args []string) (err error) {
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
 	choiceFlag(root, true, &a.color, "color", "when to use colour", "auto", "always", "never")
 	a.addCommands(root)
+	root.PreRunE = a.catchMistypedCommand
 	root.SetArgs(args)
 	root.SetIn(a.stdin)
 	root.SetOut(a.rawStdout)
@@ -96,6 +97,20 @@ func (a *app) addCommands(root *cobra.Command) {
 	add("Find out why something does not load", a.listCommand(), a.doctorCommand())
 	add("Try and test hooks", a.simulateCommand(), a.testCommand(), a.transcriptCommand(), a.trustCommand())
 	add("Look things up", a.explainCommand(), a.rulesCommand())
+}
+
+// catchMistypedCommand names the command that was meant, where check would only report a missing path.
+func (a *app) catchMistypedCommand(root *cobra.Command, args []string) error {
+	first := dirOf(args)
+	var names []string
+	for _, c := range root.Commands() {
+		names = append(names, c.Name())
+	}
+	meant, _ := text.Nearest(first, names)
+	if _, err := os.Lstat(a.abs(first)); err != nil && meant != "" {
+		return fmt.Errorf("there is no command or path named %s%s", text.Quote(first), suggestion(meant, ""))
+	}
+	return nil
 }
 
 var errInterrupted = errors.New("interrupted")

@@ -31,16 +31,16 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long: "Check the workspace in DIR and your own files in ~/.gemini against this machine: the version of Antigravity that is\n" +
 			"installed, the programs on PATH, and what Antigravity's logs say that it rejected. Antigravity is not started,\n" +
 			"and without --start-servers, none of your programs is.\n\n" +
-			"Exit status: 0 nothing at or above --fail-on, 1 findings, 2 the run failed, 3 no sandbox for --start-servers.",
+			"Exit status: 0 no finding as severe as --fail-on, 1 there is one, 2 the run failed, 3 no sandbox for --start-servers.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.doctor(cmd.Context(), &f, dirOf(args))
 		},
 	}
 	f.register(cmd)
-	cmd.Flags().Lookup("target-version").Usage = "check for Antigravity CLI `X.Y.Z` (default: the one that is installed)"
+	cmd.Flags().Lookup("target-version").Usage = "assume version `X.Y.Z` of Antigravity's CLI (default: the one that is installed)"
 	formatFlag(cmd, &f.format, "json", "sarif", "github")
-	choiceFlag(cmd, false, &f.failOn, "fail-on", "lowest severity that exits 1 (default error)", "", "error", "warning", "note")
+	choiceFlag(cmd, false, &f.failOn, "fail-on", "least severe finding that makes the exit status 1 (default error)", "", "error", "warning", "note")
 	cmd.Flags().BoolVar(&f.startServers, "start-servers", false, "start each local MCP server in the sandbox, and ask for its tools")
 	cmd.Flags().BoolVar(&f.noSandbox, "no-sandbox", false, "start the servers without isolation, in a copy of the workspace")
 	cmd.Flags().BoolVar(&f.all, "all", false, "show every finding in full, even if they do not fit on one screen")

@@ -50,7 +50,8 @@ func (a *app) hookCommand() *cobra.Command {
 		Short: "Act as a Stop hook that sends the agent back to fix errors",
 		Long: "For Antigravity to run when the agent stops. Checks the agent's workspaces and, if they have errors, sends it\n" +
 			"back with a list of them, at most once a turn. Whatever goes wrong, the agent is allowed to stop.\n" +
-			"None of the workspace's programs is started.",
+			"None of the workspace's programs is started.\n\n" +
+			"To use it, add this to a hooks.json:  \"aglint\": {\"Stop\": [{\"command\": \"aglint hook\"}]}",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if isTerminal(a.stdin) {

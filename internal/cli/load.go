@@ -27,7 +27,7 @@ type loadFlags struct {
 
 func (l *loadFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.config, "config", "", "use the settings in `FILE` instead of the nearest .aglint.yaml")
-	cmd.Flags().StringVar(&l.targetVersion, "target-version", "", "check for Antigravity CLI `X.Y.Z` (default "+antigravity.Newest.String()+")")
+	cmd.Flags().StringVar(&l.targetVersion, "target-version", "", "assume version `X.Y.Z` of Antigravity's CLI (default "+antigravity.Newest.String()+")")
 }
 
 func (l *loadFlags) registerGlobal(cmd *cobra.Command) {

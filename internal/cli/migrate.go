@@ -63,7 +63,7 @@ Permission rules are printed, never written. Plugins and extensions are left to 
 	}
 	formatFlag(cmd, &f.format, "json")
 	choiceFlag(cmd, false, &f.from, "from", "take only this tool's set-up (default: whatever is found)", "", foreign.Claude.ID, foreign.Cursor.ID, foreign.Gemini.ID)
-	cmd.Flags().BoolVar(&f.write, "write", false, "carry out the plan, and prove the moved hooks")
+	cmd.Flags().BoolVar(&f.write, "write", false, "write the files, and test that the moved hooks decide as before")
 	noSandboxFlag(cmd, &f.noSandbox)
 	return cmd
 }
@@ -170,7 +170,7 @@ func (a *app) printMigrated(plan *migrate.Plan, m *migration) {
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	switch {
 	case len(plan.Items) == 0:
-		say("Nothing to migrate: found no such set-up in %s.", text.Printable(plan.Workspace))
+		say("Nothing to migrate: found no files to move in %s.", text.Printable(plan.Workspace))
 	case len(m.Files) == 0:
 		say("%s Nothing to write.", plan.Summary())
 	case !m.Written:

@@ -61,7 +61,7 @@ A hook is added to hooks.json, and comes with cases for "aglint test".`,
 	formatFlag(cmd, &f.format, "json")
 	choiceFlag(cmd, false, &f.language, "lang", "the language of a hook (default python, or node if the platforms include windows)",
 		append([]string{""}, scaffold.Languages...)...)
-	noSandboxFlag(cmd, &f.noSandbox)
+	cmd.Flags().BoolVar(&f.noSandbox, "no-sandbox", false, "with \"new cases\": run hooks without isolation, in a copy of the workspace")
 	return cmd
 }
 

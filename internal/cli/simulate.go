@@ -29,8 +29,10 @@ func (a *app) simulateCommand() *cobra.Command {
 		Use:   "simulate [flags] TOOL [ARG=VALUE...]",
 		Short: "Show what the hooks answer to a call, and whether it would run, ask or be refused",
 		Long: "Send one tool call or event to the hooks that fire for it, in the sandbox. The call itself is not made.\n" +
-			"The verdict at the end joins their answers with the permission rules and the mode: yours with --global, else those of a new install.\n" +
-			"Arguments that you leave out get typical values. ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
+			"The verdict at the end says whether the call would run, ask or be refused. It takes in the permission\n" +
+			"rules and the mode: yours with --global, else those of a new install.\n\n" +
+			"aglint explain TOOL lists a tool's arguments. Those that you leave out get typical values.\n" +
+			"ARG:=JSON gives any JSON value, and a relative path starts at the workspace root.\n\n" +
 			"Exit status: 0 every hook gave a valid reply, 1 a hook is broken, 2 the run failed, 3 a hook could not be run here,\nor a replayed log is not whole.",
 		Example: "  aglint simulate run_command CommandLine='git push --force'\n" +
 			"  aglint simulate --replay latest --global\n" +
@@ -47,7 +49,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	for _, d := range contract.Dialects {
 		dialects = append(dialects, string(d))
 	}
-	choiceFlag(cmd, false, &f.as, "as", "send the call in a shape that Antigravity does not use, for comparison", dialects...)
+	choiceFlag(cmd, false, &f.as, "as", "send the call as another tool or an older version would, for comparison", dialects...)
 	flags := cmd.Flags()
 	flags.StringVar(&f.replay, "replay", "", "try every call of the run that is recorded in `FILE`; \"latest\" is your newest")
 	flags.StringVar(&f.root, "root", "", "with --replay: the workspace `DIR` that the run was recorded in, if the log does not show it")

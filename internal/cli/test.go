@@ -32,7 +32,8 @@ func (a *app) testCommand() *cobra.Command {
 		Use:   "test [flags] [PATH...]",
 		Short: "Run the cases in *.agtest.yaml files",
 		Long: "Run the cases in each *.agtest.yaml file at or below PATH, or the current folder.\n" +
-			"Hooks and commands run in a sandbox, so they cannot change your files.\n\n" +
+			"A case sends your hooks an event, or runs a command, and says what to expect; aglint new guard NAME\n" +
+			"writes some to start from. They run in a sandbox, so they cannot change your files.\n\n" +
 			"Exit status: 0 every case passed, 1 a case failed, 2 a bad case file or no case, 3 a case could not be tried here.",
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), &f, args) },
@@ -42,7 +43,7 @@ func (a *app) testCommand() *cobra.Command {
 	noSandboxFlag(cmd, &f.noSandbox)
 	flags := cmd.Flags()
 	flags.StringVar(&f.run, "run", "", "run only the cases whose name matches the regular expression `PATTERN`")
-	flags.BoolVar(&f.coverage, "coverage", false, "also say which handlers the cases reach, and with which decisions")
+	flags.BoolVar(&f.coverage, "coverage", false, "also say which hook commands the cases reach, and with which decisions")
 	flags.BoolVar(&f.update, "update", false, "save the present output as the expected one (the golden file), where it is missing or differs")
 	flags.StringVar(&f.transcript, "transcript", "", "check the transcript cases against the log in `FILE`; \"latest\" is your newest run")
 	return cmd
@@ -116,7 +117,7 @@ func (a *app) caseFiles(s session.Session, args []string) ([]*session.Result, er
 	}
 	files := slices.DeleteFunc(s.Results(), func(r *session.Result) bool { return r.File.Kind != model.KindCases })
 	if len(files) == 0 {
-		return nil, errors.New("no case to run: found no *.agtest.yaml file")
+		return nil, errors.New("no case to run: found no *.agtest.yaml file; aglint new cases NAME writes one from what your hooks answer today")
 	}
 	return files, session.CrashError(files)
 }

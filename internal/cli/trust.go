@@ -15,7 +15,7 @@ func (a *app) trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust [flags] [DIR]",
 		Short: "Let the language server run a folder's hooks",
-		Long: "Let aglsp run the hooks of the workspace DIR, or of the current folder, when you save.\n" +
+		Long: "Let aglsp, the language server, run the hooks of DIR, or of the current folder, when you save in an editor.\n" +
 			"Trust covers exactly that folder, and is kept in your configuration folder, outside the workspace.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -82,7 +82,7 @@ func writeExcerpt(out io.Writer, f *Finding, p output.Palette) {
 func (r *Report) Closing() string {
 	s := r.Summary
 	if s.Files == 0 {
-		return "No Antigravity customization files found."
+		return "No Antigravity customization files found. Write one with aglint new, or bring another tool's with aglint migrate."
 	}
 	var counts []string
 	for i, n := range [...]int{s.Errors, s.Warnings, s.Notes} {
