@@ -97,10 +97,10 @@ const (
 var toolDecisions = []tree.Choice{
 	{Value: Deny, Doc: "Blocks the call, and the model gets `reason`."},
 	{Value: DenyUnlessPrior, Doc: "Blocks the call unless the user granted it earlier."},
-	{Value: ForceAsk, Doc: "Always asks the user."},
-	{Value: Ask, Doc: "Leaves the call to the normal policy, which asks unless it was granted."},
-	{Value: AutoApprove, Doc: "Approves what the default policy would ask about; the user's rules still win."},
-	{Value: Allow, Doc: "Passes the call to the normal policy. It does not skip the permission prompt."},
+	{Value: ForceAsk, Doc: "Asks the user, unless the mode is `always-proceed`."},
+	{Value: Ask, Doc: "Leaves the call to the normal permission check, which may not ask."},
+	{Value: AutoApprove, Doc: "Skips the permission prompt. The user's deny and ask rules still win."},
+	{Value: Allow, Doc: "Leaves the call to the normal permission check, which may still ask."},
 }
 
 var stopDecisions = []tree.Choice{

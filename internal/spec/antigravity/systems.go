@@ -45,14 +45,14 @@ var gaps = []Gap{
 	{Programs: "stat", With: `(^| )(-L?c|--format|--printf)`, Systems: onMac, Fact: "has no -c", Help: `fall back on "stat -f", or use "wc -c" for a size`},
 	{Programs: "date", With: `(^| )(-u?d|--date)`, Systems: onMac, Fact: "has no -d", Help: `fall back on "date -v" or "date -j -f"`},
 	{Programs: "grep", With: `(^| )(-[a-zA-Z]*P[a-zA-Z]*|--perl-regexp)( |$)`, Systems: onMac, Fact: "has no -P", Help: `use "grep -E", or perl`},
-	{Programs: "sed", With: `(^| )-i (-|[^ .])`, Systems: onMac, Fact: "takes the word after -i for a suffix", Help: `write "-i.bak", which works everywhere`},
+	{Programs: "sed", With: `(^| )-i (-|[^ .])`, Systems: onMac, Fact: "reads the word after -i as a backup suffix", Help: `write "-i.bak", which works everywhere`},
 	{Programs: "mapfile readarray", Systems: onMac, InBash: true, Fact: needsBash4, Help: `use a "while read" loop`},
 	{Programs: "declare local typeset", With: `^-[a-z]*A`, Systems: onMac, InBash: true, Fact: "has no -A before bash 4, and the system has 3.2", Help: `use "case", or two plain arrays`},
 	{Programs: CaseConversion, Systems: onMac, InBash: true, Fact: needsBash4, Help: `use "tr"`},
 
-	{Programs: "stat", With: `^-f ?%`, Systems: onLinux, Fact: "takes -f for the file system", Help: `try "stat -c" first, and fall back on this`},
+	{Programs: "stat", With: `^-f ?%`, Systems: onLinux, Fact: "reads -f as \"file system\", not \"format\"", Help: `try "stat -c" first, and fall back on this`},
 	{Programs: "date", With: `(^| )-(v[-+0-9 ]|j)`, Systems: onLinux, Fact: "has neither -v nor -j", Help: `fall back on "date -d"`},
-	{Programs: "sed", With: `(^| )-i  `, Systems: onLinux, Fact: "takes the empty word after -i for its script", Help: `write "-i.bak", which works everywhere`},
+	{Programs: "sed", With: `(^| )-i  `, Systems: onLinux, Fact: "reads the empty word after -i as its script", Help: `write "-i.bak", which works everywhere`},
 	{Programs: "osascript afplay say pbcopy pbpaste terminal-notifier", Systems: []string{Linux, Windows}, Often: true, Help: testFirst},
 	{Programs: "notify-send xdg-open paplay aplay xclip", Systems: []string{Darwin, Windows}, Often: true, Help: testFirst},
 

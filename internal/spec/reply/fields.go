@@ -70,7 +70,7 @@ func (d *decoder) refuseUnknown(problems []tree.SchemaError) {
 	}
 	switch {
 	case first.Node.Parent.Get("transcriptPath") != nil:
-		help = "it prints its payload back; print " + d.contract.Example + " or nothing instead"
+		help = "print " + d.contract.Example + " or nothing instead"
 	case help == "" && len(first.Schema.FieldNames()) == 0:
 		help = "print {} or nothing"
 	case help == "":
@@ -176,7 +176,7 @@ func (d *decoder) undecided(root, allowTool, denyReason *tree.Node) {
 	}
 	d.add(Fault{
 		Kind: MissingDecision, Key: key, Fact: fact, Consequence: tree.Consequence{Level: tree.Error, Text: "Antigravity denies the tool call"},
-		Help: `print {"decision": "ask"}, or nothing at all, to leave the call to the normal policy`, Refused: true,
+		Help: `print {"decision": "ask"}, or nothing at all, to leave the call to the normal permission check`, Refused: true,
 	})
 }
 

@@ -64,7 +64,7 @@ func TestEachMistakeIsOneFault(t *testing.T) {
 		{antigravity.PreToolUse, `null`, WrongType, true, "in place of a JSON object"},
 		{antigravity.PostToolUse, `{"decision":"ask"}`, UnknownField, true, "cannot decide"},
 		{antigravity.PostToolUse, `{"status":"ok"}`, UnknownField, true, "print {} or nothing"},
-		{antigravity.Stop, `{"cwd":"/a","transcriptPath":"/b"}`, UnknownField, true, "payload back"},
+		{antigravity.Stop, `{"cwd":"/a","transcriptPath":"/b"}`, UnknownField, true, "or nothing instead"},
 		{antigravity.Stop, `{"decision":"block"}`, UnknownDecision, false, `"continue"`},
 		{antigravity.SessionStart, "Welcome", StrayText, true, "injectSteps"},
 		{antigravity.SessionStart, `{"terminationBehavior":"terminate"}`, UnknownField, true, `unknown field "terminationBehavior"`},

@@ -59,7 +59,7 @@ func checkBlindGuards(h probed) {
 	for _, c := range h.Blind {
 		f := lint.Finding{
 			Message: fmt.Sprintf("the hook misses real calls, and reacts only to those %s", c.Shape),
-			Help:    fmt.Sprintf("read %s as well as %s: now it %s for the one and %s for the other", c.Sent, c.Sought, conduct(c.Native), conduct(c.Foreign)),
+			Help:    fmt.Sprintf("read %s as well as %s: now it %s for the first and %s for the second", c.Sent, c.Sought, conduct(c.Native), conduct(c.Foreign)),
 			Details: []string{"compare: " + c.Foreign.Reproduce},
 		}
 		// The old tools may still be what the app and the IDE use, and after a call nothing is left to guard.

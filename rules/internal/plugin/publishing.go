@@ -45,7 +45,7 @@ func needsKey(p *lint.Pass, choice *tree.Node, value string) {
 		}
 	}
 	p.Report(lint.Finding{
-		Span: choice.Inner(), Message: "the provider lacks the " + text.Quote(value) + " object that this " + choice.Name() + " needs",
+		Span: choice.Inner(), Message: "the provider's " + choice.Name() + " is " + text.Quote(value) + ", but it has no " + text.Quote(value) + " object",
 		Help: "add " + text.Quote(value) + " beside " + text.Quote(choice.Name()),
 	})
 }

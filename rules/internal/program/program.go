@@ -60,7 +60,7 @@ func checkPlatforms(p *lint.Pass) {
 		}
 		f := lint.Finding{
 			Severity: lint.SeverityOf(level), Span: call.Span, Help: gap.Help,
-			Message: "on " + antigravity.SystemName(system) + ", " + text.Quote(call.Name) + " " + cmp.Or(gap.Fact, "is missing, so this fails there"),
+			Message: "on " + antigravity.SystemName(system) + ", " + text.Quote(call.Name) + " " + cmp.Or(gap.Fact, "is missing, so the command fails there"),
 		}
 		reported[use{call.Script, gap}] = inScript // a script gets one finding for each gap
 		if call.Script != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// givesUp matches the reason of a script that could not decide, and so rightly leaves the call to the normal policy.
+// givesUp matches the reason of a script that could not decide, and so rightly leaves the call to the permission check.
 var givesUp = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)error|fail|pars(e|ing)|malformed|could not|unable|unavailable|timed out|no opinion|defer`)
 })
@@ -31,8 +31,8 @@ func checkWeakDecisions(t *traced) {
 		case p.OnError || len(p.Faults) > 0 || t.isInCommand(p.Site):
 		case p.Decision == antigravity.Ask && meansToAsk && (p.Reason != "" || t.changesNothing()) && !givesUp().MatchString(p.Reason):
 			t.report(p.DecisionSite, "", lint.Finding{
-				Message: `the script answers "ask", which leaves the call to the normal policy and may not prompt`,
-				Help:    `"force_ask" always prompts, and "auto_approve" skips the prompt`,
+				Message: `the script answers "ask", which does not make Antigravity ask the user`,
+				Help:    `"ask" leaves the call to the normal permission check; "force_ask" prompts, and "auto_approve" skips the prompt`,
 				Fixes:   t.changeTo(p.DecisionSite, antigravity.Ask, antigravity.ForceAsk, false),
 			})
 		case p.Decision == antigravity.Allow && !t.knows(antigravity.AutoApprove) && approves().MatchString(p.Reason+" "+t.Hook+" "+filepath.Base(p.DecisionSite.Path)):

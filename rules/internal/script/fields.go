@@ -20,8 +20,8 @@ func checkFields(t *traced) {
 		f := lint.Finding{Message: "the script reads " + text.Quote(sought) + ", which Antigravity does not send, so it never gets a value", Probed: t.asCrash()}
 		switch {
 		case sent == "" && strings.HasPrefix(read.Path, antigravity.ToolArgsField):
-			f.Message = "no tool that the matcher lets through has the argument " + text.Quote(read.Key()) + ", so it never has a value"
-			f.Help = "they have " + text.QuoteList(t.arguments(), "and")
+			f.Message = "no tool of this hook has the argument " + text.Quote(read.Key()) + ", so the script never gets a value"
+			f.Help = "the tools in its matcher have " + text.QuoteList(t.arguments(), "and")
 		case sent == "" && !antigravity.IsToolResult(read.Key()):
 			f.Help = readStdin
 		case sent == "":

@@ -44,7 +44,7 @@ func checkLoops(t *traced) {
 	if t.WritesFile || t.Incomplete || t.Reads("transcriptPath") || t.Reads("fullyIdle") {
 		return
 	}
-	if f.Message = "the script counts no attempts, so it can send the agent back every time"; len(t.Programs) > 0 {
+	if f.Message = "the script does not count its attempts, so it can send the agent back every time"; len(t.Programs) > 0 {
 		f.Severity = lint.Note // it stops once some check passes, which the agent can usually bring about
 	}
 	for _, p := range t.Prints {

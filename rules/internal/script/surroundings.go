@@ -176,7 +176,7 @@ func checkVariables(t *traced) {
 			t.report(read.Site, "input", lint.Finding{Message: fact + ", so the script sees nothing of the call", Help: readStdin})
 		case read.Name == "" && t.needsArgument(read):
 			t.report(read.Site, "input", lint.Finding{
-				Message: "the command gives no such argument, so the script sees nothing of the call", Help: readStdin,
+				Message: "the script is not given this command-line argument, so it sees nothing of the call", Help: readStdin,
 			})
 		}
 	}

@@ -39,7 +39,7 @@ func (t *traced) matchesElsewhere(test *model.ValueTest) bool {
 }
 
 func (t *traced) reportValue(test *model.ValueTest, fact string, right []string, isTypo bool) {
-	f := lint.Finding{Message: fact + ", so this test never holds", Help: "test for " + text.QuoteList(right, "and")}
+	f := lint.Finding{Message: fact + ", so this test is never true", Help: "test for " + text.QuoteList(right, "and")}
 	if test.Path == antigravity.ToolNameField {
 		f.Probed = t.asBlind()
 	}
@@ -63,7 +63,7 @@ func checkToolName(t *traced, test *model.ValueTest) {
 	case antigravity.ToolNamed(test.Value) != nil:
 		if isAlone && len(t.Tools) > 0 && t.isOnlyTest(test) {
 			t.report(test.Site, "matcher", lint.Finding{
-				Message: "the handler's matcher never lets " + text.Quote(test.Value) + " through, so this test never holds",
+				Message: "the handler's matcher never lets " + text.Quote(test.Value) + " through, so this test is never true",
 				Help:    "add it to the matcher, or test for " + text.QuoteList(t.Tools[:min(len(t.Tools), 4)], "or"),
 			})
 		}
@@ -71,7 +71,7 @@ func checkToolName(t *traced, test *model.ValueTest) {
 		t.reportValue(test, "Antigravity has no tool "+text.Quote(test.Value), []string{nearest}, isSure)
 	case isAlone && len(t.Tools) > 0 && !slices.ContainsFunc(t.Comparisons, namesForeignTool):
 		t.report(test.Site, "unknown tool", lint.Finding{
-			Message: "Antigravity has no tool " + text.Quote(test.Value) + ", so this test never holds",
+			Message: "Antigravity has no tool " + text.Quote(test.Value) + ", so this test is never true",
 			Help:    "test for the tool's own name, such as " + text.QuoteList(usualTools(t.Tools), "or"),
 		})
 	}
@@ -158,7 +158,7 @@ func checkTranscripts(t *traced) {
 			continue
 		}
 		if right := antigravity.StepTypeFor(word); test.In == model.InTranscript && right != "" {
-			f := lint.Finding{Message: "no step of Antigravity's transcript is marked " + text.Quote(word) + ", so this test never holds", Help: shape}
+			f := lint.Finding{Message: "no step of Antigravity's transcript is marked " + text.Quote(word) + ", so this test is never true", Help: shape}
 			if test.Path == "type" && word != "tool_use" {
 				f.Fixes = t.changeTo(test.Site, word, right, false)
 			}
