@@ -21,6 +21,7 @@ type Machine struct {
 	PluginsOffBy string // an administrator's file that turns off all plugins, or ""
 
 	Installed func(program string) bool // whether it is on PATH, or for an absolute path, there
+	Hooks     []string                  // the hooks files that may load
 	Servers   []*ServerRun              // every MCP server that may load, if --start-servers was given
 }
 

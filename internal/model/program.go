@@ -75,6 +75,11 @@ const (
 	realNeighbours = "pythonw perf pnpx ggrep bosh grex print curlx rubyw pdsh pssh posh"
 )
 
+// IsUsualProgram reports whether a name is that of a well-known program, and no command of the shell itself.
+func IsUsualProgram(name string) bool {
+	return name != "echo" && name != "printf" && slices.Contains(strings.Fields(usualPrograms), name)
+}
+
 // SuggestProgram returns the well-known program that a name is a typo for, or "". It errs towards "",
 // since a name that it does not know is more often a program that is not installed.
 func SuggestProgram(name string) string {

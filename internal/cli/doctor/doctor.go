@@ -64,6 +64,11 @@ func (d *Doctor) Version() antigravity.Version { return d.machine.Version }
 func (d *Doctor) Examine(results []*session.Result) []*session.Result {
 	d.placeLogLines(results)
 	d.checkTrust(results)
+	for _, r := range results {
+		if r.File.Kind == model.KindHooks && r.Loaded.Active() {
+			d.machine.Hooks = append(d.machine.Hooks, r.File.Path)
+		}
+	}
 	examined := make([]*session.Result, len(results))
 	for i, r := range results {
 		examined[i] = d.runRules(r)
@@ -121,7 +126,7 @@ func (d *Doctor) checkTrust(results []*session.Result) {
 		d.trust = "trusted by the CLI"
 		return
 	}
-	if d.trust = "not trusted by the CLI yet"; waiting != "" {
+	if d.trust = "not trusted by the CLI yet; start agy here and answer yes"; waiting != "" {
 		d.machine.Untrusted = cmp.Or(settings, waiting)
 	}
 }

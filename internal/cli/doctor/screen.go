@@ -39,7 +39,9 @@ func Screen(r *report.Report, rows []Row, all bool, p output.Palette) string {
 	if rest := len(r.Findings) - len(shown.Findings); rest > 0 {
 		rows = append(rows, Row{"Not shown", text.Count(rest, "finding") + "; add --all to see each in full"})
 	}
-	slices.SortStableFunc(shown.Findings, worstFirst)
+	slices.SortStableFunc(shown.Findings, func(a, b report.Finding) int {
+		return cmp.Or(worstFirst(a, b), cmp.Compare(a.Path, b.Path), a.Start.Line-b.Start.Line, a.Start.Column-b.Start.Column)
+	})
 	var out strings.Builder
 	_ = report.Text(&out, &shown, p)            // a Builder takes everything
 	totals := report.Report{Summary: r.Summary} // with no word of --fix, which doctor lacks

@@ -3,6 +3,7 @@ package machine
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,10 +15,12 @@ import (
 )
 
 var programMissing = rule("machine-program-missing", "program of a hook, a server or a sidecar is not installed here", lint.Error,
-	model.KindHooks|model.KindMCP|model.KindSidecar, checkPrograms)
+	model.KindHooks|model.KindScript|model.KindMCP|model.KindSidecar, checkPrograms)
 
 func checkPrograms(p *lint.Pass) {
 	switch {
+	case p.Kind == model.KindScript:
+		checkScript(p)
 	case !p.Loaded.Active():
 	case p.Hooks() != nil:
 		for _, h := range p.Loaded.Handlers(p.File) {
@@ -72,6 +75,23 @@ func checkHandler(p *lint.Pass, h *model.Handler) {
 			if program := missingInterpreter(p, h.Scripts[i]); program != "" {
 				report(use, program)
 			}
+		}
+	}
+}
+
+// checkScript looks only for well-known programs, since any other name may be a function of a file that the script loads.
+func checkScript(p *lint.Pass) {
+	runs := slices.ContainsFunc(p.Traces(), func(t *model.Trace) bool { return t.Enabled && slices.Contains(p.Machine.Hooks, t.Command.Path) })
+	mayChangePath := regexp.MustCompile(`\bPATH=|\beval\s|nvm|activate|profile|shrc`).MatchString(p.Text)
+	if !runs || mayChangePath || antigravity.DefaultTarget().OnWindows() { // there, a shell brings a PATH of its own
+		return
+	}
+	reported := map[string]bool{}
+	for _, call := range p.Calls {
+		if call.IsBare && model.IsUsualProgram(call.Name) && !reported[call.Name] && !p.Machine.Installed(call.Name) {
+			f := missing(call.Span, call.Name, "the script goes wrong where it uses it")
+			f.Severity, reported[call.Name] = lint.Warning, true
+			p.Report(f)
 		}
 	}
 }
