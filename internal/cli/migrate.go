@@ -28,7 +28,7 @@ type migrateFlags struct {
 type migration struct {
 	Version   int              `json:"version"`
 	Items     []*migrate.Item  `json:"items"`
-	Settings  migrate.Settings `json:"settings"`
+	Offer     migrate.Offer    `json:"settings"`
 	Files     []migratedFile   `json:"files"`
 	Written   bool             `json:"written"`
 	Proofs    []*migrate.Proof `json:"proofs"`
@@ -73,7 +73,7 @@ func (a *app) migrate(ctx context.Context, f *migrateFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	m := &migration{Version: 1, Items: plan.Items, Settings: plan.Settings, Files: []migratedFile{}, Proofs: []*migrate.Proof{}}
+	m := &migration{Version: 1, Items: plan.Items, Offer: plan.Offer, Files: []migratedFile{}, Proofs: []*migrate.Proof{}}
 	m.addFiles(plan, plan.Changes)
 	if m.Written = f.write && len(plan.Changes) > 0; m.Written {
 		if _, err := a.apply(plan.Workspace, plan.Changes); err != nil {

@@ -21,7 +21,7 @@ func (p *planner) moveAgents() {
 	for _, file := range p.filesBelow(dir, ".md") {
 		if resolved := p.real(file); strings.HasPrefix(resolved, p.root+"/agents/") {
 			p.item(file).move(resolved)
-		} else if src := p.readMarkdown(file); src != nil {
+		} else if src := p.readMarkdown(file, "name", "description", "model", "tools", "disallowedTools", "skills", "readonly"); src != nil {
 			p.moveAgent(src)
 		}
 	}
@@ -64,9 +64,6 @@ func (p *planner) moveAgent(src *source) {
 	if len(skills) > 0 {
 		header = append(header, "skills: "+strings.Join(strings.Fields(indentedJSON(skills)), " "))
 	}
-	if src.take("hooks") != nil {
-		losses = append(losses, `its "hooks" are not moved, so they guard nothing`)
-	}
 	target := p.root + "/agents/" + slug(name, "unnamed") + ".md"
 	p.place(item, target, markdown(header, p.rebaseLinks(src.body, src.path, target)), slices.Concat(losses, toolLosses, src.lostKeys())...)
 }
@@ -95,7 +92,7 @@ func (p *planner) agentTools(src *source) (tools, losses []string) {
 	for _, name := range list(src.take("disallowedTools")) {
 		tools = slices.DeleteFunc(tools, func(tool string) bool { return tool == p.agentTool(name) })
 	}
-	if src.take("readonly").True() {
+	if isOn(src.take("readonly")) {
 		tools, losses = []string{"read_file", "search_web"}, append(losses, "being read-only, it cannot search files, which takes run_command")
 	}
 	if len(missing) > 0 {

@@ -26,7 +26,7 @@ func (p *planner) moveCommands() {
 		}
 		if p.from == foreign.Gemini {
 			p.moveTOMLCommand(file, s, losses)
-		} else if src := p.readMarkdown(file); src != nil {
+		} else if src := p.readMarkdown(file, skillKeys...); src != nil {
 			p.writeSkill(src, s, losses...)
 		}
 	}
@@ -38,12 +38,15 @@ func (p *planner) moveTOMLCommand(file string, s skill, losses []string) {
 		return
 	}
 	prompt, hasPrompt := values["prompt"].(string)
+	description, isString := values["description"].(string)
 	if !hasPrompt {
-		p.item(file).malformed(1, `it has no "prompt" that is a string`)
+		p.item(file).malformed(src.lineOfTOML(`prompt\s*=`, 0), `it has no "prompt" that is a string`)
+		return
+	} else if !isString && values["description"] != nil {
+		p.item(file).malformed(src.lineOfTOML(`description\s*=`, 0), `its "description" is not a string`)
 		return
 	}
-	src.body = text.Unix(prompt)
-	s.description, _ = values["description"].(string)
+	src.body, s.description = text.Unix(prompt), description
 	delete(values, "prompt")
 	delete(values, "description")
 	p.writeSkill(src, s, append(losses, lost(slices.Sorted(maps.Keys(values)))...)...)
@@ -76,10 +79,10 @@ func (s skill) header(src *source) []string {
 	src.take("name")
 	description := strings.TrimSpace(cmp.Or(s.description, src.take("description").Str(), firstLine(src.body), s.name) + " " + src.take("when_to_use").Str())
 	header := []string{field("name", s.name), field("description", description)}
-	if src.take("disable-model-invocation").True() || s.userOnly {
+	if isOn(src.take("disable-model-invocation")) || s.userOnly {
 		header = append(header, "disable-model-invocation: true")
 	}
-	if invocable, isSet := src.take("user-invocable").Boolean(); isSet && !invocable {
+	if isOff(src.take("user-invocable")) {
 		header = append(header, "disable-slash-command: true")
 	}
 	for _, key := range []string{"license", "compatibility", "metadata"} {

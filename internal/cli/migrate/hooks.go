@@ -149,12 +149,21 @@ func sameMoment(a, b *convert.Entry) bool {
 	return a.From == b.From && a.Event == b.Event && a.Matcher == b.Matcher && maps.Equal(a.Only, b.Only)
 }
 
-// scriptFaults names what is wrong with the hook's scripts. The adapter lets a call go on when its script fails, so no check would.
+// scriptFaults names what the hook's scripts will lack. The adapter lets a call go on when its script fails, so no check would.
 func (p *planner) scriptFaults(h *convert.Hook) (faults []string) {
+	code := h.Command
 	for _, script := range h.Scripts() {
 		if !p.stat(script).Exists() && !strings.Contains(h.Command, "cd ") {
 			faults = append(faults, text.Quote(script)+" is not in the workspace")
 		}
+		content, _ := p.files.Read(p.abs(script)) // one that cannot be read mentions nothing
+		code += "\n" + content
+	}
+	if strings.Contains(code, "transcript_path") {
+		faults = append(faults, `it mentions "transcript_path", and that file is now in Antigravity's format`)
+	}
+	if absent := slices.DeleteFunc(slices.Clone(foreign.AbsentFields), func(name string) bool { return !strings.Contains(code, name) }); len(absent) > 0 {
+		faults = append(faults, "it mentions "+text.QuoteList(absent, "and")+", which Antigravity does not give")
 	}
 	return faults
 }

@@ -13,20 +13,20 @@ import (
 	"github.com/aglint/aglint/internal/spec/foreign"
 )
 
-// Settings are lines for the user's own settings file. They would hold in every folder, so they are only shown.
-type Settings struct {
+// Offer holds lines for the user's own settings of Antigravity. They would hold in every folder, so they are only shown.
+type Offer struct {
 	Permissions    map[string][]string `json:"permissions,omitempty"`
 	AgentMode      *string             `json:"agentMode,omitempty"`
 	ToolPermission string              `json:"toolPermission,omitempty"`
 }
 
-// offer adds a rule to one of the lists, and returns it.
-func (s *Settings) offer(list, rule string) string {
-	if s.Permissions == nil {
-		s.Permissions = map[string][]string{}
+// add puts a rule into one of the lists, and returns it.
+func (o *Offer) add(list, rule string) string {
+	if o.Permissions == nil {
+		o.Permissions = map[string][]string{}
 	}
-	if !slices.Contains(s.Permissions[list], rule) {
-		s.Permissions[list] = append(s.Permissions[list], rule)
+	if !slices.Contains(o.Permissions[list], rule) {
+		o.Permissions[list] = append(o.Permissions[list], rule)
 	}
 	return rule
 }
@@ -70,11 +70,11 @@ func (p *planner) offerRule(item *Item, list, tool, target string) {
 	case len(text.Unshowable(tool+" "+target)) > 0:
 		item.leave("it seems to hold a secret, so it is not printed")
 	case rule != "" && !permission.Parse(rule, list, permission.SystemOf(p.target)).Invalid():
-		if item.leave(printed + p.Settings.offer(list, rule)); catch != "" {
+		if item.leave(printed + p.Offer.add(list, rule)); catch != "" {
 			item.note(catch)
 		}
 		if words, ok := strings.CutPrefix(rule, "command("); ok && p.target.OnWindows() && words != "*)" && !strings.HasPrefix(words, "regex:") {
-			p.Settings.offer(list, "command(regex:"+regexp.QuoteMeta(strings.TrimSuffix(words, ")"))+" .*)")
+			p.Offer.add(list, "command(regex:"+regexp.QuoteMeta(strings.TrimSuffix(words, ")"))+" .*)")
 		}
 	default:
 		leaveRule(item, list, cmp.Or(catch, "no rule of Antigravity's says this"))
@@ -179,13 +179,13 @@ func (p *planner) offerMode(src *source, node *tree.Node) {
 	mode, ok := map[string]string{"default": "", "manual": "", "acceptEdits": "accept-edits", "auto_edit": "accept-edits", "plan": "plan", "auto": "auto"}[node.Str()]
 	switch {
 	case ok:
-		p.Settings.AgentMode = &mode
+		p.Offer.AgentMode = &mode
 		if item.leave(printed + member("agentMode", mode)); mode == "plan" {
 			item.note("that mode forbids nothing")
 		}
 	case node.Str() == "bypassPermissions":
-		p.Settings.ToolPermission = "always-proceed"
-		item.leave(printed+member("toolPermission", p.Settings.ToolPermission), "nothing would ask first, in any folder")
+		p.Offer.ToolPermission = "always-proceed"
+		item.leave(printed+member("toolPermission", p.Offer.ToolPermission), "nothing would ask first, in any folder")
 	default:
 		item.leave("Antigravity has no such mode")
 	}

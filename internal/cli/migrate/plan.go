@@ -65,7 +65,7 @@ type Plan struct {
 	Workspace string
 	Items     []*Item
 	Changes   []disk.Change
-	Settings  Settings // for the user's own file; never written
+	Offer     Offer // for the user's own file; never written
 
 	newHooks []string // the names of those that Changes add
 }

@@ -59,7 +59,7 @@ func planOf(t *testing.T, dir string) (*Plan, session.Session) {
 
 // shown returns all that migrate prints of a plan, in either format.
 func shown(plan *Plan) string {
-	items, _ := json.Marshal([]any{plan.Items, plan.Settings}) // they hold only strings and numbers
+	items, _ := json.Marshal([]any{plan.Items, plan.Offer}) // they hold only strings and numbers
 	all := string(items) + plan.Text(output.Palette{})
 	for _, c := range plan.Changes {
 		all += plan.Diff(c)

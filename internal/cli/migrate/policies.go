@@ -10,6 +10,9 @@ import (
 	"github.com/aglint/aglint/internal/spec/foreign"
 )
 
+// mostOfOnePolicy bounds the rules that the lists of one [[rule]] multiply out to.
+const mostOfOnePolicy = 1000
+
 // offerPolicies translates the rules in Gemini CLI's policy files.
 func (p *planner) offerPolicies() {
 	if p.from != foreign.Gemini {
@@ -23,7 +26,7 @@ func (p *planner) offerPolicies() {
 		rules, _ := values["rule"].([]any)
 		for i, rule := range rules {
 			fields, _ := rule.(map[string]any)
-			p.offerPolicy(file, i+1, fields)
+			p.offerPolicy(src, i, fields)
 		}
 		if len(rules) == 0 || len(values) > 1 {
 			p.item(file).leave("only its [[rule]] tables have a counterpart")
@@ -31,38 +34,65 @@ func (p *planner) offerPolicies() {
 	}
 }
 
-func (p *planner) offerPolicy(file string, number int, fields map[string]any) {
-	decision, server := fmt.Sprint(fields["decision"]), stringsOf(fields["mcpName"])[0]
+func (p *planner) offerPolicy(src *source, index int, fields map[string]any) {
+	line := src.lineOfTOML(`\[\[\s*rule\s*\]\]`, index)
+	newItem := func(name string) *Item {
+		item := p.item(src.path)
+		item.name, item.Line = fmt.Sprintf("rule %d%s", index+1, name), line
+		return item
+	}
+	limits := map[string][]string{}
+	for _, key := range []string{"toolName", "commandPrefix", "mcpName"} {
+		if limits[key] = stringsOf(fields[key]); limits[key] == nil { // without it, the rule would cover more
+			newItem("").malformed(line, "its "+text.Quote(key)+" should be a string, or a list of at least one")
+			return
+		}
+	}
+	decision := fmt.Sprint(fields["decision"])
 	list := map[string]string{"allow": "allow", "ask_user": "ask", "deny": "deny"}[decision]
 	conditions := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(key string) bool {
-		return slices.Contains([]string{"toolName", "commandPrefix", "mcpName", "decision", "priority", "denyMessage"}, key)
+		return limits[key] != nil || slices.Contains([]string{"decision", "priority", "denyMessage"}, key)
 	})
-	for _, tool := range stringsOf(fields["toolName"]) {
-		for _, target := range stringsOf(fields["commandPrefix"]) {
-			item, tool := p.item(file), tool
-			item.name = fmt.Sprintf("rule %d, %s %s", number, text.Mask(decision), text.Quote(cmp.Or(target, tool, server)))
-			if server != "" {
-				tool, target = "Mcp", server+":"+tool
-			} else if target != "" {
-				tool = "run_shell_command"
-			}
-			if list == "" || len(conditions) > 0 {
-				leaveRule(item, list, "a rule of Antigravity's has no such "+cmp.Or(text.QuoteList(conditions, "or"), "decision"))
-			} else if p.offerRule(item, list, tool, target); list == "allow" {
-				item.note("priorities are lost: a deny always wins")
+	offer := func(server, tool, target string) {
+		item := newItem(", " + text.Mask(decision) + " " + text.Quote(cmp.Or(target, tool, server)))
+		if server != "" {
+			tool, target = "Mcp", server+":"+tool
+		} else if target != "" {
+			tool = "run_shell_command"
+		}
+		if list == "" || len(conditions) > 0 {
+			leaveRule(item, list, "a rule of Antigravity's has no such "+cmp.Or(text.QuoteList(conditions, "or"), "decision"))
+		} else if p.offerRule(item, list, tool, target); list == "allow" {
+			item.note("priorities are lost: a deny always wins")
+		}
+	}
+	if len(limits["mcpName"])*len(limits["toolName"])*len(limits["commandPrefix"]) > mostOfOnePolicy {
+		leaveRule(newItem(""), list, "it stands for more than "+text.Number(mostOfOnePolicy)+" rules")
+		return
+	}
+	for _, server := range limits["mcpName"] {
+		for _, tool := range limits["toolName"] {
+			for _, target := range limits["commandPrefix"] {
+				offer(server, tool, target)
 			}
 		}
 	}
 }
 
-// stringsOf returns a string, or those of a list. It is never empty: an absent value gives "".
+// stringsOf returns a string, or those of a list. An absent value gives one "", and any other gives nil.
 func stringsOf(value any) (all []string) {
-	elements, _ := value.([]any)
-	for _, element := range elements {
-		all = append(all, fmt.Sprint(element))
+	elements, isList := value.([]any)
+	if value == nil {
+		return []string{""}
+	} else if !isList {
+		elements = []any{value}
 	}
-	if single, _ := value.(string); len(all) == 0 {
-		return []string{single}
+	for _, element := range elements {
+		s, _ := element.(string)
+		if s == "" {
+			return nil
+		}
+		all = append(all, s)
 	}
 	return all
 }

@@ -68,7 +68,7 @@ func (p *Plan) Text(palette output.Palette) string {
 			fmt.Fprintf(&out, "%s          %s\n", indent, text.Printable(text.MaskTokens(reason)))
 		}
 	}
-	if settings := indentedJSON(p.Settings); settings != "{}" {
+	if settings := indentedJSON(p.Offer); settings != "{}" {
 		fmt.Fprintf(&out, "\nPermissions are never written, since they would hold in every folder. Add those that you want to ~/%s:\n%s\n",
 			antigravity.CLISettings, text.PrintableLines(settings))
 	}

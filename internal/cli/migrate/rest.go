@@ -34,7 +34,7 @@ func (p *planner) leaveOtherSettings(settings []*source) {
 				item.leave("Antigravity has no such setting; set the variables where you start it")
 			case key == "sequential":
 				item.leave("Antigravity runs hooks one by one, in no fixed order")
-			case key == "sandbox" || key == "core":
+			case key == "sandbox" || key == "core" || node.Get("sandbox") != nil || node.Get("core") != nil:
 				item.leave("it is not translated, so nothing enforces what it forbids")
 			default:
 				item.leave("it has no known counterpart in Antigravity")
@@ -69,6 +69,8 @@ func (p *planner) leaveOtherFiles() {
 	}
 }
 
+var itemFolders = []string{"rules", "commands", "skills", "agents"}
+
 func (p *planner) whyFileStays(file string) string {
 	for _, h := range p.hooks {
 		if slices.ContainsFunc(h.Scripts(), func(script string) bool { return strings.HasPrefix(script+"/", file+"/") }) {
@@ -84,7 +86,9 @@ func (p *planner) whyFileStays(file string) string {
 		return "scripts stay where they are, and no moved hook is seen to run these"
 	case strings.HasSuffix(file, "ignore") && slices.Contains(p.from.Others, file):
 		return "Antigravity does not read it, so it hides nothing from the agent"
-	case slices.Contains([]string{"rules", "commands", "skills", "agents"}, path.Base(path.Dir(file))) || strings.HasSuffix(file, "/rules"):
+	case slices.Contains(itemFolders, path.Base(file)):
+		return "it holds nothing that " + p.from.Name + " loads"
+	case slices.Contains(itemFolders, path.Base(path.Dir(file))):
 		return p.from.Name + " does not load it from here either"
 	}
 	return "it has no known counterpart in Antigravity"

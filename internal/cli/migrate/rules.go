@@ -19,7 +19,7 @@ func (p *planner) moveRules() {
 	for _, file := range p.filesBelow(dir, p.from.RuleEnding) {
 		if resolved := p.real(file); strings.HasPrefix(resolved, p.root+"/rules/") {
 			p.item(file).move(resolved)
-		} else if src := p.readMarkdown(file); src != nil {
+		} else if src := p.readMarkdown(file, "description", "paths", "globs", "alwaysApply"); src != nil {
 			p.moveRule(src, flatName(dir, file))
 		}
 	}
@@ -33,7 +33,7 @@ func (p *planner) moveRule(src *source, name string) {
 	globs := list(src.take(key))
 	always := len(globs) == 0
 	if p.from == foreign.Cursor {
-		always = strings.EqualFold(src.take("alwaysApply").Str(), "true")
+		always = isOn(src.take("alwaysApply"))
 	}
 	var header []string
 	switch {

@@ -17,10 +17,6 @@ import (
 
 const ownServers = "define it in ~/.gemini/config/mcp_config.json, which is not committed"
 
-func isSecret(name, value string) bool {
-	return text.IsSecret(name, value) || len(text.Unshowable(value)) > 0
-}
-
 // variablePattern finds ${NAME}, ${NAME:-default}, ${env:NAME}, $NAME and %NAME%.
 var variablePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(?:env:)?([^}:]+(?::[^-}][^}]*)?)(?::-([^}]*))?\}|\$([A-Za-z_]\w*)|%([A-Z_][A-Z_0-9]{2,})%`)

@@ -101,7 +101,7 @@ func (p *planner) convertServer(node *tree.Node) (*server, error) {
 		}
 	}
 	if node.Get("trust").True() && refuseToken(node.Name()) == nil {
-		s.losses = append(s.losses, `"trust" becomes the permission rule `+p.Settings.offer("allow", "mcp("+node.Name()+"/*)"))
+		s.losses = append(s.losses, `"trust" becomes the permission rule `+p.Offer.add("allow", "mcp("+node.Name()+"/*)"))
 	}
 	s.losses = append(s.losses, lost(dropped)...)
 	if address := node.Get("httpUrl").Str(); address != "" {

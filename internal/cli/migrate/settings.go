@@ -31,9 +31,10 @@ func (p *planner) readSettings() (settings []*source) {
 	return settings
 }
 
+const scalar = tree.String | tree.Number | tree.Bool
+
 // kindsOf returns what the value of a member may be, and what may be inside it. 0 stands for anything.
 func kindsOf(member *tree.Node) (own, inside tree.Kind) {
-	const scalar = tree.String | tree.Number | tree.Bool
 	switch member.Name() {
 	case "type", "name", "command", "matcher", "if", "shell", "cwd", "url", "httpUrl", "serverUrl", "authProviderType", "clientId",
 		"defaultMode", "defaultApprovalMode":

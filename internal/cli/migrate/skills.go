@@ -18,6 +18,8 @@ import (
 
 const skillFile = "SKILL.md"
 
+var skillKeys = []string{"name", "description", "when_to_use", "disable-model-invocation", "user-invocable"}
+
 // skill is what a new SKILL.md needs besides its source.
 type skill struct {
 	name, description string
@@ -43,7 +45,7 @@ func (p *planner) moveSkills() {
 	var listed []*Item
 	for _, folder := range folders {
 		p.claimed[folder] = true
-		src := p.readMarkdown(folder + "/" + skillFile)
+		src := p.readMarkdown(folder+"/"+skillFile, skillKeys...)
 		if src == nil {
 			continue
 		}
@@ -70,10 +72,10 @@ func (p *planner) sameText(a, b string) bool {
 func (p *planner) needsRewriting(src *source) bool {
 	saved, _ := p.files.Read(p.abs(src.path)) // as it was before any loose value was quoted
 	block, _ := frontmatter.Split(text.Unix(saved))
-	invocable, isSet := src.root.Get("user-invocable").Boolean()
+	isQuoted := src.get("disable-model-invocation").Is(tree.String | tree.Number)
 	_, losses := p.rewritePrompt(src, "", src.path)
 	return tree.ParseYAML(text.Unix(saved), block.YAML).Broken() || src.root.Get("description").Str() == "" || src.root.Get("when_to_use") != nil ||
-		isSet && !invocable || len(losses) > 0
+		isOff(src.get("user-invocable")) || isQuoted || len(losses) > 0
 }
 
 // pointAtSkill returns the skill's item if it is yet to be listed.

@@ -2,20 +2,14 @@ package migrate
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
-	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/model/frontmatter"
 )
 
 // source is a file of the old set-up.
@@ -55,42 +49,9 @@ func (s *source) take(keys ...string) *tree.Node {
 	return node
 }
 
-// secret says why a file that holds a secret is not copied, or returns "".
-func (s *source) secret() string {
-	for _, span := range text.Secrets(s.text) {
-		isType := strings.HasSuffix(s.text[:span.Start], ": ") && regexp.MustCompile(`^[A-Za-z]+([;,)]|$)`).MatchString(span.In(s.text)) // password: string
-		if !isType || len(text.Tokens(span.In(s.text))) > 0 {
-			return fmt.Sprintf("line %d seems to hold a secret, which must not be copied; take it out and run this again", s.line(span.Start))
-		}
-	}
-	return ""
-}
-
-// refuseToken is the last check of anything that is about to be written, whichever key it came from.
-func refuseToken(content string) error {
-	if len(text.Tokens(content)) > 0 {
-		return errors.New("it seems to hold a secret, which must not be copied; take that out and run this again")
-	}
-	return nil
-}
-
 func (i *Item) malformed(line int, cause string) {
 	i.leave(fmt.Sprintf("%s:%d: %s", i.Path, line, cause))
 	i.Line, i.Malformed = line, true
-}
-
-// whyPersonal says why a file is one person's, or returns "".
-func (p *planner) whyPersonal(file string) string {
-	resolved := p.real(file)
-	switch {
-	case resolved == "":
-		return "it is a link to something outside the workspace, and so is personal"
-	case slices.Contains(p.from.Personal, file) || strings.Contains(path.Base(file)+path.Base(resolved), ".local."):
-		return "it is personal, and must not go into a committed file; your own belong in ~/.gemini"
-	case (p.files.Ignored(p.abs(file)) || p.files.Ignored(p.abs(resolved))) && !p.files.Ignored(p.abs(p.root+"/"+hooksFile)):
-		return "git ignores it, so it is personal; to move it, have git ignore " + p.root + " too"
-	}
-	return ""
 }
 
 // read returns a file as text. If it cannot, it adds an item that says why, and returns nil.
@@ -136,72 +97,6 @@ func (p *planner) parsed(src *source, doc *tree.Doc) *source {
 		return nil
 	}
 	return src
-}
-
-// readMarkdown is readShared for a file that may have frontmatter.
-func (p *planner) readMarkdown(file string) *source {
-	src := p.readShared(file)
-	if src == nil {
-		return nil
-	}
-	block, body := frontmatter.Split(src.text)
-	if block.State == model.UnclosedFrontmatter {
-		p.item(file).malformed(1, "its frontmatter has no closing ---")
-		return nil
-	} else if block.State != model.HasFrontmatter {
-		return src
-	}
-	src.body = body.In(src.text)
-	header := src.text[:block.YAML.End]
-	doc := tree.ParseYAML(header, block.YAML)
-	if doc.Broken() {
-		header = quoteLooseValues(header, path.Ext(file) == ".mdc")
-		doc = tree.ParseYAML(header, text.Span{Start: block.YAML.Start, End: len(header)})
-		src.text = header + src.text[block.YAML.End:]
-	}
-	return p.parsed(src, doc)
-}
-
-// quoteLooseValues quotes what is no YAML and yet is the usual way to write these keys, as in "globs: *.ts".
-// Cursor's editor writes a rule's description without quotes too, whatever it holds.
-func quoteLooseValues(header string, isCursorRule bool) string {
-	loose := `argument-hint: *\S.*|(globs|paths): *[*{].*`
-	if isCursorRule {
-		loose += `|description: *[^\s"'|>\[].*|globs: *["'].*`
-	}
-	return regexp.MustCompile(`(?m)^(`+loose+`)$`).ReplaceAllStringFunc(header, func(line string) string {
-		key, value, _ := strings.Cut(line, ":")
-		return key + ": " + tree.QuoteJSON(strings.TrimSpace(value))
-	})
-}
-
-// readTOML is readShared for a TOML file.
-func (p *planner) readTOML(file string) (*source, map[string]any) {
-	src := p.readShared(file)
-	if src == nil {
-		return nil, nil
-	}
-	var values map[string]any
-	if err := toml.Unmarshal([]byte(src.text), &values); err != nil {
-		line := 1
-		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = fault.Position()
-		}
-		p.item(file).malformed(line, text.Mask(strings.TrimPrefix(err.Error(), "toml: ")))
-		return nil, nil
-	}
-	return src, values
-}
-
-// lostKeys names the keys of a frontmatter that nothing has claimed.
-func (s *source) lostKeys() []string {
-	var keys []string
-	for _, member := range s.root.Members() {
-		if !s.claimed[member] {
-			keys = append(keys, member.Name())
-		}
-	}
-	return lost(keys)
 }
 
 func lost(keys []string) []string {

@@ -76,6 +76,9 @@ var geminiEvents = []Event{
 	{"AfterAgent", Nothing, noMessage},
 }
 
+// AbsentFields are those of a hook's input that Antigravity has nothing for, beyond what the Loss of an event names.
+var AbsentFields = []string{"permission_mode", "agent_id", "agent_type"}
+
 // EventNamed returns the product's event of exactly this name, or nil if it has no counterpart.
 func (p *Product) EventNamed(name string) *Event {
 	if i := slices.IndexFunc(p.Events, func(e Event) bool { return e.Name == name }); i >= 0 {
