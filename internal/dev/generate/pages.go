@@ -26,7 +26,10 @@ func (p *page) row(cells ...string) {
 	p.WriteString("|\n")
 }
 
-func codes(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
+// codes lists names as code. Markdown has no empty code span, so the empty name is shown in quotes.
+func codes(names []string) string {
+	return strings.ReplaceAll("`"+strings.Join(names, "`, `")+"`", "``", "`\"\"`")
+}
 
 func ruleIndex() string {
 	var p page

@@ -4,7 +4,7 @@ import "github.com/aglint/aglint/internal/base/tree"
 
 const (
 	permissionDocs     = "official, antigravity.google/docs/permissions"
-	permissionMeasured = "measured on CLI 1.1.27, in report 548 to google-antigravity/antigravity-cli"
+	permissionMeasured = "measured on CLI 1.1.27, in issue 548 of google-antigravity/antigravity-cli"
 )
 
 // PermissionTarget is what stands between the brackets of a permission rule.
