@@ -28,7 +28,7 @@ func FieldsFor(name string) []string {
 	switch folded := text.Fold(name); {
 	case among("toolname tool name tooltype functionname", folded):
 		return []string{ToolNameField}
-	case among("toolinput toolargs toolarguments toolparams toolparameters args arguments input params parameters", folded):
+	case among("toolinput toolargs toolarguments toolparams toolparameters args arguments argsjson argumentsjson input params parameters", folded):
 		return []string{ToolArgsField}
 	case among("toolcall tooluse toolcalls", folded):
 		return []string{"toolCall"}

@@ -50,7 +50,7 @@ func (t *traced) meansToBlock(exit *model.ExitStatus) bool {
 	case exit.Status == model.BlockingExit:
 		return true
 	case isCheck(exit.After): // in a shell, what follows "npm test ||" counts as a handler of errors
-		return !exit.OnError || exit.InShell
+		return !exit.OnError || exit.InShell || objects().MatchString(exit.Said)
 	}
 	return !exit.OnError && (objects().MatchString(exit.Said) || exit.Said != "" && t.countsStops())
 }

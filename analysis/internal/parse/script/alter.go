@@ -109,9 +109,14 @@ func (m *machine) evalSplit(n *neutral.Node) value {
 	separator, isFixed := by.known()
 	switch {
 	case isKnown && isFixed && separator != "" && !strings.ContainsAny(separator, `\[|`):
-		parts := &contents{}
+		parts, start := &contents{}, 0
 		for _, part := range strings.SplitN(s, separator, mostItems+1) {
-			parts.add(value{plain(part)})
+			item := plain(part)
+			if len(whole[0].pieces) == 1 { // each key of a path such as "toolCall.name" has its own place
+				item.pieces = whole[0].cut(text.Span{Start: start, End: start + len(part)}).pieces
+			}
+			parts.add(value{item})
+			start += len(part) + len(separator)
 		}
 		return m.newList(parts)
 	case separator == "\n":

@@ -31,6 +31,7 @@ type machine struct {
 
 	payloadInput *cell // the standard input that Antigravity gives
 	outputs      []*output
+	copies       map[*thing]bool  // the names of the files that hold just the payload
 	lastRun      []string         // the words of the latest program that is not followed
 	lastRead     *model.FieldRead // the latest read of a field
 	packages     map[string]value // the modules below a package that has no file

@@ -123,6 +123,9 @@ func (m *machine) noteProgram(words []value, at site, inDir, sharesOutput bool) 
 		}
 		shown = append(shown, s)
 	}
+	if len(shown) > 2 && strings.HasPrefix(shown[0], "python") && shown[1] == "-m" {
+		shown = shown[2:]
+	}
 	place := at.resolve()
 	toStdout := sharesOutput && m.stdout == sink{} && !slices.Contains(m.muted.value, yes[0])
 	m.lastRun = shown

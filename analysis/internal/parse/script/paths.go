@@ -143,7 +143,11 @@ func (m *machine) evalOpen(n *neutral.Node) value {
 	if len(name) == 1 && name[0].kind == kindText && access == model.Read && slices.Contains([]string{".md", ".txt"}, path.Ext(name[0].text)) {
 		return value{{kind: kindStream, text: someFile, at: at, origin: origin{in: fromProse, path: path.Base(name[0].text)}}}
 	}
-	return stream(someFile)
+	file := stream(someFile)
+	if len(name) == 1 && name[0].kind == kindText && !name[0].isKnown() {
+		file[0].name = name[0]
+	}
+	return file
 }
 
 // evalRun notes a program that is not followed.

@@ -110,7 +110,7 @@ func (r *reading) run() (steps int) {
 func (r *reading) pass() (steps int) {
 	silence := &output{}
 	m := &machine{
-		reading: r, operations: operations(), budget: stepsPerPass, active: map[*neutral.Node]int{}, packages: map[string]value{},
+		reading: r, operations: operations(), budget: stepsPerPass, active: map[*neutral.Node]int{}, packages: map[string]value{}, copies: map[*thing]bool{},
 		printed: &cell{value{{kind: kindOutput, output: silence}}}, pending: &cell{nothing}, said: &cell{nothing}, cwd: &cell{value{plain(r.dir)}},
 		isSwitched: &cell{no}, payloadInput: &cell{wholePayload},
 	}

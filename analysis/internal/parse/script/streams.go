@@ -27,6 +27,7 @@ const (
 type sink struct {
 	captured *cell
 	stream   string
+	file     *thing // the stream's name
 }
 
 // output is one text that was printed.
@@ -51,6 +52,8 @@ func (m *machine) read(stream *thing) value {
 		return value{{kind: kindField, origin: origin{in: model.InTranscript, encoded: true}}}
 	case stream.kind == kindStream && stream.origin.in == fromProse:
 		return value{{origin: stream.origin}}
+	case m.copies[stream.name]:
+		return wholePayload
 	case stream.kind != kindStream || stream.text != stdin:
 		return unknown
 	}
@@ -89,7 +92,7 @@ func (m *machine) evalRedirect(n *neutral.Node) value {
 	case n.Kid(1) == nil:
 		m.set(m.muted, yes)
 	case len(to) == 1 && to[0].kind == kindStream:
-		m.stdout = sink{stream: to[0].text}
+		m.stdout = sink{stream: to[0].text, file: to[0].name}
 	default:
 		m.stdout = sink{stream: someFile}
 	}
@@ -135,6 +138,9 @@ func (m *machine) write(v value, at site) {
 		m.set(m.said, v)
 	case m.stdout.stream == nowhere:
 	case m.stdout.stream != "":
+		if m.stdout.file != nil {
+			m.copies[m.stdout.file] = len(v) == 1 && v[0].same(wholePayload[0])
+		}
 		m.lose([]value{v.where((*thing).isWhole)})
 	case slices.Contains(m.muted.value, yes[0]):
 		m.print(unknown, at)

@@ -24,6 +24,7 @@ type thing struct {
 	origin  origin
 	unset   *model.VariableRead // it stands in for this variable, or was built from something that does
 	decoded value               // what a JSON text was made from
+	name    *thing              // of a file's stream, if it is one value that is only partly known, such as mktemp gives
 
 	cell     *cell     // holds the contents of a list or an object
 	contents *contents // of kindContents

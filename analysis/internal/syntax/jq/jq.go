@@ -57,6 +57,7 @@ type(input) = If(IsType:"object"(input), "object", If(IsType:"string"(input), "s
   If(Equal(input, Null), "null", Unknown))))
 first(input, of) = Default(of, Get(input, 0))
 last(input, of) = Default(of, Get(input, -1))
+getpath(input, keys) = Block(Each(key, keys, Assign(input, Get(input, key))), input)
 env(input) = Env
 $ENV = Env
 `
@@ -69,15 +70,16 @@ func lower(_, source string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := lowerer{source: source}
+	l := lowerer{source: source, defined: map[string]bool{}}
 	return l.query(query), nil
 }
 
 // lowerer visits the parts of a filter in the order in which they are written. The parser keeps
 // no positions, so each name and string is looked for after the one before it.
 type lowerer struct {
-	source string
-	at     int
+	source  string
+	at      int
+	defined map[string]bool // the filter's own functions
 }
 
 func (l *lowerer) word(s string) *node {
@@ -98,17 +100,59 @@ func pipe(from, to *node) *node {
 func not(n *node) *node { return neutral.New(neutral.Not, n) }
 
 func (l *lowerer) query(q *gojq.Query) *node {
-	switch {
-	case q == nil || q.Term == nil && q.Left == nil:
+	if q == nil {
 		return input()
+	}
+	var all []*node
+	for _, def := range q.FuncDefs {
+		all = append(all, l.function(def))
+	}
+	if all = append(all, l.expression(q)); len(all) == 1 {
+		return all[0]
+	}
+	return neutral.New(neutral.Scope, all...)
+}
+
+// function lowers a def. An argument that is a filter is unknown within it.
+func (l *lowerer) function(def *gojq.FuncDef) *node {
+	fn := &node{Op: neutral.Func, Text: def.Name, Span: l.word(def.Name).Span}
+	for _, param := range append([]string{Input}, def.Args...) {
+		fn.Kids = append(fn.Kids, neutral.With(neutral.Param, param))
+	}
+	l.defined[def.Name] = true
+	fn.Kids = append(fn.Kids, neutral.New(neutral.Return, l.query(def.Body)))
+	return fn
+}
+
+func (l *lowerer) expression(q *gojq.Query) *node {
+	switch {
 	case q.Term != nil:
 		return l.term(q.Term)
+	case q.Left == nil:
+		return input()
 	}
-	left, right := l.query(q.Left), l.query(q.Right)
+	left := l.query(q.Left)
 	if len(q.Patterns) > 0 {
-		return neutral.New(neutral.Scope, neutral.New(neutral.Declare, neutral.Var(q.Patterns[0].Name), left), right)
+		return neutral.New(neutral.Scope, neutral.New(neutral.Declare, l.pattern(q.Patterns[0]), left), l.query(q.Right))
 	}
-	return binary(q.Op, left, right)
+	return binary(q.Op, left, l.query(q.Right))
+}
+
+// pattern lowers what follows "as".
+func (l *lowerer) pattern(p *gojq.Pattern) *node {
+	if p.Name != "" {
+		return neutral.Var(p.Name)
+	}
+	parts := neutral.New(neutral.List)
+	for _, item := range p.Array {
+		parts.Kids = append(parts.Kids, l.pattern(item))
+	}
+	for _, member := range p.Object {
+		key := l.key(member.Key, member.KeyString, member.KeyQuery)
+		parts.Op = neutral.Object
+		parts.Kids = append(parts.Kids, neutral.New(neutral.Pair, key, l.pattern(cmp.Or(member.Val, &gojq.Pattern{Name: member.Key}))))
+	}
+	return parts
 }
 
 func binary(op gojq.Operator, left, right *node) *node {
@@ -129,6 +173,10 @@ func binary(op gojq.Operator, left, right *node) *node {
 		return not(not(neutral.New(neutral.And, left, right)))
 	case gojq.OpOr:
 		return not(not(neutral.New(neutral.Or, left, right)))
+	case gojq.OpAssign:
+		if left.Op == neutral.Get && left.Kids[0].Text == Input {
+			return neutral.New(neutral.Object, neutral.New(neutral.Spread, input()), neutral.New(neutral.Pair, left.Kids[1], right))
+		}
 	case gojq.OpLt, gojq.OpGt, gojq.OpLe, gojq.OpGe:
 		return neutral.New(neutral.Less, neutral.New(neutral.Unknown, left, right), nil)
 	}
@@ -214,7 +262,7 @@ func (l *lowerer) call(f *gojq.Func) *node {
 		return neutral.Var(f.Name)
 	case f.Name == "map" && len(f.Args) == 1:
 		return several(pipe(anyItem(input()), l.query(f.Args[0])))
-	case library().Library[f.Name] == nil:
+	case !l.defined[f.Name] && library().Library[f.Name] == nil:
 		return neutral.New(neutral.Unknown, input())
 	}
 	call := neutral.New(neutral.Call, neutral.Var(f.Name), input())
@@ -251,25 +299,30 @@ func (l *lowerer) object(o *gojq.Object) *node {
 	object := neutral.New(neutral.Object)
 	object.Span = l.word("{").Span
 	for _, pair := range o.KeyVals {
-		var key, value *node
-		switch name := strings.TrimPrefix(pair.Key, "$"); {
-		case pair.KeyString != nil:
-			key = l.text(pair.KeyString)
-		case pair.KeyQuery != nil:
-			key = l.query(pair.KeyQuery)
-		case name != pair.Key && pair.Val != nil:
-			key = neutral.Var(pair.Key)
-		case name != pair.Key:
-			key, value = l.word(name), neutral.Var(pair.Key)
-		default:
-			key = l.word(name)
-		}
-		if pair.Val != nil {
+		key := l.key(pair.Key, pair.KeyString, pair.KeyQuery)
+		value := neutral.New(neutral.Get, input(), key)
+		switch isVariable := strings.HasPrefix(pair.Key, "$"); {
+		case isVariable && pair.Val != nil:
+			key, value = neutral.Var(pair.Key), l.query(pair.Val)
+		case isVariable:
+			value = neutral.Var(pair.Key)
+		case pair.Val != nil:
 			value = l.query(pair.Val)
 		}
-		object.Kids = append(object.Kids, neutral.New(neutral.Pair, key, cmp.Or(value, neutral.New(neutral.Get, input(), key))))
+		object.Kids = append(object.Kids, neutral.New(neutral.Pair, key, value))
 	}
 	return object
+}
+
+// key lowers the key of an object or a pattern, which is written in one of three ways.
+func (l *lowerer) key(name string, quoted *gojq.String, computed *gojq.Query) *node {
+	switch {
+	case quoted != nil:
+		return l.text(quoted)
+	case computed != nil:
+		return l.query(computed)
+	}
+	return l.word(strings.TrimPrefix(name, "$"))
 }
 
 func (l *lowerer) choice(c *gojq.If) *node {

@@ -93,7 +93,7 @@ func class(n *Node) *neutral.Node {
 		lowered.Kids = append(lowered.Kids, base.at(neutral.Spread, value(base)), base.at(neutral.Declare, neutral.Var(baseConstructor(n)), inherited))
 	}
 	if hasFields {
-		lowered.Kids = append(lowered.Kids, fieldConstructor(n))
+		lowered.Kids = append(lowered.Kids, fieldMembers(n)...)
 	}
 	for _, member := range block(n, "body").Kids {
 		if member.Op == neutral.Func && member.Text == "__init__" {
@@ -114,16 +114,17 @@ func baseConstructor(n *Node) string {
 	return "<base of " + n.Text + ">"
 }
 
-// fieldConstructor is what a data class is given in place of __init__.
-func fieldConstructor(n *Node) *neutral.Node {
-	fn, body := n.with(neutral.Func, neutral.Constructor), n.at(neutral.Block)
+// fieldMembers are what a data class is given: a constructor, and for asdict the names of its fields.
+func fieldMembers(n *Node) []*neutral.Node {
+	fn, body, names := n.with(neutral.Func, neutral.Constructor), n.at(neutral.Block), n.at(neutral.List)
 	for _, field := range n.All("body") {
 		if name := field.Get("target"); field.Is("AnnAssign") && name.Is("Name") {
 			member := name.at(neutral.Get, neutral.Var(neutral.Self), name.with(neutral.String, name.Text))
 			fn.Kids = append(fn.Kids, parameter(name, name.Text, field.Get("value")))
 			body.Kids = append(body.Kids, field.at(neutral.Assign, member, neutral.Var(name.Text)))
+			names.Kids = append(names.Kids, member.Kids[1])
 		}
 	}
 	fn.Kids = append(fn.Kids, body)
-	return fn
+	return []*neutral.Node{fn, n.at(neutral.Declare, neutral.Var("<fields>"), names)}
 }

@@ -168,6 +168,8 @@ func binary(n, left, right *Node) *neutral.Node {
 		return filled(n, left, percentField(), values(right.All("elts")))
 	case op.Is("Mod") && left.Is("str"):
 		return filled(n, left, percentField(), values([]*Node{right}))
+	case op.Is("BitOr") && (left.Is("Dict") || right.Is("Dict")):
+		return n.at(neutral.Object, n.at(neutral.Spread, value(left)), n.at(neutral.Spread, value(right)))
 	case op.Is("Mult") && left.Is("str"): // a ruler, which starts as its first piece does
 		return n.at(neutral.Concat, value(left), n.at(neutral.Unknown, value(right)))
 	}

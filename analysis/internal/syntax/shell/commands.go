@@ -180,6 +180,8 @@ func (c command) builtin(name string) *node {
 		return op(neutral.Chdir, last)
 	case "pwd":
 		return printedLine(op(neutral.Cwd))
+	case "mktemp":
+		return op(neutral.Block, printedLine(neutral.Str("/tmp/"+neutral.Hole)), op(neutral.Unknown))
 	case "dirname":
 		return printedLine(op(neutral.Dirname, last))
 	case "basename":
@@ -301,7 +303,7 @@ func (c command) other(name string) *node {
 		return op(neutral.Start, c.word(0), c.from(1).list())
 	case has(quietPrograms, name):
 		return op(neutral.Feed, neutral.Str(""), op(neutral.Run, c.list()))
-	case has("git date ls find stat uname mktemp whoami id test", name):
+	case has("git date ls find stat uname whoami id test", name):
 		return op(neutral.Feed, neutral.Str(""), neutral.With(neutral.Run, neutral.Inherit, c.list()))
 	}
 	return neutral.With(neutral.Run, neutral.Inherit, c.list())

@@ -13,8 +13,15 @@ func (l *lowerer) declaration(c *syntax.DeclClause) *node {
 	if c.Variant.Value == "local" {
 		how = neutral.Declare
 	}
+	isReference := false
 	for _, a := range c.Args {
-		if a.Name != nil && (!a.Naked || how == neutral.Declare) {
+		switch {
+		case a.Name == nil:
+			isReference = isReference || a.Value != nil && a.Value.Lit() == "-n" && c.Variant.Value != "export"
+		case isReference: // what is done through it is not followed, so both variables become unknown
+			forget := neutral.With(neutral.Eval, neutral.Shell, op(neutral.Concat, l.word(a.Value), neutral.Str("="+neutral.Hole)))
+			all.Kids = append(all.Kids, forget, op(how, neutral.Var(a.Name.Value), op(neutral.Unknown)))
+		case !a.Naked || how == neutral.Declare:
 			all.Kids = append(all.Kids, l.assignment(a, how))
 		}
 	}
