@@ -8,17 +8,41 @@ export function actionsOn(page) {
   const click = (selector, text) => find(selector, text).click();
   const press = (keys) => page.keyboard.press(keys);
 
+  /** Makes an attempt again, each time with twice as long to succeed. */
+  async function persist(attempt) {
+    for (let timeout = 4000; ; timeout *= 2) {
+      try {
+        return await attempt(timeout);
+      } catch (error) {
+        if (timeout > 100_000) throw error;
+      }
+    }
+  }
+
+  /** Repeats an action until something shows: a hover, a menu or a list that was asked for too early stays empty. */
+  const until = (selector, text, action) =>
+    persist(async (timeout) => {
+      await action();
+      await find(selector, text).waitFor({ timeout });
+    });
+
+  const firstRow = ".quick-input-list .monaco-list-row.focused";
+
   /** Types in the open quick input, and takes the row that comes first. */
   async function choose(typed, row) {
     await page.locator(".quick-input-box input").fill(typed);
-    await see(".quick-input-list .monaco-list-row.focused", row);
+    await see(firstRow, row);
     await press("Enter");
   }
 
   async function pick(query, row) {
-    await press("Escape");
-    await press("F1");
-    await choose(query, row);
+    await persist(async (timeout) => {
+      await press("Escape");
+      await press("F1");
+      await page.locator(".quick-input-box input").fill(query, { timeout });
+      await find(firstRow, row).waitFor({ timeout });
+    });
+    await press("Enter");
   }
 
   const command = (title) => pick(`>${title}`, title);
@@ -31,17 +55,14 @@ export function actionsOn(page) {
     await see(".editor-group-container.active .monaco-editor.focused .view-line", text);
   }
 
-  /** Repeats an action until something shows: a hover or a menu that was asked for too early stays empty. */
-  async function until(selector, text, action) {
-    for (let tries = 30; ; tries--) {
-      await action();
-      try {
-        return await find(selector, text).waitFor({ timeout: 3000 });
-      } catch (error) {
-        if (tries === 0) throw error;
-      }
-    }
-  }
+  /** Clicks a button of a notification. One that has hidden itself meanwhile is still under the bell. */
+  const answer = (button) =>
+    persist((timeout) =>
+      find(".notification-list-item .monaco-button", button).click({ timeout }).catch(async (error) => {
+        await command("Notifications: Show Notifications");
+        throw error;
+      }),
+    );
 
   async function trustWorkspace() {
     await click(".workspace-trust-editor .monaco-button", /^\s*Trust\s*/);
@@ -62,7 +83,7 @@ export function actionsOn(page) {
   }
 
   return {
-    statusAfterSave, find, see, click, press, choose, pick, command, openAt, until, trustWorkspace,
+    statusAfterSave, find, see, click, press, choose, pick, command, openAt, until, answer, trustWorkspace,
     hover: (text) => until(".monaco-hover", text, () => command("Show or Focus Hover")),
     status: (text) => see(statusItem, text),
     clickStatus: () => click(statusItem),

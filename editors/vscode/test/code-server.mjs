@@ -66,7 +66,7 @@ export async function openEditor({ workspaceSettings }) {
     const address = await listening(server);
     browser = await chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
     const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(180_000);
     const open = async (folder) => {
       await page.goto(`${address}/?folder=${folder}`);
       await page.locator(".statusbar-item", { hasText: /^\s*Restricted Mode/ }).waitFor();

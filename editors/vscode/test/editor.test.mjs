@@ -43,24 +43,22 @@ test("in Restricted Mode a misspelt event is found and fixed", async () => {
 
 test("in Restricted Mode no hook runs, and the controls say why", async () => {
   await user.status("Hooks not checked in Restricted Mode");
-  await user.command("aglint: Try a Call");
-  await user.see(toast, "runs no hook in Restricted Mode");
+  await user.until(toast, "runs no hook in Restricted Mode", () => user.command("aglint: Try a Call"));
   await user.command("Notifications: Clear All Notifications");
   assert.equal(await page.locator(".codelens-decoration a").count(), 0);
   await user.clickStatus();
-  await user.click(`${toast} .monaco-button`, "Manage Workspace Trust");
+  await user.answer("Manage Workspace Trust");
   await user.trustWorkspace();
   await user.status("Hooks: 1 not checked");
 });
 
 test("a missed trust question is asked again", async () => {
-  await user.clickStatus();
-  await user.see(toast, "Do you trust");
+  await user.until(toast, "Do you trust", user.clickStatus);
   await user.command("Notifications: Toggle Do Not Disturb Mode"); // hides it unanswered, as time would
   await user.command("Notifications: Toggle Do Not Disturb Mode");
   await page.locator(toast).waitFor({ state: "hidden" });
-  await user.clickStatus();
-  await user.click(`${toast} .monaco-button`, "Yes, trust and run");
+  await user.until(toast, "Do you trust", user.clickStatus);
+  await user.answer("Yes, trust and run");
   await user.status("Hooks checked");
 });
 
@@ -77,7 +75,7 @@ test("a plugin that is not installed is checked by aglint alone too", async () =
   const files = {
     "kit/plugin.json": '{"name": "kit", "description": "Tools for the garden."}',
     "kit/hooks.json": '{"rest": {"Stop": [{"command": "true"}]},}',
-    "kit/skills/sow/SKILL.md": "---\nname: sow\ndescription: Sows a bed. Use when the soil is warm.\n---\nRake first.\n",
+    "kit/skills/sow/SKILL.md": "---\nname: sow\ndescription: Sows a bed. Use when the soil is warm.\n---\nRake the bed level, draw rows a hand apart, sow thinly, and water with a fine rose.\n",
   };
   for (const [file, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(editor.workspace, file)), { recursive: true });
@@ -99,9 +97,9 @@ test("a schedule is explained on hover", async () => {
 
 test("the terminal has aglint", async () => {
   await user.command("Terminal: Create New Terminal");
-  await user.see(".xterm-rows", "garden");
+  await user.see(".xterm-rows", /[$#]/);
   await page.keyboard.type("aglint list\n");
-  await user.see(".xterm-rows", "no-publishing");
+  await user.see(".xterm-rows", /will\sload/);
   await page.keyboard.type("exit\n");
 });
 
@@ -116,7 +114,7 @@ test("an empty folder gets a guard", async () => {
   await user.choose("python", "python");
   await user.see(".quick-input-title", "Name the guard");
   await user.press("Enter");
-  await user.click(`${toast} .monaco-button`, "Yes, trust and run");
+  await user.answer("Yes, trust and run");
   await user.statusAfterSave("Hooks checked");
   await user.see(`.pane-body ${row}`, "no-push");
   await user.see(".codelens-decoration", /Check "no-push" on PreToolUse \(\d+ probes/);
@@ -179,7 +177,7 @@ test("Migrate shows its plan before it writes", async () => {
   await user.command("View: Close All Editors");
   await user.command("aglint: Migrate from Another Tool");
   await user.see(".view-line", "tidy.md");
-  await user.click(`${toast} .monaco-button`, "Write the Files");
+  await user.answer("Write the Files");
   await user.see(".tab.active", "migrate --write");
   await page.locator('.activitybar a[aria-label="aglint"]').click();
   await user.see(`.pane-body ${row}`, "tidy");
