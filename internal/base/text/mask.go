@@ -8,7 +8,7 @@ import (
 
 // Unshowable finds all that may be a secret: the Secrets, and what is too little evidence for a finding. The spans may overlap.
 func Unshowable(s string) []Span {
-	return slices.Concat(tokenLike(s), namedValues(s, mayBeSecretName), scanWords(s, passwordFlagAt),
+	return slices.Concat(tokenLike(s), namedValues(s, mayBeSecretName), scanWords(s, literalAt), scanWords(s, passwordFlagAt),
 		scanWords(s, pipedPasswordAt), scanWords(s, slashedPasswordAt), randomWords(s))
 }
 

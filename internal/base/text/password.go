@@ -24,10 +24,17 @@ func passwordFlagAt(s string, word Span) (Span, bool) {
 	}
 	switch {
 	case isAmong(flag, " -u -U --user --proxy-user "), flag == "-a" && follows("http ", "https "):
+		if flag == "-u" && strings.HasPrefix(s[word.End:], " :") { // there is no user
+			start = word.End + 1
+		}
 		value := valueAt(s, start)
-		_, password, _ := strings.Cut(value.In(s), ":")
+		user, password, found := strings.Cut(value.In(s), ":")
+		if found && password == "" && follows("curl ") { // the user is the key
+			return Span{value.Start, value.End - 1}, len(user) >= 8 && user[0] != '$'
+		}
 		value.Start = value.End - len(password)
-		return value, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && strings.Trim(password, "0123456789") != "" // not docker's 1000:1000
+		isIDs := strings.Trim(password, "0123456789") == "" && !follows("curl ")
+		return value, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && !isIDs // not docker's 1000:1000
 	case follows(passwordFlags[flag]...):
 		value := valueAt(s, start)
 		return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0 && strings.Trim(value.In(s), "0123456789:.") != "" // not a port
@@ -37,7 +44,8 @@ func passwordFlagAt(s string, word Span) (Span, bool) {
 
 // passwordFlags lists the programs that take a password after each flag.
 var passwordFlags = map[string][]string{
-	"-p": {"mysql", "mariadb", "mongo", "sshpass", " login"}, "-P": {"sqlcmd", "mosquitto"}, "-a": {"redis-cli"}, "-b": {"curl "},
+	"-p": {"mysql", "mariadb", "mongo", "sshpass", " login", "7z "}, "-P": {"sqlcmd", "mosquitto", "zip "},
+	"-a": {"redis-cli"}, "-b": {"curl "}, "-w": {"ldap"},
 }
 
 // pipedPasswordAt finds the password in "echo PASSWORD | sudo -S" and "docker login --password-stdin <<< PASSWORD".

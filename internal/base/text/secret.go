@@ -54,16 +54,18 @@ func endsInSecret(words []string, isVariable bool) bool {
 	if strings.HasSuffix(last, "key") {
 		joined := strings.Join(words, "")
 		return hasAnySuffix(joined, "apikey", "accesskey", "secretkey", "privatekey", "authkey", "licensekey",
-			"servicekey", "rolekey", "appkey", "adminkey", "masterkey", "signingkey", "encryptionkey", "subscriptionkey") ||
+			"servicekey", "rolekey", "appkey", "adminkey", "masterkey", "signingkey", "encryptionkey", "subscriptionkey", "accountkey") ||
 			len(words) > 1 && isVariable && !strings.Contains(joined, "publi")
 	}
 	return hasAnySuffix(last, "token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "authorization") ||
-		last == "auth" || last == "cookie" || len(words) > 1 && isAmong(last, " pat pass pwd ")
+		last == "auth" || last == "cookie" || len(words) > 1 && isAmong(last, " pat pass pwd pw ")
 }
+
+const terseNames = " -pass -passin -passout -storepass -keypass --pass --pwd --pw --key --oauth2-bearer Pwd PASS JWT BEARER sig X-Amz-Signature X-Goog-Signature "
 
 // mayBeSecretName accepts a secret's name with anything after it but a property, and the terse names of flags and URLs.
 func mayBeSecretName(name string) bool {
-	if isAmong(name, " -pass --pass --pwd --pw --key --oauth2-bearer Pwd sig X-Amz-Signature X-Goog-Signature ") {
+	if isAmong(name, terseNames) {
 		return true
 	}
 	words := wordsOf(name[:min(len(name), 200)])

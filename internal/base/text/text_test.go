@@ -81,6 +81,11 @@ func TestMask(t *testing.T) {
 	hides("hunter2", "run --key %", `["--key", "%"]`, "--key=%", "echo % | docker login -u bob --password-stdin", "echo '%' | sudo -S make", "echo -n %|sudo -kS ls | wc",
 		`"echo \"%\" | sudo --stdin ls"`, `printf "%" | gh auth login --with-token`, "sudo -S ls <<< %", "docker login --password-stdin <<<'%'", "echo % | sudo chpasswd",
 	)
+	hides("sunflower", `os.environ["API_KEY"] = "%"`, `os.getenv("API_KEY", "%")`, `os.environ.get('TOKEN', '%') or x`, `process.env.TOKEN || "%"`, "env.TOKEN ?? `%`",
+		`getenv("TOKEN") or "%"`, `curl -d "t=${BOT_TOKEN:-%}" x`, `token: str = "%"`, `'password' => '%'`, `{"name": "API_KEY", "value": "%"}`, "“API_KEY”: “%”",
+		`"API_KEY": ["%"]`, `"DB_PW": "%"`, "AccountKey=%;", "curl -u %: x", "curl -u :% x", "keytool -storepass %", "zip -P % a.zip",
+	)
+	hides("12345678", "curl -u bob:% x")
 	hides("hun/ter2", "https://bob:%@host.example/a", `"postgres://bob:%@db:5432/x"`, "redis://:%@db")
 	hides("two wo|rds", "echo '%' | sudo -S ls")
 	hides("Zq26Kx7Lm9Pw3Rt5Vb8N", "./notify %", "https://%@host.example/mcp", "https://a.example/bot123456789:%/send", `"SEEDS": "%"`)
@@ -94,6 +99,7 @@ func TestMask(t *testing.T) {
 		"Use Bearer authentication", "sk-learn-style-pipelines-are-fine", `"API_KEY": "${API_KEY}"`, `"key": "branch"`, "max-tokens: 20000", "http://localhost:8080/a@b",
 		"Authorization: token $TOKEN", "TOKEN_FILE=secrets/a.txt", "docker run -u 1000:1000 -p 8080:80", "mkdir -p build/out", "ssh://git@host.example/a", "python -u C:/a.py",
 		"echo $PASSWORD | sudo -S ls", `printf '%s\n' "$TOKEN" | docker login --password-stdin`, "echo done | sudo tee log", "sort --key 2", "https://a.example/@b/c:d/e@1",
+		`os.getenv("TOKEN", "")`, `${TOKEN:-$OTHER}`, `${TOKEN_FILE:-a/token}`, "curl -u $KEY: x", `print("token", name)`,
 		"file://C:/a/b@c", "http://[::1]:80/a@b", "OAuth2ToS3V4Signer", "Base64ToUtf8V2Decoder",
 		"getUserIdByNameV2", "claude-3-5-sonnet-20241022", "aarch64-unknown-linux-gnu", "9f8a7b6c-5d4e-4f2a-8b0c-9d8e7f6a5b4c", `["token", "other"]`,
 	} {
@@ -134,6 +140,7 @@ func TestSecretNames(t *testing.T) {
 func FuzzMaskKeepsPositions(f *testing.F) {
 	f.Add("token: 'sécret value'\nBearer abcDEF123456 -----BEGIN PRIVATE KEY-----\n")
 	f.Add("echo é | sudo -S a <<< é https://é:é/é@a")
+	f.Add(`f("token", "é") ${TOKEN:-é} “token”: “` + strings.Repeat("é", 200))
 	f.Fuzz(func(t *testing.T, s string) {
 		s = strings.ToValidUTF8(s, "")
 		before, after := NewLines(s), NewLines(Mask(s))

@@ -11,7 +11,7 @@ var tokenPrefixes = [...]string{
 	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-",
 	"npm_", "hf_", "pypi-", "sbp_", "ntn_", "figd_", "lin_api_", "tvly-", "ctx7sk-", "GOCSPX-", "ya29.",
 	"sk_live_", "sk_test_", "rk_live_", "sk-", "AIza", "AKIA", "ASIA", "SG.", "eyJ",
-	"hooks.slack.com/services/", "discord.com/api/webhooks/",
+	"hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
 }
 
 // IsPlaceholder reports whether value stands for a credential without being one.
