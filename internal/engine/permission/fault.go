@@ -44,7 +44,14 @@ func (r *Rule) commandFault() *Fault {
 	if strings.ContainsAny(target, `"'`) && target[0] != '^' {
 		return nil
 	}
+	prefix, pattern, _ := strings.Cut(target, ":")
 	switch {
+	case strings.Contains(target, "), "+commandAction+"(") || strings.Contains(target, "),"+commandAction+"("):
+		return warning("is several rules in one string, so it matches nothing", "write each rule as a string of its own", "")
+	case pattern != "" && slices.Contains([]string{"regex", "regexp", "re"}, strings.ToLower(strings.TrimSpace(prefix))):
+		return warning("is matched as literal text, not as a regular expression", `start it with exactly "regex:"`, regexPrefix+pattern)
+	case target[0] == '-' || target[0] == '|' || target[0] == '>':
+		return warning("does not start with a program, so it misses ordinary commands", "a rule matches a command's first words; to find a word anywhere, use a hook", "")
 	case looksLikeRegex(target):
 		fault := warning("is matched as literal text, not as a regular expression", `start it with "regex:"`, "")
 		if patternOf(regexPrefix+target, r.system.Version).byWord {
@@ -70,6 +77,12 @@ func looksLikeRegex(target string) bool {
 	})
 }
 
+// These find a ".*" that is meant to pass over spaces: before a flag or a pipe, as in push.*--force, or in git.*push.
+var (
+	spansWords   = lazyRegexp(`^[\^(]*[a-zA-Z][\w|)-]*(\\b)?\.[*+]\??\(?(-|\\\|)`)
+	spansProgram = lazyRegexp(`^\(?[a-zA-Z][\w|)-]*(\\b)?\.[*+]\??(\\b)?\(?[a-zA-Z]`)
+)
+
 func (r *Rule) patternFault() *Fault {
 	const byWord = `after "regex:", each piece between spaces must match one whole word, from the first word on`
 	p := r.pattern
@@ -84,6 +97,8 @@ func (r *Rule) patternFault() *Fault {
 		return warning("looks for a space inside one word, so it misses ordinary commands", byWord+`; write a plain space for \s`, "")
 	case isSearch && len(p.pieces) == 1:
 		return warning("tests only the program's name, not the whole command", byWord+"; to search a whole line, use a hook", "")
+	case slices.ContainsFunc(p.pieces, spansWords().MatchString) || spansProgram().MatchString(first):
+		return warning(`has a ".*" inside one word, where it cannot reach the next`, byWord+"; to find a word anywhere, use a hook", "")
 	case r.List == Allow:
 	case isSearch:
 		return warning("tests only the first words, not the whole command", byWord+"; to search a whole line, use a hook", "")
