@@ -101,11 +101,14 @@ func (req *request) matchOne(r *Rule, res resource) (m match) {
 
 // splitSite splits a URL, or the target of a URL rule, into its host name, its port and what else it holds.
 func splitSite(site string) (name, port string, hasMore bool) {
-	full := site
-	if !strings.Contains(site, "://") {
-		full = "//" + site
+	authority := strings.TrimSpace(site)
+	if scheme, rest, found := strings.Cut(authority, "://"); found && !strings.ContainsAny(scheme, "/?#") {
+		authority = rest
 	}
-	u, err := url.Parse(full)
+	if end := strings.IndexAny(authority, "/?#"); end >= 0 { // the path plays no part, even if it is not valid
+		authority = authority[:end]
+	}
+	u, err := url.Parse("//" + authority)
 	if err != nil {
 		return site, "", false
 	}
