@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,10 +52,8 @@ func callOf(name, typed string) (contract.Call, error) {
 		return contract.Call{}, refusal("%s is not a tool that takes a command or a path; aglint simulate can send any call", text.Quote(name))
 	case tool.Arg(antigravity.CommandArg) != "":
 		return contract.Call{Tool: name, Args: map[string]any{tool.Arg(antigravity.CommandArg): typed}}, nil
-	case !strings.HasPrefix(typed, "${") && !strings.HasPrefix(typed, "/") && !filepath.IsAbs(typed):
-		typed = "${workspace}/" + strings.TrimPrefix(typed, "./") // Antigravity sends only absolute paths
 	}
-	return contract.Call{Tool: name, Args: map[string]any{tool.Arg(antigravity.PathArg): typed}}, nil
+	return contract.Call{Tool: name, Args: map[string]any{tool.Arg(antigravity.PathArg): contract.TypedPath(typed)}}, nil
 }
 
 // tryCall sends one call to the hooks that a case would reach, shows what came of it, and returns that text.

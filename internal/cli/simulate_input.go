@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,10 +92,8 @@ func parseCall(name string, words []string) (contract.Call, error) {
 			if value, err = parseJSON(key, written); err != nil {
 				return call, err
 			}
-		} else if rest, inHome := strings.CutPrefix(written, "~/"); inHome && arg.Role == antigravity.PathArg {
-			value = "${home}/" + rest // few shells expand it after "="
-		} else if arg.Role == antigravity.PathArg && !strings.HasPrefix(written, "${") && !strings.HasPrefix(written, "/") && !filepath.IsAbs(written) {
-			value = "${workspace}/" + strings.TrimPrefix(written, "./") // Antigravity sends only absolute paths
+		} else if arg.Role == antigravity.PathArg {
+			value = contract.TypedPath(written)
 		}
 		call.Args[key] = value
 	}

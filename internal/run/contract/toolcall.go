@@ -1,6 +1,22 @@
 package contract
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+)
+
+// TypedPath makes a path that a user typed absolute, since Antigravity sends no other.
+func TypedPath(typed string) string {
+	if rest, inHome := strings.CutPrefix(typed, "~/"); inHome {
+		return "${home}/" + rest
+	}
+	hasDrive := strings.IndexByte(typed, ':') == 1 && strings.IndexAny(typed, `/\`) == 2 // the verdict may be for Windows
+	if hasDrive || strings.HasPrefix(typed, "${") || strings.HasPrefix(typed, "/") || filepath.IsAbs(typed) {
+		return typed
+	}
+	return "${workspace}/" + strings.TrimPrefix(typed, "./")
+}
 
 // ToolCall returns the call that the input stands for, with all its arguments, and with ${workspace} and its like
 // as they are written. It reports false if what is sent holds no call.

@@ -87,7 +87,7 @@ func filledIn(in contract.Input, call contract.Call) (assumes []string) {
 	if tool == nil || in.Stdin != nil || in.Payload["toolCall"] != nil {
 		return nil
 	}
-	for _, name := range []string{tool.Arg(antigravity.CommandArg), tool.Arg(antigravity.PathArg), tool.Arg(antigravity.URLArg)} {
+	for _, name := range []string{tool.Arg(antigravity.CommandArg), tool.Arg(antigravity.PathArg), tool.Arg(antigravity.URLArg), "ServerName", "ToolName"} {
 		if typical, ok := call.Args[name].(string); ok && in.Args[name] == nil {
 			assumes = append(assumes, name+" is "+text.Quote(typical)+", since it was not given")
 		}
