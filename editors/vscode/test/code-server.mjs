@@ -45,6 +45,7 @@ export async function openEditor({ workspaceSettings }) {
     "editor.minimap.enabled": false,
     "files.autoSave": "off",
     "security.workspace.trust.startupPrompt": "never", // so a folder opens in Restricted Mode
+    "testing.automaticallyOpenTestResults": "neverOpen", // it would cover the editor, and only at times
     "terminal.integrated.gpuAcceleration": "off", // so its text is in the page
   });
   execFileSync(process.execPath, [path.join(extension, "scripts", "package.mjs"), `linux-${process.arch}`, vsix], { stdio: "inherit" });

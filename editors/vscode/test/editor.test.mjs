@@ -142,8 +142,6 @@ test("the Testing view runs the cases", async () => {
   await user.command("Test: Clear All Results");
   await user.command("Test: Run All Tests");
   await user.see(".result-summary", "3/3");
-  await user.see(".panel .composite.title", "Test Results");
-  await user.press("Control+J");
 });
 
 test("a wrong key is marked on the script's line, and the status leads there", async () => {
