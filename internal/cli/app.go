@@ -9,12 +9,9 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
@@ -49,9 +46,7 @@ func Main() int {
 	err := a.run(os.Args[1:])
 	var status exitStatus
 	if err != nil && !errors.As(err, &status) {
-		for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
-			fmt.Fprintln(a.stderr, "aglint: "+text.PrintableLines(line))
-		}
+		a.printError(err)
 		status = exitFailed
 	}
 	return int(status)
@@ -118,37 +113,6 @@ var errInterrupted = errors.New("interrupted")
 // interruptible returns a context that Ctrl-C ends, for a command that has something to clean up.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-}
-
-// isTerminal reports whether a person is at the other end of a stream.
-func isTerminal(stream any) bool {
-	if inert, ok := stream.(*output.Inert); ok {
-		stream = inert.Out
-	}
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// isScreen reports whether a stream is a terminal that can show colours and redraw a line.
-func isScreen(stream io.Writer) bool { return isTerminal(stream) && os.Getenv("TERM") != "dumb" }
-
-// progressLine returns a function that says how far a run is, on one line of a screen, and one that clears that line.
-func (a *app) progressLine(format string) (show func(done, total int), end func()) {
-	if !isScreen(a.stderr) {
-		return func(int, int) {}, func() {}
-	}
-	const clearLine = "\r\x1b[K"
-	var shown time.Time
-	return func(done, total int) {
-		if time.Since(shown) > 100*time.Millisecond {
-			shown = time.Now()
-			fmt.Fprintf(a.stderr, clearLine+format, done, total)
-		}
-	}, func() { fmt.Fprint(a.stderr, clearLine) }
-}
-
-func (a *app) palette() output.Palette {
-	return output.Palette{On: a.color == "always" || a.color == "auto" && os.Getenv("NO_COLOR") == "" && isScreen(a.stdout)}
 }
 
 // abs makes a path from the command line absolute.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,14 +14,12 @@ import (
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
-	"github.com/aglint/aglint/internal/run/scheduler"
 	"github.com/aglint/aglint/rules"
 )
 
 type checkFlags struct {
 	loadFlags
-	baselineFlags
-	format, failOn         string
+	reportFlags
 	fix, unsafeFixes, diff bool
 	stdinFilename          string
 	runHooks, noSandbox    bool
@@ -42,14 +39,12 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	f.registerGlobal(cmd)
-	formatFlag(cmd, &f.format, "json", "sarif", "github")
-	choiceFlag(cmd, false, &f.failOn, "fail-on", "least severe finding that makes the exit status 1 (default error)", "", "error", "warning", "note")
+	f.registerReport(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.fix, "fix", false, "apply the fixes that need no review")
 	flags.BoolVar(&f.unsafeFixes, "unsafe-fixes", false, "with --fix or --diff, include the fixes that need review")
 	flags.BoolVar(&f.diff, "diff", false, "print the fixes as a diff and change nothing")
 	flags.StringVar(&f.stdinFilename, "stdin-filename", "", "check standard input as the file at `PATH`")
-	f.registerBaselines(cmd)
 	flags.StringSliceVar(&f.options.Only, "rule", nil, "report and fix only the rule `NAME`; may be repeated")
 	flags.BoolVar(&f.statistics, "statistics", false, "count the findings of each rule instead of listing them")
 	_ = cmd.RegisterFlagCompletionFunc("rule", cobra.FixedCompletions(ruleNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
@@ -93,13 +88,6 @@ func (f *checkFlags) validateRules() error {
 		}
 	}
 	return nil
-}
-
-func ruleNames() (names []string) {
-	for _, rule := range rules.All() {
-		names = append(names, rule.Name)
-	}
-	return names
 }
 
 func (a *app) check(ctx context.Context, f *checkFlags, args []string) (err error) {
@@ -203,43 +191,5 @@ func (a *app) conclude(ctx context.Context, run checkRun) error {
 	if err := errors.Join(a.write(run.out, run.format, r, hooks.lines), run.failure, session.CrashError(results)); err != nil {
 		return err
 	}
-	switch {
-	case fails(results, lint.SeverityNamed(run.failOn)):
-		return exitFindings
-	case hooks.notRun:
-		return exitBlocked
-	}
-	return nil
-}
-
-func fails(results []*session.Result, flag lint.Severity) bool {
-	for _, r := range results {
-		for i := range r.Findings {
-			if r.Findings[i].Severity >= cmp.Or(flag, r.Config.FailOn) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// hookRun is what --run-hooks has to say beyond its findings.
-type hookRun struct {
-	lines  []string // printable: the isolation, and what was exercised for each handler
-	notRun bool     // there was no sandbox
-}
-
-// runHooks runs the probes and hook cases of a session, and hands it the run results.
-func (a *app) runHooks(ctx context.Context, s session.Session, noSandbox bool) (hookRun, error) {
-	ctx, stop := interruptible(ctx)
-	defer stop()
-	progress, endProgress := a.progressLine("running hooks: %d of %d done")
-	defer endProgress()
-	report, err := scheduler.New(s).Run(ctx, scheduler.Options{NoSandbox: noSandbox, OnProgress: func(p scheduler.Progress) { progress(p.Done, p.Total) }})
-	if errors.Is(err, context.Canceled) {
-		return hookRun{}, errInterrupted
-	} else if err != nil {
-		return hookRun{}, fmt.Errorf("running hooks: %w", err)
-	}
-	return hookRun{report.Lines(a.dir), report.NotRun != nil}, nil
+	return run.status(results, hooks.notRun)
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/aglint/aglint/internal/cli/doctor"
 	"github.com/aglint/aglint/internal/cli/report"
-	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/run/mcp"
@@ -17,8 +16,7 @@ import (
 
 type doctorFlags struct {
 	loadFlags
-	baselineFlags
-	format, failOn          string
+	reportFlags
 	startServers, noSandbox bool
 	all                     bool
 }
@@ -39,12 +37,10 @@ func (a *app) doctorCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	cmd.Flags().Lookup("target-version").Usage = "assume version `X.Y.Z` of Antigravity's CLI (default: the one that is installed)"
-	formatFlag(cmd, &f.format, "json", "sarif", "github")
-	choiceFlag(cmd, false, &f.failOn, "fail-on", "least severe finding that makes the exit status 1 (default error)", "", "error", "warning", "note")
+	f.registerReport(cmd)
 	cmd.Flags().BoolVar(&f.startServers, "start-servers", false, "start each local MCP server in the sandbox, and ask for its tools")
 	cmd.Flags().BoolVar(&f.noSandbox, "no-sandbox", false, "start the servers without isolation, in a copy of the workspace")
 	cmd.Flags().BoolVar(&f.all, "all", false, "show every finding in full, even if they do not fit on one screen")
-	f.registerBaselines(cmd)
 	return cmd
 }
 
@@ -77,15 +73,10 @@ func (a *app) doctor(ctx context.Context, f *doctorFlags, dir string) (err error
 	r := report.New(a.pathsStart(f.format, checked), results)
 	r.Summary.Files, r.Summary.Stale = len(checked), stale
 	rows := append(d.Status(checked, s.TargetIn(a.abs(dir)).Version), machineRows...)
-	switch err := errors.Join(a.printDiagnosis(f, r, rows), session.CrashError(results)); {
-	case err != nil:
+	if err := errors.Join(a.printDiagnosis(f, r, rows), session.CrashError(results)); err != nil {
 		return err
-	case fails(results, lint.SeverityNamed(f.failOn)):
-		return exitFindings
-	case f.startServers && !started:
-		return exitBlocked
 	}
-	return nil
+	return f.status(results, f.startServers && !started)
 }
 
 // tryMachine starts a sandbox, and if asked to, the servers.

@@ -138,39 +138,6 @@ func (p factPage) replies(event *antigravity.Event) {
 	fmt.Fprintf(p, "\nWith no output, %s.\nWith other text or an unknown field, %s.\nWith a non-zero exit status or a timeout, %s.\n", c.Silence, c.Refusal, c.Failure)
 }
 
-func (a *app) rulesCommand() *cobra.Command {
-	var format string
-	cmd := &cobra.Command{
-		Use:   "rules",
-		Short: "List the rules",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			if format == "json" {
-				return output.JSON(a.stdout, struct {
-					Version int          `json:"version"`
-					Rules   []rules.Rule `json:"rules"`
-				}{1, rules.List()})
-			}
-			return a.listRules()
-		},
-	}
-	formatFlag(cmd, &format, "json")
-	return cmd
-}
-
-func (a *app) listRules() error {
-	list, p, width := rules.List(), a.palette(), 0
-	for _, r := range list {
-		width = max(width, len(r.Name))
-	}
-	var out strings.Builder
-	for _, r := range list {
-		fmt.Fprintf(&out, "%-*s  %s  %s\n", width, r.Name, p.Severity(r.Severity, fmt.Sprintf("%-7s", r.Severity)), r.Summary)
-	}
-	_, err := io.WriteString(a.stdout, out.String())
-	return err
-}
-
 func (a *app) printRulePage(page string) error {
 	var out strings.Builder
 	p, blocks := a.palette(), commonmark.BlocksOf(page, text.Span{End: len(page)})

@@ -4,11 +4,13 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/aglint/aglint/internal/base/testenv"
+	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -55,4 +57,20 @@ func expectExit(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func TestCheckScripts(t *testing.T) { runScripts(t, "check") }
+func TestScripts(t *testing.T) {
+	for _, folder := range strings.Fields("check doctor golden list migrate new suite transcript trust") {
+		t.Run(folder, func(t *testing.T) { runScripts(t, folder) })
+	}
+}
+
+func TestSandboxedScripts(t *testing.T) {
+	for folder, programs := range map[string]string{
+		"golden-command": "sh", "servers": "sh", "simulate": "sh", "test": "sh", "runhooks": "sh jq",
+		"migrate-run": "sh jq python3 node", "new-run": "sh jq python3 node",
+	} {
+		t.Run(folder, func(t *testing.T) {
+			sandboxtest.Require(t)
+			runScripts(t, folder, strings.Fields(programs)...)
+		})
+	}
+}

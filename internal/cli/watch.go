@@ -140,7 +140,7 @@ func (w *watchLoop) startHooks(ctx context.Context, changed []string) {
 		case cancelled:
 			return
 		case err != nil:
-			w.screen.failure(err)
+			w.screen.printError(err)
 		default:
 			w.screen.hookReport(report)
 		}

@@ -43,7 +43,7 @@ func (s *watchScreen) begin(changed []string) bool {
 	}
 	s.shown, s.progressed = map[string]bool{}, nil
 	if err := session.ConfigError(s.session, s.dir); err != nil {
-		s.failure(err)
+		s.printError(err)
 		s.note(watchingLine)
 		return false
 	}
@@ -107,17 +107,11 @@ func (s *watchScreen) hookReport(r *scheduler.Report) {
 
 func (s *watchScreen) note(line string) { fmt.Fprintln(s.stdout, s.palette().Dim(line)) }
 
-func (s *watchScreen) failure(err error) {
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(s.stderr, "aglint: "+text.Printable(line))
-	}
-}
-
 func (s *watchScreen) conclude() {
 	results := s.session.Results()
 	s.findings(results, true)
 	if err := session.CrashError(results); err != nil {
-		s.failure(err)
+		s.printError(err)
 	}
 	r := report.New(s.dir, session.MergeSeenTwice(results))
 	r.Summary.Stale = s.scope.stale(results, nil)

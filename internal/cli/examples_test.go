@@ -9,11 +9,6 @@ import (
 	"github.com/aglint/aglint/internal/run/sandbox/sandboxtest"
 )
 
-func TestTestScripts(t *testing.T) {
-	sandboxtest.Require(t)
-	runScripts(t, "test", "sh")
-}
-
 func TestExamplesThatRunProgramsAreClean(t *testing.T) {
 	sandboxtest.Require(t)
 	for example, program := range map[string]string{"qa-guard": "python3", "chat-notifier": "sh", "scheduled-sidecar": "sh"} {
@@ -28,5 +23,14 @@ func TestExamplesThatRunProgramsAreClean(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestRecordedRunExample(t *testing.T) {
+	t.Chdir(filepath.Join("..", "..", "examples", "recorded-run"))
+	var out strings.Builder
+	err := (&app{stdout: &out, stderr: &out}).run([]string{"test"})
+	if err != nil || !strings.Contains(out.String(), "2 cases: 2 passed") {
+		t.Errorf("got %v:\n%s", err, &out)
 	}
 }

@@ -1,17 +1,49 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/output"
 	"github.com/aglint/aglint/internal/cli/report"
+	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/session"
 )
+
+// reportFlags are those of check and doctor, which report findings alike.
+type reportFlags struct {
+	baselineFlags
+	format, failOn string
+}
+
+func (f *reportFlags) registerReport(cmd *cobra.Command) {
+	formatFlag(cmd, &f.format, "json", "sarif", "github")
+	choiceFlag(cmd, false, &f.failOn, "fail-on", "least severe finding that makes the exit status 1 (default error)", "", "error", "warning", "note")
+	f.registerBaselines(cmd)
+}
+
+// status returns how a run ends. isBlocked says that a part of it found no sandbox.
+func (f *reportFlags) status(results []*session.Result, isBlocked bool) error {
+	failOn := lint.SeverityNamed(f.failOn)
+	for _, r := range results {
+		for i := range r.Findings {
+			if r.Findings[i].Severity >= cmp.Or(failOn, r.Config.FailOn) {
+				return exitFindings
+			}
+		}
+	}
+	if isBlocked {
+		return exitBlocked
+	}
+	return nil
+}
 
 // pathsStart returns the folder that a format's paths start at. GitHub can place only a path from a repository's root.
 func (a *app) pathsStart(format string, results []*session.Result) string {

@@ -1,5 +1,0 @@
-package cli
-
-import "testing"
-
-func TestListScripts(t *testing.T) { runScripts(t, "list") }

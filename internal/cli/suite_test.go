@@ -1,5 +1,0 @@
-package cli
-
-import "testing"
-
-func TestSuiteScripts(t *testing.T) { runScripts(t, "suite") }

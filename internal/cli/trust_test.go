@@ -1,5 +1,0 @@
-package cli
-
-import "testing"
-
-func TestTrustScripts(t *testing.T) { runScripts(t, "trust") }
