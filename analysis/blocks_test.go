@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	goldtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -65,13 +64,13 @@ func TestOutlineSuppressionsAndPlaceholdersAgreeWithGoldmark(t *testing.T) {
 				want.suppressions++
 			}
 		}
-		_ = ast.Walk(goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(body))), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		_ = ast.Walk(parser.New().Parse([]byte(body)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering && n.Kind() == ast.KindHeading {
 				want.headings++
-			} else if entering && (n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock) {
-				for _, line := range n.Lines().Sliced(0, n.Lines().Len()) {
+			} else if code, isCode := n.(*ast.CodeBlock); entering && isCode {
+				for _, line := range code.Value.Segments() {
 					want.placeholders -= strings.Count(body[line.Start:line.Stop], placeholderLine)
-					if n.Kind() == ast.KindFencedCodeBlock && isComment(line.Start) { // one in indented code counts
+					if code.CodeBlockKind == ast.CodeBlockKindFenced && isComment(line.Start) { // one in indented code counts
 						want.suppressions--
 					}
 				}

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
 )
 
 type completionItem struct {
@@ -71,7 +72,8 @@ func TestUsersTextStaysTextInHoversAndDiagnostics(t *testing.T) {
 		params, got := e.about(hooksFile), hover{}
 		params["position"] = position{Character: column}
 		e.request("textDocument/hover", params, &got)
-		e.must(goldmark.Convert([]byte(got.Contents.Value), &rendered))
+		source := []byte(got.Contents.Value)
+		e.must(html.New().Render(&rendered, source, parser.New().Parse(source)))
 	}
 	html := rendered.String()
 	if !strings.Contains(html, "a.png") || strings.Contains(html, "<img") || strings.Contains(html, "<a ") || strings.Contains(html, "raw HTML") {

@@ -3,7 +3,7 @@ package commonmark
 import (
 	"sort"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -37,7 +37,7 @@ func BlocksOf(src string, part text.Span) (b Blocks) {
 		b.Code = append(b.Code, Code{text.Span{Start: first, End: text.NextLine(src, last)}, d.Lines(n), fenced})
 	}
 	_ = ast.Walk(d.Root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it gives no error
-		if !entering || node.Type() == ast.TypeInline {
+		if _, isBlock := node.(ast.BlockNode); !entering || !isBlock {
 			return ast.WalkSkipChildren, nil
 		}
 		switch n := node.(type) {
@@ -47,9 +47,7 @@ func BlocksOf(src string, part text.Span) (b Blocks) {
 			title := text.Trim(src, d.Lines(n))
 			b.Headings = append(b.Headings, Heading{n.Level, title.In(src), text.LineAt(src, title.Start)})
 		case *ast.CodeBlock:
-			code(n, d.Lines(n).End-1, false)
-		case *ast.FencedCodeBlock:
-			code(n, max(d.Offset(n.Pos()), d.Lines(n).End-1, d.Offset(d.closingFences[n])), true)
+			code(n, max(d.Offset(n.Pos()), d.Lines(n).End-1, d.Offset(d.closingFences[n])), n.CodeBlockKind == ast.CodeBlockKindFenced)
 		}
 		return ast.WalkContinue, nil
 	})

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // goldmark takes quadratic time on deep nesting and on brackets that never close. Its parsers are
@@ -22,45 +22,49 @@ const (
 // boundedParser has no emphasis, which cannot hide or make a path. Of HTML's blocks it knows only comments:
 // authors wrap Markdown in tags such as <steps>, and the agent reads it all the same.
 var boundedParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
+	return parser.New(
+		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(shallow{parser.NewListParser()}, 300),
+			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(fences{parser.NewFencedCodeBlockParser()}, 700),
-			util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
-			util.Prioritized(commentsOnly{parser.NewHTMLBlockParser()}, 900),
-			util.Prioritized(wantedOnly{parser.NewParagraphParser()}, 1000),
+			util.Prioritized[parser.BlockParser](fences{parser.NewFencedCodeBlockParser()}, 700),
+			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized[parser.BlockParser](commentsOnly{parser.NewHTMLBlockParser()}, 900),
+			util.Prioritized[parser.BlockParser](wantedOnly{parser.NewParagraphParser()}, 1000),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(metered{parser.NewCodeSpanParser()}, 100),
-			util.Prioritized(metered{parser.NewLinkParser()}, 200),
-			util.Prioritized(metered{parser.NewAutoLinkParser()}, 300),
-			util.Prioritized(metered{parser.NewRawHTMLParser()}, 400),
+			util.Prioritized[parser.InlineParser](metered{parser.NewCodeSpanParser()}, 100),
+			util.Prioritized[parser.InlineParser](metered{parser.NewLinkParser()}, 200),
+			util.Prioritized[parser.InlineParser](metered{parser.NewAutoLinkParser()}, 300),
+			util.Prioritized[parser.InlineParser](metered{parser.NewRawHTMLParser()}, 400),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(meteredDefinitions{}, 100)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](meteredDefinitions{}, 100)),
 	)
 })
 
-// budget is the context of one parse.
+// budget is what the wrapped parsers share during one parse.
 type budget struct {
-	parser.Context
 	work       int
 	exceeded   bool
 	exceededAt int // the first place
 
-	closingFences map[ast.Node]int
+	closingFences map[ast.Node]int    // nil if nobody asks
 	isWanted      func(ast.Node) bool // nil for all
 }
 
-func newBudget() *budget {
-	return &budget{Context: parser.NewContext(), closingFences: map[ast.Node]int{}}
-}
+var budgetKey = parser.NewContextKey()
 
-func (b *budget) option() parser.ParseOption { return parser.WithContext(b) }
+func budgetOf(pc parser.Context) *budget { return pc.Get(budgetKey).(*budget) }
+
+func (b *budget) option() parser.ParseOption {
+	pc := parser.NewContext()
+	pc.Set(budgetKey, b)
+	return parser.WithContext(pc)
+}
 
 func (b *budget) exceed(at int) {
 	if !b.exceeded {
@@ -88,7 +92,7 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	}
 	if depth > maxDepth {
 		_, at := reader.Position()
-		pc.(*budget).exceed(at.Start)
+		budgetOf(pc).exceed(at.Start)
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, pc)
@@ -100,8 +104,8 @@ type fences struct{ parser.BlockParser }
 func (f fences) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
 	_, line := reader.Position()
 	state := f.BlockParser.Continue(node, reader, pc)
-	if state&parser.Close != 0 {
-		pc.(*budget).closingFences[node] = line.Start
+	if state&parser.Close != 0 && budgetOf(pc).closingFences != nil {
+		budgetOf(pc).closingFences[node] = line.Start
 	}
 	return state
 }
@@ -111,8 +115,8 @@ type wantedOnly struct{ parser.BlockParser }
 
 func (w wantedOnly) Close(node ast.Node, reader text.Reader, pc parser.Context) {
 	w.BlockParser.Close(node, reader, pc)
-	if isWanted := pc.(*budget).isWanted; isWanted != nil && !isWanted(node) {
-		node.Lines().Clear()
+	if isWanted := budgetOf(pc).isWanted; isWanted != nil && !isWanted(node) {
+		node.(ast.BlockNode).SetSource(nil)
 	}
 }
 
@@ -144,16 +148,16 @@ func (m metered) Parse(parent ast.Node, block text.Reader, pc parser.Context) as
 	if line[0] == '<' && !mayHideMarkdown(line) {
 		return nil
 	}
-	b, lines := pc.(*budget), parent.Lines()
+	b, lines := budgetOf(pc), parent.(ast.BlockNode).Source()
 	closesLabel := line[0] == ']'
 	if closesLabel {
-		b.work += lines.Len() // goldmark finds a label's text by going through the lines
+		b.work += len(lines) // goldmark finds a label's text by going through the lines
 	}
 	if !b.spend(1, at.Start) {
 		return nil
 	}
 	node := m.InlineParser.Parse(parent, block, pc)
-	rest := lines.At(lines.Len()-1).Stop - at.Start
+	rest := lines[len(lines)-1].Stop - at.Start
 	switch _, after := block.Position(); {
 	case line[0] == '[' || line[0] == '!':
 	case closesLabel && node == nil && !bytes.HasPrefix(line[1:], []byte("(")) && !bytes.HasPrefix(line[1:], []byte("[")):
@@ -177,13 +181,13 @@ func (m metered) CloseBlock(parent ast.Node, block text.Reader, pc parser.Contex
 type meteredDefinitions struct{}
 
 func (meteredDefinitions) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	lines := node.Lines()
-	if lines.Len() == 0 {
+	lines := node.Source()
+	if len(lines) == 0 {
 		return
 	}
-	start := lines.At(0).Start
-	all := bytes.TrimLeft(reader.Source()[start:lines.At(lines.Len()-1).Stop], " \t")
-	if bytes.HasPrefix(all, []byte("[")) && bytes.Contains(all, []byte("]:")) && pc.(*budget).spend(lines.Len()*lines.Len(), start) {
+	start := lines[0].Start
+	all := bytes.TrimLeft(reader.Source()[start:lines[len(lines)-1].Stop], " \t")
+	if bytes.HasPrefix(all, []byte("[")) && bytes.Contains(all, []byte("]:")) && budgetOf(pc).spend(len(lines)*len(lines), start) {
 		parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
 	}
 }

@@ -8,8 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	goldtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -35,7 +34,7 @@ type Limit struct {
 
 // Parse reads a part of src.
 func Parse(src string, part text.Span) *Document {
-	d := &Document{}
+	d := &Document{closingFences: map[ast.Node]int{}}
 	part = d.withinLimits(src, part)
 	return d.parse(src, part, []text.Span{part}, nil)
 }
@@ -80,9 +79,8 @@ func (d *Document) parse(src string, part text.Span, kept []text.Span, isWanted 
 			}
 		}
 	}
-	context := newBudget()
-	d.closingFences, context.isWanted = context.closingFences, isWanted
-	if d.Root = boundedParser().Parse(goldtext.NewReader(d.Source), context.option()); context.exceeded {
+	context := &budget{closingFences: d.closingFences, isWanted: isWanted}
+	if d.Root = boundedParser().Parse(d.Source, context.option()); context.exceeded {
 		d.Limits = append(d.Limits, Limit{d.Offset(context.exceededAt), "the Markdown has too much nesting or too many unclosed brackets"})
 	}
 	return d
@@ -118,16 +116,19 @@ func (d *Document) Offset(at int) int {
 	return p.inFile + at - p.inSource
 }
 
-// Span returns where a segment lies in the file.
-func (d *Document) Span(s goldtext.Segment) text.Span {
-	return text.Span{Start: d.Offset(s.Start), End: d.Offset(s.Stop)}
+// Span returns where a part of Source lies in the file.
+func (d *Document) Span(start, stop int) text.Span {
+	return text.Span{Start: d.Offset(start), End: d.Offset(stop)}
 }
 
 // Lines returns where a block's own text lies in the file. It is empty, at the block's start, if there is none.
 func (d *Document) Lines(block ast.Node) text.Span {
-	lines := block.Lines()
-	if lines.Len() == 0 {
+	lines := block.(ast.BlockNode).Source()
+	if code, ok := block.(*ast.CodeBlock); ok {
+		lines = code.Value.Segments()
+	}
+	if len(lines) == 0 {
 		return text.Span{}.Shift(d.Offset(block.Pos()))
 	}
-	return d.Span(goldtext.NewSegment(lines.At(0).Start, lines.At(lines.Len()-1).Stop))
+	return d.Span(lines[0].Start, lines[len(lines)-1].Stop)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/util"
+	goldtext "github.com/yuin/goldmark/v2/text"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
@@ -26,7 +26,7 @@ func Target(src string, link Item) *model.Reference {
 		return nil
 	}
 	if strings.ContainsAny(written, `\&%`) {
-		written = string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(written))))
+		written = string(goldtext.NewDecoder().Decode([]byte(written)))
 		if decoded, err := url.PathUnescape(written); err == nil {
 			written = decoded
 		}

@@ -4,8 +4,8 @@ package markdown
 import (
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	goldtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	goldtext "github.com/yuin/goldmark/v2/text"
 
 	"github.com/aglint/aglint/internal/base/commonmark"
 	"github.com/aglint/aglint/internal/base/text"
@@ -77,21 +77,20 @@ func (d *document) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		return ast.WalkContinue, nil
 	}
 	switch n := node.(type) {
-	case *ast.Paragraph, *ast.TextBlock:
-		d.mentions(n.Lines())
-	case *ast.FencedCodeBlock:
-		d.codeBlock(n, string(n.Language(d.Source)))
+	case *ast.Paragraph:
+		d.mentions(n.Source())
 	case *ast.CodeBlock:
-		d.codeBlock(n, "")
+		language, _ := n.Language(d.Source)
+		d.codeBlock(n, language)
 	case *ast.CodeSpan:
-		if code, ok := n.FirstChild().(*ast.Text); ok && n.ChildCount() == 1 {
-			d.items = appendCode(d.items, d.src, d.Span(code.Segment), d.Offset(n.Pos()))
+		if code := n.Value.Indices(); len(code) == 1 {
+			d.items = appendCode(d.items, d.src, d.Span(code[0].Start, code[0].Stop), d.Offset(n.Pos()))
 		}
 	case *ast.Link:
-		d.link(n.Destination, n.Pos())
+		d.link(n.Destination.Index(), n.Pos())
 		return ast.WalkSkipChildren, nil // a label is only words, even in backticks
 	case *ast.Image:
-		d.link(n.Destination, n.Pos())
+		d.link(n.Destination.Index(), n.Pos())
 		return ast.WalkSkipChildren, nil
 	}
 	return ast.WalkContinue, nil
@@ -104,17 +103,16 @@ func appendCode(items []Item, src string, code text.Span, start int) []Item {
 	return append(items, Item{Kind: CodeSpan, Span: code, Start: start})
 }
 
-// link places a destination, which goldmark gives as a slice of its source without saying where.
-func (d *document) link(destination []byte, start int) {
-	at := cap(d.Source) - cap(destination)
-	if len(destination) == 0 || at < 0 || at >= len(d.Source) || &d.Source[at] != &destination[0] || d.defined[at] {
+func (d *document) link(destination goldtext.Index, start int) {
+	at := destination.Start
+	if destination.IsEmpty() || d.defined[at] {
 		return
 	}
 	if d.defined == nil {
 		d.defined = map[int]bool{}
 	}
 	d.defined[at] = true
-	d.items = append(d.items, Item{Kind: Link, Span: d.Span(goldtext.NewSegment(at, at+len(destination))), Start: d.Offset(start)})
+	d.items = append(d.items, Item{Kind: Link, Span: d.Span(at, destination.Stop), Start: d.Offset(start)})
 }
 
 func (d *document) codeBlock(block ast.Node, language string) {
@@ -123,9 +121,9 @@ func (d *document) codeBlock(block ast.Node, language string) {
 	}
 }
 
-func (d *document) mentions(lines *goldtext.Segments) {
-	for i := range lines.Len() {
-		line := text.Trim(d.src, d.Span(lines.At(i)))
+func (d *document) mentions(lines []goldtext.Segment) {
+	for _, segment := range lines {
+		line := text.Trim(d.src, d.Span(segment.Start, segment.Stop))
 		if s := line.In(d.src); len(s) > 1 && s[0] == '@' && !strings.ContainsAny(s, " \t[`") {
 			d.items = append(d.items, Item{Kind: Mention, Span: text.Span{Start: line.Start + 1, End: line.End}, Start: line.Start})
 		}
