@@ -61,11 +61,11 @@ func (a *app) run(args []string) (err error) {
 		a.home = disk.AsOnDisk(filepath.Clean(home))
 	}
 	root := a.checkCommand()
-	root.Use, root.Version = "aglint [flags] [PATH...]", version.String()
+	root.Use = "aglint [flags] [PATH...]"
 	root.Long = "Check the customization files of Google Antigravity: hooks, skills, rules, workflows, agents,\n" +
 		"sidecars, plugins and MCP servers. With no command, aglint runs \"check\" on the current folder."
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetVersionTemplate("aglint {{.Version}}\n")
+	addVersionFlag(root)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
 	choiceFlag(root, true, &a.color, "color", "when to use colour", "auto", "always", "never")
 	a.addCommands(root)
@@ -75,6 +75,19 @@ func (a *app) run(args []string) (err error) {
 	root.SetOut(a.rawStdout)
 	root.SetErr(a.stderr)
 	return root.ExecuteContext(context.Background())
+}
+
+// addVersionFlag stands in for cobra's own, whose wording only a template can change. With text/template
+// the linker keeps every method of every type, and a larger program starts later.
+func addVersionFlag(root *cobra.Command) {
+	asked, check := root.Flags().BoolP("version", "v", false, "print aglint's version"), root.RunE
+	root.RunE = func(c *cobra.Command, args []string) error {
+		if !*asked {
+			return check(c, args)
+		}
+		_, err := fmt.Fprintln(c.OutOrStdout(), "aglint", version.String())
+		return err
+	}
 }
 
 // addCommands lists the commands by what a user wants to do, as --help shows them.
