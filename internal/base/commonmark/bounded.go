@@ -30,7 +30,7 @@ var boundedParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized[parser.BlockParser](wantedOnly{parser.NewATXHeadingParser()}, 600),
 			util.Prioritized[parser.BlockParser](fences{parser.NewFencedCodeBlockParser()}, 700),
 			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized[parser.BlockParser](commentsOnly{parser.NewHTMLBlockParser()}, 900),
@@ -110,7 +110,7 @@ func (f fences) Continue(node ast.Node, reader text.Reader, pc parser.Context) p
 	return state
 }
 
-// wantedOnly empties the paragraphs that hold nothing wanted, so that goldmark does not read their words.
+// wantedOnly empties the paragraphs and headings that hold nothing wanted, so that goldmark does not read their words.
 type wantedOnly struct{ parser.BlockParser }
 
 func (w wantedOnly) Close(node ast.Node, reader text.Reader, pc parser.Context) {

@@ -1,10 +1,8 @@
 package skill
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -46,11 +44,11 @@ func sentenceAround(src string, span text.Span) sentence {
 // words are those of a piece of prose.
 type words []string
 
-var inlineCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`") })
-
 func wordsOf(s string) words {
-	if strings.Contains(s, "`") {
-		s = inlineCode().ReplaceAllString(s, " ")
+	prose, rest, _ := strings.Cut(s, "`")
+	_, rest, hasCode := strings.Cut(rest, "`")
+	if hasCode {
+		return append(wordsOf(prose), wordsOf(rest)...)
 	}
 	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
 }

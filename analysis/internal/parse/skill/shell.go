@@ -31,9 +31,6 @@ func (r *resolver) noteSample(item markdown.Item) bool {
 }
 
 func (r *resolver) codeBlock(item markdown.Item) {
-	if r.noteSample(item) {
-		return
-	}
 	switch code := item.Span.In(r.file.Text); item.Language {
 	case "", "bash", "sh", "shell", "zsh", "fish", "console", "shell-session", "shellsession", "terminal", "powershell", "pwsh", "ps1":
 		if mayRunScript(code) && !strings.Contains(code, "git clone") {
@@ -53,7 +50,7 @@ func (r *resolver) commands(span text.Span, m mention, surelyShell bool) {
 			}
 		}
 	}
-	if shell := shell.Parse(code); shell.Error == nil && !shell.TooLarge {
+	if shell := shell.ParseScripts(code); shell.Error == nil && !shell.TooLarge {
 		add(shell, 0)
 		return
 	}
@@ -62,7 +59,7 @@ func (r *resolver) commands(span text.Span, m mention, surelyShell bool) {
 		if strings.Contains(line, "cd ") || strings.Contains(line, "<<") {
 			return // alone, the lines after it would be misread
 		} else if mayRunScript(line) {
-			add(shell.Parse(line), offset)
+			add(shell.ParseScripts(line), offset)
 		}
 		offset += len(line)
 	}

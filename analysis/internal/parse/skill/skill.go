@@ -22,14 +22,18 @@ func Parse(f *model.File, env *model.Env) {
 
 	slashes := commonmark.Find(f.Text, f.Body, '/', func(at int) bool { return endsInSkillFolder(f.Text[:at]) })
 	for _, item := range markdown.Items(f, slashes...) {
-		switch item.Kind {
-		case markdown.Link:
+		isSample := item.Kind == markdown.CodeBlock && r.noteSample(item)
+		switch i, _ := slices.BinarySearch(slashes, item.Span.Start); {
+		case item.Kind == markdown.Link:
 			r.link(item)
-		case markdown.CodeSpan:
+		case i == len(slashes) || slashes[i] >= item.Span.End:
+		case item.Kind == markdown.CodeSpan:
 			r.codeSpan(item)
 			r.foreignPaths(item.Span)
-		case markdown.CodeBlock:
-			r.codeBlock(item)
+		case item.Kind == markdown.CodeBlock:
+			if !isSample {
+				r.codeBlock(item)
+			}
 			r.foreignPaths(item.Span)
 		}
 	}
@@ -48,7 +52,6 @@ func (r *resolver) link(item markdown.Item) {
 func (r *resolver) codeSpan(item markdown.Item) {
 	code, around := item.Span.In(r.file.Text), text.Span{Start: item.Start, End: item.Span.End}
 	switch {
-	case !strings.Contains(code, "/"):
 	case !strings.Contains(code, " "):
 		if isLiteral(code) && concernsSkill(code) {
 			r.add(markdown.Literal(r.file.Text, item.Span), mention{form: named, around: around})

@@ -47,8 +47,13 @@ func Items(f *model.File, wanted ...int) []Item {
 // mayDefineLabel tells the bracket at an offset in "[label]: destination" from one in code such as "rows[0]:".
 func mayDefineLabel(src string, at int) bool {
 	const longestLabel = 4096
-	if !strings.HasPrefix(src[at:], "]:") {
+	rest, ok := strings.CutPrefix(src[at:min(at+longestLabel, len(src))], "]:")
+	if !ok {
 		return false
+	}
+	rest, _, _ = strings.Cut(rest, "\n")
+	if words := strings.Fields(rest); len(words) > 1 && !strings.ContainsAny(rest, "<\"'(\r") {
+		return false // only a title may follow the destination
 	}
 	before := src[max(at-longestLabel, 0):at]
 	before = strings.TrimRight(before[:max(strings.LastIndexByte(before, '['), 0)], " \t>-+*.)0123456789")

@@ -25,12 +25,19 @@ const (
 
 // Parse reads shell text, of one line or many. Text that does not parse gives only an Error.
 func Parse(src string) *model.Shell {
-	w := walker{state: newState(), src: src, escape: asIs, posix: true}
-	if w.run(); len(w.shell.Programs) > 0 {
+	shell := ParseScripts(src)
+	if slices.ContainsFunc(shell.Programs, func(p *model.Script) bool { return p.Span.Start > 0 }) {
 		if at := ownLookup().FindStringIndex(src); at != nil {
-			w.shell.Programs = slices.DeleteFunc(w.shell.Programs, func(p *model.Script) bool { return p.Span.Start > at[0] })
+			shell.Programs = slices.DeleteFunc(shell.Programs, func(p *model.Script) bool { return p.Span.Start > at[0] })
 		}
 	}
+	return shell
+}
+
+// ParseScripts is a quicker Parse, whose Programs may include some that the command looks up in its own way.
+func ParseScripts(src string) *model.Shell {
+	w := walker{state: newState(), src: src, escape: asIs, posix: true}
+	w.run()
 	return w.shell
 }
 
