@@ -2,11 +2,7 @@ package analysis
 
 import (
 	"maps"
-	"runtime"
-	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/aglint/aglint/analysis/internal/discovery"
 	"github.com/aglint/aglint/internal/engine/loader"
@@ -22,6 +18,7 @@ type entry struct {
 	reachers []reacher // of a script
 
 	file       *model.File
+	isUnparsed bool // file had only its text after readEntry
 	summary    *loader.Summary
 	loaded     *loader.Outcome
 	crash      error // of its parser
@@ -42,39 +39,13 @@ func (e *entry) is(found discovery.Found) bool {
 	return e.Found == found
 }
 
-// inParallel calls do for each item, on as many threads as there are.
-func inParallel[T any](items []T, do func(T)) {
-	if len(items) == 1 { // a keystroke
-		do(items[0])
-		return
-	}
-	var workers errgroup.Group
-	threads := runtime.GOMAXPROCS(0)
-	workers.SetLimit(threads)
-	for some := range slices.Chunk(items, 1+len(items)/(16*threads)) { // each goroutine grows a stack anew
-		workers.Go(func() error {
-			for _, item := range some {
-				do(item)
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
-}
-
-// mapInParallel returns what do makes of each item.
-func mapInParallel[T, R any](items []T, do func(T) R) []R {
-	results, indexes := make([]R, len(items)), make([]int, len(items))
-	for i := range indexes {
-		indexes[i] = i
-	}
-	inParallel(indexes, func(i int) { results[i] = do(items[i]) })
-	return results
-}
-
-// check parses and checks the dirty entries, and checks again those on which they or the gone have an effect.
-func (w *workspace) check(dirty, gone []*entry) session.Update {
+func (w *workspace) check(dirty []*entry) session.Update {
 	w.parseAll(dirty, w.options.FindingsOnly)
+	return w.checkParsed(dirty, nil)
+}
+
+// checkParsed checks the dirty entries, and checks again those on which they or the gone have an effect.
+func (w *workspace) checkParsed(dirty, gone []*entry) session.Update {
 	dirty = append(dirty, w.reload(dirty, len(gone) > 0)...)
 	dirty, done := w.finishEarly(dirty)
 	update := w.checkAll(dirty, gone...)
@@ -132,6 +103,7 @@ func (w *workspace) checkEarly(e *entry, loads *loadCache) {
 	if e.early, e.result = e.result, nil; len(e.early.Findings)+len(e.early.Known) == 0 {
 		*e.file = model.File{FileInfo: e.FileInfo}
 	}
+	e.file.References, e.file.Content = nil, nil
 }
 
 // finishEarly returns the entries whose rules have yet to run, and the results of the others.

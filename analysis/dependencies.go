@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"hash/maphash"
+	"io/fs"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -79,7 +80,18 @@ func (r recorder) note(about aspect, path string, ask func() uint64) {
 	r.into.add(dependency{about, names, ask()})
 }
 
+// listed is listings.tell, unless the answer is to be recorded: then the path must be watched, and looked at after that.
+func (r recorder) listed(path string) (entry model.Entry, known bool) {
+	if _, isOpen := r.buffer(path); isOpen || r.options.Incremental {
+		return model.Entry{}, false
+	}
+	return r.listings.tell(path)
+}
+
 func (r recorder) Stat(path string) (entry model.Entry) {
+	if entry, known := r.listed(path); known {
+		return entry
+	}
 	r.note(ofPresence, path, func() uint64 {
 		entry = r.view.Stat(path)
 		return maphash.Comparable(seed, entry)
@@ -88,7 +100,9 @@ func (r recorder) Stat(path string) (entry model.Entry) {
 }
 
 func (r recorder) Read(path string) (text string, err error) {
-	if r.into != nil && path != r.own {
+	if entry, known := r.listed(path); known && !entry.Exists() {
+		return "", fs.ErrNotExist
+	} else if r.into != nil && path != r.own {
 		r.readByOthers.Store(path, nil)
 	}
 	r.note(ofContent, path, func() uint64 {
@@ -101,7 +115,7 @@ func (r recorder) Read(path string) (text string, err error) {
 func (r recorder) List(dir string) []string {
 	r.note(ofEntries, dir, func() uint64 {
 		r.watch(dir, true)
-		return r.listing(dir).digest
+		return r.listings.of(dir).digest
 	})
 	return r.view.List(dir)
 }
@@ -114,14 +128,16 @@ func (r recorder) Ignored(path string) (is bool) {
 	return is
 }
 
-// Entries is for a walk, which lists each folder once.
-func (r recorder) Entries(dir string) ([]disk.Entry, error) {
-	if r.into == nil {
-		return disk.List(dir)
+func (r recorder) Entries(dir string, keep bool) ([]disk.Entry, error) {
+	if r.into != nil {
+		r.watch(dir, false)
 	}
-	r.watch(dir, false)
 	list, err := disk.List(dir)
-	r.into.add(dependency{ofEntries, r.links.Names(dir), digestOf(list, err)})
+	if r.into != nil {
+		r.into.add(dependency{ofEntries, r.links.Names(dir), digestOf(list, err)})
+	} else if keep {
+		r.listings.keep(dir, newListing(list, err))
+	}
 	return list, err
 }
 

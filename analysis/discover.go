@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -13,31 +14,45 @@ import (
 
 // rediscover finds the files afresh, and checks those that are new, have another place, or are stale.
 func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) session.Update {
-	found := w.discover(ctx)
+	found, finder := w.discover(ctx)
 	if ctx.Err() != nil {
 		return session.Update{}
 	}
 	before := w.entries
 	w.entries = make(map[string]*entry, len(found.files))
-	var dirty, gone []*entry
-	for _, one := range found.files {
-		e := before[one.Path]
+	var dirty []*entry
+	enter := func(one discovery.Found, isWalked bool, reachers []reacher) {
+		e := cmp.Or(before[one.Path], &entry{})
 		delete(before, one.Path)
-		if e == nil {
-			e = &entry{}
-		}
-		if e.file == nil || !e.is(one) || !slices.EqualFunc(e.reachers, found.reachers[one.Path], reacher.is) || stale(e) {
-			e.Found, e.reachers = one, found.reachers[one.Path]
+		if e.file == nil || !e.is(one) || !slices.EqualFunc(e.reachers, reachers, reacher.is) || stale(e) {
+			e.Found, e.reachers = one, reachers
 			dirty = append(dirty, e)
 		}
-		e.walked = !found.notWalked[one.Path]
-		w.entries[one.Path] = e
+		e.walked, w.entries[one.Path] = isWalked, e
 	}
-	for _, e := range before {
-		gone = append(gone, e)
+
+	// To find scripts may be to wait for Python to start, so the files that have nothing to do with them are parsed meanwhile.
+	scripts := make(chan []*foundScript, 1)
+	go func() { scripts <- w.findScripts(ctx, finder, found) }()
+	var hooks []discovery.Found
+	for _, one := range found.files {
+		if one.Kind == model.KindHooks {
+			hooks = append(hooks, one)
+		} else {
+			enter(one, !found.notWalked[one.Path], nil)
+		}
 	}
+	w.parseAll(dirty, w.options.FindingsOnly)
+	parsed := len(dirty)
+	for _, script := range <-scripts {
+		enter(script.Found, script.isWalked, script.reachers)
+	}
+	for _, one := range hooks {
+		enter(one, !found.notWalked[one.Path], nil)
+	}
+	w.parseAll(dirty[parsed:], false)
 	w.found, found.files = found, nil
-	return w.check(dirty, gone)
+	return w.checkParsed(dirty, slices.Collect(maps.Values(before)))
 }
 
 func (w *workspace) declaredPaths(files discovery.Disk, declarer discovery.Found) []model.DeclaredPath {
@@ -73,14 +88,14 @@ func (w *workspace) finder(files discovery.Disk) *discovery.Finder {
 // discovered is the outcome of one discovery.
 type discovered struct {
 	files       []discovery.Found
-	notWalked   map[string]bool      // found only by being named or declared
-	sharesAFile map[string]bool      // links lead these and other paths to one file, which is checked under the named one
-	reachers    map[string][]reacher // by the path of a script
+	notWalked   map[string]bool // found only by being named or declared
+	sharesAFile map[string]bool // links lead these and other paths to one file, which is checked under the named one
 	anchors     []string
 	dependsOn   dependencies
 }
 
-func (w *workspace) discover(ctx context.Context) *discovered {
+// discover finds all files but scripts.
+func (w *workspace) discover(ctx context.Context) (*discovered, *discovery.Finder) {
 	d := &discovered{notWalked: map[string]bool{}, sharesAFile: map[string]bool{}, anchors: w.anchors()}
 	finder := w.finder(w.view.recording(&d.dependsOn))
 	var above []discovery.Found
@@ -113,8 +128,7 @@ func (w *workspace) discover(ctx context.Context) *discovered {
 	}
 	d.files = discovery.Unique(d.files, isNamed)
 	w.findNearby(ctx, finder, d.files, isNamed)
-	w.findScripts(ctx, finder, d)
-	return d
+	return d, finder
 }
 
 // declare applies the declared paths of every declaring file. One that lies above what is being checked only corrects

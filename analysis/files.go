@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"hash/maphash"
 	"io/fs"
 	"path/filepath"
 	"sync"
@@ -18,7 +17,7 @@ type view struct {
 	*workspace
 	links    disk.Links
 	ignores  gitignore.Cache
-	listings sync.Map // by folder, a function that returns its listing
+	listings listings
 	parsed   sync.Map // by discovery.Found, a file that discovery had to parse; see keepParsed
 	watched  sync.Map // the folders that were given to Options.Watch
 }
@@ -53,40 +52,9 @@ func (v *view) Read(path string) (string, error) {
 	return content, nil
 }
 
-func (v *view) List(dir string) []string { return v.listing(dir).names }
+func (v *view) List(dir string) []string { return v.listings.of(dir).names }
 
 func (v *view) Ignored(path string) bool { return v.ignores.Ignored(v, path) }
-
-type listing struct {
-	names  []string
-	digest uint64
-}
-
-func (v *view) listing(dir string) listing {
-	if once, known := v.listings.Load(dir); known {
-		return once.(func() listing)()
-	}
-	once, _ := v.listings.LoadOrStore(dir, sync.OnceValue(func() listing {
-		entries, err := disk.List(dir) // what cannot be listed offers nothing
-		names := make([]string, len(entries))
-		for i, e := range entries {
-			names[i] = e.Name
-		}
-		return listing{names, digestOf(entries, err)}
-	}))
-	return once.(func() listing)()
-}
-
-var seed = maphash.MakeSeed()
-
-// digestOf is the same for two listings only if they have the same entries, in any order.
-func digestOf(entries []disk.Entry, err error) uint64 {
-	sum := maphash.Comparable(seed, err == nil)
-	for _, e := range entries {
-		sum += maphash.Comparable(seed, e)
-	}
-	return sum
-}
 
 // foldersAbove returns the folders that hold the checked ones and lie outside their repositories.
 func (v *view) foldersAbove() map[string]bool {

@@ -38,7 +38,8 @@ var stubPath = filepath.Join(stubWorkspace, ".agents", "skills", "check", "SKILL
 
 func parseMarkdown(reader *model.Reader, content string, files model.FS) *model.File {
 	place := model.FileInfo{Path: stubPath, Real: stubPath, Kind: reader.Kind, Scope: model.Workspace, Workspace: stubWorkspace}
-	f := read(place, formatOf(reader.Kind), content, nil)
+	f := newFile(place, content, nil)
+	decode(f)
 	reader.Parse(f, &model.Env{FS: files, Target: antigravity.DefaultTarget()})
 	return f
 }

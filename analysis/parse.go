@@ -23,28 +23,7 @@ func (w *workspace) envOf(e *entry) *model.Env {
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.
 func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 	loads := &loadCache{}
-	inParallel(entries, func(e *entry) {
-		previous := e.file
-		e.dependsOn, e.result, e.early, e.crash = dependencies{}, nil, nil, nil
-		e.file = &model.File{FileInfo: e.FileInfo}
-		reader := readerOf(e.Kind)
-		if e.Fault.Text != "" {
-			e.file.ReadError = new(e.Fault)
-		} else if f, isParsed := w.view.parsed.LoadAndDelete(e.Found); isParsed {
-			e.file = f.(*model.File)
-		} else if reader != nil {
-			guard(e, func() {
-				env := w.envOf(e)
-				content, err := env.FS.Read(e.Path)
-				if e.file = read(e.FileInfo, formatOf(reader.Kind), content, err); reader.Batch == nil {
-					parse(reader, e.file, env)
-					w.followScripts(e, env)
-				}
-			})
-		}
-		if previous != nil && previous.Text != e.file.Text {
-			e.runResults = nil
-		}
+	inStages(entries, w.readEntry, decodeEntry, w.parseEntry, func(e *entry) {
 		if checkSkills && e.Kind == model.KindSkill {
 			w.checkEarly(e, loads)
 		}
@@ -56,6 +35,41 @@ func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 	}
 	for _, e := range entries {
 		e.ofParser = len(e.dependsOn.list)
+	}
+}
+
+// readEntry gives an entry a new file with only its text, or the one that discovery parsed.
+func (w *workspace) readEntry(e *entry) {
+	previous := e.file
+	e.dependsOn, e.result, e.early, e.crash, e.isUnparsed = dependencies{}, nil, nil, nil, false
+	if e.Fault.Text != "" {
+		e.file = &model.File{FileInfo: e.FileInfo, ReadError: new(e.Fault)}
+	} else if f, isParsed := w.view.parsed.LoadAndDelete(e.Found); isParsed {
+		e.file = f.(*model.File)
+	} else if readerOf(e.Kind) == nil {
+		e.file = &model.File{FileInfo: e.FileInfo}
+	} else {
+		content, err := w.envOf(e).FS.Read(e.Path)
+		e.file, e.isUnparsed = newFile(e.FileInfo, content, err), true
+	}
+	if previous != nil && previous.Text != e.file.Text {
+		e.runResults = nil
+	}
+}
+
+func decodeEntry(e *entry) {
+	if e.isUnparsed {
+		guard(e, func() { decode(e.file) })
+	}
+}
+
+func (w *workspace) parseEntry(e *entry) {
+	if reader := readerOf(e.Kind); e.isUnparsed && reader.Batch == nil {
+		guard(e, func() {
+			env := w.envOf(e)
+			parse(reader, e.file, env)
+			w.followScripts(e, env)
+		})
 	}
 }
 
@@ -110,8 +124,8 @@ func (w *workspace) parseAlone(info model.FileInfo, env *model.Env) *model.File 
 
 func (w *workspace) parseText(info model.FileInfo, env *model.Env, content string, err error) *model.File {
 	reader := readerOf(info.Kind)
-	f := read(info, formatOf(reader.Kind), content, err)
-	if reader.Batch != nil && f.ReadError == nil {
+	f := newFile(info, content, err)
+	if decode(f); reader.Batch != nil && f.ReadError == nil {
 		reader.Batch([]*model.File{f})
 	}
 	parse(reader, f, env)

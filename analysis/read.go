@@ -14,14 +14,21 @@ import (
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
-// read gives a file its text and its tree: all that is the same for every kind.
-func read(info model.FileInfo, format *antigravity.Format, content string, err error) *model.File {
-	f := &model.File{FileInfo: info, Format: format}
-	if f.ReadError = faultIn(info.Path, content, err); f.ReadError != nil {
-		return f
+// newFile returns a file that has its text, or the reason why it has none.
+func newFile(info model.FileInfo, content string, err error) *model.File {
+	f := &model.File{FileInfo: info, Format: formatOf(info.Kind)}
+	if f.ReadError = faultIn(info.Path, content, err); f.ReadError == nil {
+		f.BOM, f.Text = text.CutBOM(content)
 	}
-	f.BOM, content = text.CutBOM(content)
-	f.Text = content
+	return f
+}
+
+// decode gives a file its tree, and compares that with its schema: all that is the same for every kind.
+func decode(f *model.File) {
+	if f.ReadError != nil {
+		return
+	}
+	content, format := f.Text, f.Format
 	whole := text.Span{End: len(content)}
 	switch format.Syntax {
 	case antigravity.JSON:
@@ -35,17 +42,16 @@ func read(info model.FileInfo, format *antigravity.Format, content string, err e
 		f.Body = whole
 	}
 	if findConflict(f); f.Doc == nil || f.ReadError != nil {
-		return f
+		return
 	}
 	if len(f.Doc.Errors) == 1 && f.Doc.Errors[0].Code == tree.OverLimit {
 		f.ReadError = overLimit(f.Doc.Errors[0].Span, f.Doc.Errors[0].Message)
-		return f
+		return
 	}
 	f.SchemaErrors = slices.DeleteFunc(tree.Check(f.Doc.Root, format.Schema), func(e tree.SchemaError) bool {
 		// Without its broken line, a YAML list can read as an object.
 		return e.Kind == tree.WrongType && format.Syntax != antigravity.JSON && e.Node.Parent == f.Doc.Root && f.Doc.Guessed(e.Span())
 	})
-	return f
 }
 
 // findConflict notes a merge conflict. One that breaks the file's syntax leaves nothing else worth saying.

@@ -22,9 +22,15 @@ func (r reacher) is(o reacher) bool {
 	return r.handler == o.handler && (&entry{Found: r.hooks}).is(o.hooks)
 }
 
-// findScripts adds the scripts that the hooks files lead to. A hooks file that lies above what is being checked
-// adds only the scripts that lie within it.
-func (w *workspace) findScripts(ctx context.Context, finder *discovery.Finder, d *discovered) {
+type foundScript struct {
+	discovery.Found
+	isWalked bool
+	reachers []reacher
+}
+
+// findScripts returns the scripts that the hooks files lead to. A hooks file that lies above what is being checked
+// gives only the scripts that lie within it.
+func (w *workspace) findScripts(ctx context.Context, finder *discovery.Finder, d *discovered) (found []*foundScript) {
 	isTaken := make(map[string]bool, len(d.files))
 	var checked []discovery.Found
 	for _, one := range d.files {
@@ -32,27 +38,27 @@ func (w *workspace) findScripts(ctx context.Context, finder *discovery.Finder, d
 			checked = append(checked, one)
 		}
 	}
-	d.reachers = map[string][]reacher{}
+	byPath := map[string]*foundScript{}
 	all := slices.Concat(checked, w.hooksAbove(finder, isTaken))
 	scripts := mapInParallel(all, func(hooks discovery.Found) [][]string { return w.scriptsOf(finder.FS, hooks) })
 	for i, hooks := range all {
 		for handler, files := range scripts[i] {
 			for _, path := range files {
-				isListed := len(d.reachers[path]) > 0
-				if !isListed && (i < len(checked) || w.isNamed(path) || w.isInFolders(path)) {
+				if byPath[path] == nil && (i < len(checked) || w.isNamed(path) || w.isInFolders(path)) {
 					for _, one := range finder.Declare(ctx, &hooks.FileInfo, model.DeclaredPath{Path: path, Kind: model.KindScript}) {
-						if isListed = !isTaken[one.Real]; isListed {
-							d.files, isTaken[one.Real] = append(d.files, one), true
-							d.notWalked[path] = i >= len(checked) && !w.isInFolders(path) || d.notWalked[hooks.Path]
+						if !isTaken[one.Real] {
+							byPath[path] = &foundScript{Found: one, isWalked: (i < len(checked) || w.isInFolders(path)) && !d.notWalked[hooks.Path]}
+							found, isTaken[one.Real] = append(found, byPath[path]), true
 						}
 					}
 				}
-				if isListed {
-					d.reachers[path] = append(d.reachers[path], reacher{hooks, handler})
+				if script := byPath[path]; script != nil {
+					script.reachers = append(script.reachers, reacher{hooks, handler})
 				}
 			}
 		}
 	}
+	return found
 }
 
 func (w *workspace) isInFolders(path string) bool {

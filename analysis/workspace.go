@@ -97,7 +97,7 @@ func (w *workspace) editBuffer(path string, edit func(map[string]string)) sessio
 	if _, matters := w.readByOthers.Load(path); matters || c.toIgnoreRules || !w.options.Incremental {
 		return w.apply(c, false)
 	} else if e := w.entries[path]; e != nil {
-		return w.check([]*entry{e}, nil)
+		return w.check([]*entry{e})
 	}
 	return session.Update{}
 }
@@ -121,7 +121,7 @@ func (w *workspace) apply(c *changes, mustRediscover bool) session.Update {
 			dirty = append(dirty, e)
 		}
 	}
-	return w.check(dirty, nil)
+	return w.check(dirty)
 }
 
 func (w *workspace) Watch(paths ...string) {

@@ -10,7 +10,7 @@ import (
 // tuneCollector suits the garbage collector to a check, which is short: it seldom runs while the heap is small.
 // A large heap is held to a modest size, or to one and a half times what is in use if that is more.
 var tuneCollector = sync.OnceFunc(func() {
-	const modest = 96 << 20
+	const modest = 100 << 20
 	debug.SetGCPercent(400)
 	var follow func(struct{})
 	follow = func(struct{}) {

@@ -27,7 +27,9 @@ type Found struct {
 // the analysis knows which changes call for another.
 type Disk interface {
 	model.FS
-	Entries(dir string) ([]disk.Entry, error)
+
+	// Entries lists a folder for a walk. keep says that parsers and rules are likely to look for paths in it.
+	Entries(dir string, keep bool) ([]disk.Entry, error)
 
 	// Decide returns what decide does. A change to the files that decide reads then matters only if it would return something else.
 	Decide(decide func(Disk) any) any

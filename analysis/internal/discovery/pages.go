@@ -59,7 +59,7 @@ func (w *walker) pages(parent *folder, name string, depth int, h *harvest) {
 	if w.skips(d) {
 		return
 	}
-	entries, _ := w.FS.Entries(d.path) // a folder that cannot be listed shows as a broken link in the skill
+	entries, _ := w.FS.Entries(d.path, true) // a folder that cannot be listed shows as a broken link in the skill
 	var found marks
 	for _, e := range entries {
 		found |= markOf(e.Name)

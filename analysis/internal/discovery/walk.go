@@ -105,7 +105,7 @@ func (w *walker) list(v visit, h *harvest) {
 			return
 		}
 	}
-	entries, err := w.FS.Entries(d.path)
+	entries, err := w.FS.Entries(d.path, d.inSkills || d.container != "" || v.name == "")
 	if err != nil {
 		h.add(w.unwalkable(d, disk.Cause(err)))
 		return

@@ -21,7 +21,7 @@ type Options struct {
 	Global        bool                // check the user's own folders too
 	ConfigFile    string              // settings for every file, in place of the nearest .aglint.yaml
 	TargetVersion antigravity.Version // in place of the settings'
-	FindingsOnly  bool                // a skill without findings keeps only its FileInfo, which saves most of a large run's memory
+	FindingsOnly  bool                // a skill keeps no model, and without findings only its FileInfo, which saves most of a large run's memory
 	Incremental   bool                // record dependencies; without them, any change checks every file again
 	InFixtures    bool                // walk folders of test inputs too, where case files may lie
 	Rules         []*lint.Rule        // nil for all

@@ -36,18 +36,16 @@ type resolver struct {
 	home  string
 	skill *model.Skill
 
-	known      map[string]*model.Reference // by Written
-	absent     map[string]*model.Absent    // by Path
-	excused    map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
-	folders    map[string]model.Entry
-	sawMissing bool
-	inSample   bool // between the fences of a Markdown sample that an inner block closed too early
+	known    map[string]*model.Reference // by Written
+	absent   map[string]*model.Absent    // by Path
+	excused  map[string]bool             // by Path: missing at every mention for a good reason, such as that the agent is to make it
+	inSample bool                        // between the fences of a Markdown sample that an inner block closed too early
 }
 
 func newResolver(f *model.File, env *model.Env) *resolver {
 	return &resolver{
 		file: f, files: env.FS, dir: f.Dir(), home: env.Home, skill: &model.Skill{},
-		known: map[string]*model.Reference{}, absent: map[string]*model.Absent{}, excused: map[string]bool{}, folders: map[string]model.Entry{},
+		known: map[string]*model.Reference{}, absent: map[string]*model.Absent{}, excused: map[string]bool{},
 	}
 }
 
@@ -104,12 +102,7 @@ func (r *resolver) lookUp(ref *model.Reference, base string) {
 		return
 	}
 	ref.Base, ref.Path = base, disk.Child(base, ref.Written)
-	if top := topFolder(ref.Written); r.sawMissing && top != "" && r.folder(ref.Path[:len(ref.Path)-len(ref.Written)+len(top)]).Presence == model.Missing {
-		ref.Entry = model.Entry{Presence: model.Missing} // missing paths come in groups
-		return
-	}
 	ref.Entry = r.files.Stat(ref.Path)
-	r.sawMissing = r.sawMissing || ref.Presence == model.Missing
 }
 
 // isMeant decides whether a missing path was meant to be there, and if so records its absence.
@@ -164,16 +157,7 @@ func (r *resolver) isBundled(ref *model.Reference) bool {
 	return inside && isBundleFolder(top) && r.isFolder(disk.Child(r.dir, top))
 }
 
-func (r *resolver) isFolder(dir string) bool { return r.folder(dir).IsDir() }
-
-func (r *resolver) folder(dir string) model.Entry {
-	entry, known := r.folders[dir]
-	if !known {
-		entry = r.files.Stat(dir)
-		r.folders[dir] = entry
-	}
-	return entry
-}
+func (r *resolver) isFolder(dir string) bool { return r.files.Stat(dir).IsDir() }
 
 // mostSought bounds the missing paths of one skill that are looked for in other folders, and those folders.
 const mostSought = 50
@@ -218,7 +202,6 @@ func (r *resolver) excuseElsewhere() {
 
 // dropExcused forgets the mentions that came before the excuse.
 func (r *resolver) dropExcused() {
-
 	isExcused := func(ref *model.Reference) bool { return ref.Presence == model.Missing && r.excused[ref.Path] }
 	r.file.References = slices.DeleteFunc(r.file.References, isExcused)
 	r.skill.Absent = slices.DeleteFunc(r.skill.Absent, func(a *model.Absent) bool { return isExcused(a.Mentions[0]) })
