@@ -51,7 +51,7 @@ type probed struct {
 // staticCauses are the rules whose findings already say why a command fails. hook-command-bashism is not
 // among them: it warns that a command may fail, depending on the sh, and a probe shows that it does.
 var staticCauses = []string{
-	"hook-script-missing", "hook-script-not-executable", "hook-script-crlf", "hook-command-syntax", "hook-variable-unset",
+	"hook-script-missing", "hook-script-not-executable", "hook-script-crlf", "hook-shebang-invalid", "hook-command-syntax", "hook-variable-unset",
 }
 
 // explainedBy reports whether one of these rules has a warning or an error on the handler's command.

@@ -14,7 +14,7 @@ var Rules = []*lint.Rule{
 	hookLayoutInvalid, hookEntryMisnested, hookNameRepeated, hookEventUnknown, hookEventRepeated,
 	hookValueShorthand, hookKeyIgnored, hookPromptUnsupported, hookTimeoutImplausible,
 	hookMatcherInvalid, hookMatcherDead, hookMatcherIncomplete,
-	hookScriptMissing, hookScriptNotExecutable, hookScriptCRLF, hookPathUnportable,
+	hookScriptMissing, hookScriptNotExecutable, hookScriptCRLF, hookShebangInvalid, hookPathUnportable,
 	hookCommandSyntax, hookCommandBashism, hookCommandWindows, hookVariableUnset, hookReplyLiteral,
 }
 

@@ -102,16 +102,11 @@ func missingInterpreter(p *lint.Pass, script *model.Reference) string {
 		return ""
 	}
 	content, _ := p.FS.Read(script.Path) // a program too large to read is no script
-	line, _, _ := strings.Cut(content, "\n")
-	line, isScript := strings.CutPrefix(line, "#!")
-	words := strings.Fields(line)
-	i := slices.IndexFunc(words, func(word string) bool {
-		return path.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=")
-	})
-	if !isScript || i < 0 || p.Machine.Installed(words[i]) {
+	programs := model.ShebangPrograms(content)
+	if len(programs) == 0 || p.Machine.Installed(programs[len(programs)-1]) {
 		return ""
 	}
-	return words[i]
+	return programs[len(programs)-1]
 }
 
 // checkStarted checks a program that is started with no shell. owner is the object that holds its "env".
