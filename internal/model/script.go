@@ -80,7 +80,7 @@ type Site struct {
 
 // UnreadScript is a script, or code within one, that was found and not read.
 type UnreadScript struct {
-	Site          // where it is started
+	Site          // where it is started; for BadSyntax, where the mistake is
 	File   string // "" for code within another file
 	Reason UnreadReason
 	Cause  string // a clause, for any reason but NoPython
@@ -91,9 +91,9 @@ type UnreadReason uint8
 
 // The reasons.
 const (
-	NoPython UnreadReason = iota + 1
-	BadSyntax
-	TooLarge
+	NoPython     UnreadReason = iota + 1
+	BadSyntax                 // its own interpreter would stop too
+	BeyondReader              // it is too large, or has syntax that may be valid
 )
 
 // The places that a FieldRead or a ValueTest is about.

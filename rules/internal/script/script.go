@@ -29,6 +29,7 @@ var Rules = []*lint.Rule{
 	scriptRule("script-match-whole-payload", "script searches the whole payload in place of one field", lint.Warning, checkWholePayload),
 	scriptRule("script-loop-endless", "script sends the agent back and has no way to stop", lint.Warning, checkLoops),
 	scriptRule("script-transcript-foreign", "script reads the transcript in another tool's shape", lint.Warning, checkTranscripts),
+	scriptRule("script-syntax-invalid", "script has a syntax error", lint.Warning, checkSyntax),
 	scriptUnread,
 }
 
@@ -127,53 +128,4 @@ func (t *traced) ifGuard(isCertain bool) lint.Severity {
 // answers reports whether the script can give one of these decisions, validly or not.
 func (t *traced) answers(decisions ...string) bool {
 	return slices.ContainsFunc(t.Prints, func(p *model.Print) bool { return slices.Contains(decisions, p.Intent) })
-}
-
-var scriptUnread = &lint.Rule{
-	Name: "script-unread", Summary: "a hook's script could not be read", Severity: lint.Note, Kinds: model.KindScript | model.KindHooks,
-	Run: func(p *lint.Pass) {
-		if p.Kind == model.KindHooks {
-			reportMissingPython(p)
-			return
-		}
-		for _, trace := range p.Traces() {
-			if message, details := whyUnread(trace, p.Path); message != "" && p.Conflict.Len() == 0 {
-				p.Report(lint.Finding{Message: message, Details: details, Help: "aglint --run-hooks still checks what the script does when it runs"})
-				return
-			}
-		}
-	},
-}
-
-func whyUnread(trace *model.Trace, path string) (message string, details []string) {
-	for _, unread := range trace.Unread {
-		if unread.File == path && unread.Reason != model.NoPython {
-			return "the script could not be read, so nothing in it was checked", []string{"cause: " + text.Printable(text.Shorten(unread.Cause, 120))}
-		}
-	}
-	if trace.TooLong && slices.Index(trace.Files, path) == 0 {
-		return "the script is too much to follow, so only part of it was checked", nil
-	}
-	return "", nil
-}
-
-func reportMissingPython(p *lint.Pass) {
-	var first *model.Trace
-	unread := map[model.UnreadScript]bool{}
-	for _, trace := range p.Traces() {
-		for _, one := range trace.Unread {
-			if one.Reason == model.NoPython {
-				if first = cmp.Or(first, trace); one.File != "" {
-					one.Site = model.Site{}
-				}
-				unread[one] = true
-			}
-		}
-	}
-	if first != nil {
-		p.Report(lint.Finding{
-			Span: first.Command.Span, Message: "Python 3 was not found, so " + text.Count(len(unread), "Python script") + " of these hooks went unread",
-			Help: "put python3 on PATH: aglint uses it to parse the scripts, and never to run them",
-		})
-	}
 }

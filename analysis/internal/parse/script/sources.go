@@ -87,7 +87,7 @@ func (m *machine) load(file, language string, from site) *source {
 	if err != nil && !errors.Is(err, disk.ErrTooLarge) {
 		return nil // checking the file says why
 	} else if err != nil || len(content) > largestScript {
-		m.noteUnread(model.UnreadScript{Site: from.resolve(), File: file, Reason: model.TooLarge, Cause: "it is larger than the limit of 1 MiB"})
+		m.noteUnread(model.UnreadScript{Site: from.resolve(), File: file, Reason: model.BeyondReader, Cause: "it is larger than the limit of 1 MiB"})
 		return nil
 	}
 	m.sources[file] = m.lower(&source{path: file, text: content, languageName: language}, from)
@@ -114,9 +114,9 @@ func (m *machine) lower(src *source, from site) *source {
 	if src.language = m.languageNamed(src.languageName); src.language == nil {
 		return nil
 	}
-	key, name, unread := [3]string{src.languageName, "", src.text}, "", model.UnreadScript{Site: from.resolve(), Reason: model.BadSyntax}
+	key, name := [3]string{src.languageName, "", src.text}, ""
 	if src.isFile() {
-		key, name, unread.File = [3]string{src.languageName, src.path}, filepath.Base(src.path), src.path
+		key, name = [3]string{src.languageName, src.path}, filepath.Base(src.path)
 	}
 	result, ok := trees.lookUp(key)
 	if !ok || result.text != src.text {
@@ -125,18 +125,29 @@ func (m *machine) lower(src *source, from site) *source {
 			trees.store(key, result)
 		}
 	}
-	if errors.Is(result.err, neutral.ErrNoInterpreter) {
-		unread.Reason = model.NoPython
-	}
 	if src.tree = result.tree; result.err != nil {
-		unread.Cause = result.err.Error()
-		m.noteUnread(unread)
+		m.noteUnread(src.unread(result.err, from))
 		return nil
 	}
 	if !slices.ContainsFunc(m.lowered, func(s *source) bool { return s.tree == src.tree }) {
 		m.lowered = append(m.lowered, src)
 	}
 	return src
+}
+
+// unread says why a source could not be lowered. Code within other code is never blamed, since parts of it may be unknown.
+func (s *source) unread(err error, from site) model.UnreadScript {
+	unread := model.UnreadScript{Site: from.resolve(), Reason: model.BeyondReader, Cause: err.Error()}
+	if s.isFile() {
+		unread.File = s.path
+	}
+	var mistake *neutral.SyntaxError
+	if errors.Is(err, neutral.ErrNoInterpreter) {
+		unread.Reason = model.NoPython
+	} else if errors.As(err, &mistake) && s.isFile() {
+		unread.Reason, unread.Site = model.BadSyntax, site{source: s, span: mistake.Span}.resolve()
+	}
+	return unread
 }
 
 func (m *machine) noteUnread(unread model.UnreadScript) {

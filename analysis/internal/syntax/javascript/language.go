@@ -19,6 +19,7 @@ import (
 	"github.com/ije/esbuild-internal/logger"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 const (
@@ -73,8 +74,10 @@ func parse(file logger.Source, isTypeScript bool) (tree js_ast.AST, err error) {
 	options := config.Options{TS: config.TSOptions{Parse: isTypeScript}}
 	tree, ok := js_parser.Parse(log, file, js_parser.OptionsFromConfig(&options))
 	for _, message := range log.Done() {
-		if message.Kind == logger.Error {
-			return tree, errors.New(message.Data.Text)
+		if at := message.Data.Location; message.Kind == logger.Error && at != nil {
+			start := text.NewLines(file.Contents).Offset(text.Position{Line: at.Line - 1}, text.CodePoints) + at.Column
+			span := text.Span{Start: min(start, len(file.Contents)), End: min(start+at.Length, len(file.Contents))}
+			return tree, &neutral.SyntaxError{Message: message.Data.Text, Span: span}
 		}
 	}
 	if !ok {

@@ -1,11 +1,15 @@
 package neutral
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/aglint/aglint/internal/base/text"
+)
 
 // Language is all that parse/script knows of a script language.
 type Language struct {
 	// Lower translates a whole script into a Block. name is the file's base name, or "" for code
-	// given on a command line. It fails on a syntax error, and with ErrNoInterpreter.
+	// given on a command line. It fails on what it cannot read, at best with a SyntaxError, and with ErrNoInterpreter.
 	// It is called from several goroutines, and must bound the depth of the tree that it returns.
 	Lower func(name, source string) (*Node, error)
 
@@ -39,3 +43,11 @@ type Language struct {
 
 // ErrNoInterpreter says that a language's scripts cannot be read, since its parser is not installed.
 var ErrNoInterpreter = errors.New("no interpreter was found")
+
+// SyntaxError is a mistake at which the language's own interpreter would stop too.
+type SyntaxError struct {
+	Message string
+	Span    text.Span
+}
+
+func (e *SyntaxError) Error() string { return e.Message }

@@ -23,9 +23,15 @@ func Language(untrustedFolders ...string) *neutral.Language {
 	language.Locate = locate
 	language.Lower = func(_, source string) (*neutral.Node, error) {
 		tree, err := Shared.Parse(source, untrustedFolders)
-		if errors.Is(err, ErrNotFound) {
+		var mistake *SyntaxError
+		switch {
+		case errors.Is(err, ErrNotFound):
 			return nil, fmt.Errorf("%w: %w", neutral.ErrNoInterpreter, err)
-		} else if err != nil {
+		case errors.As(err, &mistake) && mistake.NeedsMinor > 0: // the hook may get a newer Python than this one
+			return nil, fmt.Errorf("it seems to need Python 3.%d", mistake.NeedsMinor)
+		case mistake != nil:
+			return nil, &neutral.SyntaxError{Message: mistake.Message, Span: mistake.Span}
+		case err != nil:
 			return nil, err
 		}
 		return block(tree, "body"), nil

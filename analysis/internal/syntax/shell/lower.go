@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 type node = neutral.Node
@@ -31,10 +32,21 @@ func lower(_, source string) (*node, error) {
 	}
 	file, err := parse(source)
 	if err != nil {
-		return nil, err
+		return nil, asMistake(err, source)
 	}
 	l := lowerer{source: source, keepsStatus: strings.Contains(source, "$?")}
 	return l.block(file.Stmts), nil
+}
+
+// asMistake vouches only for an error of quotes or keywords. In other ways the parser is stricter than bash, and zsh has forms of its own.
+func asMistake(err error, source string) error {
+	var stop syntax.ParseError
+	says := func(words string) bool { return strings.Contains(stop.Text, words) }
+	if !errors.As(err, &stop) || strings.Contains(source, "zsh") || !says("closing quote") && !says("must end with") && !says("can only be used") {
+		return err
+	}
+	start := min(int(stop.Pos.Offset()), len(source))
+	return &neutral.SyntaxError{Message: stop.Text, Span: text.Span{Start: start, End: min(start+1, len(source))}}
 }
 
 // nesting returns how deep the brackets of a text go.
