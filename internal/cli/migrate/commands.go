@@ -40,10 +40,10 @@ func (p *planner) moveTOMLCommand(file string, s skill, losses []string) {
 	prompt, hasPrompt := values["prompt"].(string)
 	description, isString := values["description"].(string)
 	if !hasPrompt {
-		p.item(file).malformed(src.lineOfTOML(`prompt\s*=`, 0), `it has no "prompt" that is a string`)
+		p.item(file).malformed(src.linesOfTOML(`prompt\s*=`)[0], `it has no "prompt" that is a string`)
 		return
 	} else if !isString && values["description"] != nil {
-		p.item(file).malformed(src.lineOfTOML(`description\s*=`, 0), `its "description" is not a string`)
+		p.item(file).malformed(src.linesOfTOML(`description\s*=`)[0], `its "description" is not a string`)
 		return
 	}
 	src.body, s.description = text.Unix(prompt), description

@@ -98,6 +98,9 @@ func (p *planner) moveHook(s hookSettings, event, matcher string, handler *tree.
 		item.name = text.Mask(event) + " hook"
 		item.leave(s.personal)
 		return
+	} else if len(p.hooks) >= mostHooks {
+		item.leave("no more than " + text.Number(mostHooks) + " hooks are moved")
+		return
 	}
 	h, err := convert.NewHook(p.from, event, matcher, handler)
 	if err == nil && len(text.Unshowable(h.Command)) > 0 {

@@ -145,7 +145,11 @@ func (p *planner) importsOf(src *source, depth int, found []string) (all, losses
 	const deepest = 4
 	var missing []string
 	blocks := commonmark.BlocksOf(src.body, text.Span{End: len(src.body)})
-	for _, m := range importPattern().FindAllStringSubmatchIndex(src.body, -1) {
+	imports := importPattern().FindAllStringSubmatchIndex(src.body, mostImports+1)
+	if len(imports) > mostImports {
+		imports, losses = imports[:mostImports], []string{"only the first " + text.Number(mostImports) + " imports of " + src.path + " are followed"}
+	}
+	for _, m := range imports {
 		written := strings.TrimRight(src.body[m[2]:m[3]], ".:!?*")
 		line := src.body[text.LineAt(src.body, m[2]).Start:m[2]]
 		if _, inBlock := blocks.CodeAt(m[2]); inBlock || strings.Count(line, "`")%2 == 1 {

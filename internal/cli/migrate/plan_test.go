@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -135,6 +136,30 @@ func TestNoSecretInAValueIsShownOrCopied(t *testing.T) {
 			t.Errorf("%s: a secret at %s is shown or copied", name, node.Pointer())
 		}
 	})
+}
+
+func TestWhatIsBeyondALimitIsNamed(t *testing.T) {
+	t.Parallel()
+	many := func(n int, format, separator string) string {
+		parts := make([]string, n)
+		for i := range parts {
+			parts[i] = fmt.Sprintf(format, i)
+		}
+		return strings.Join(parts, separator)
+	}
+	for _, c := range []struct{ file, content, want string }{
+		{".cursor/cli.json", "{" + many(mostValues, `"k%d": 1`, ",") + "}", "more than 10,000 values"},
+		{".gemini/commands/long.toml", strings.Repeat("#", longestTOML+1), "longer than 262,144 bytes"},
+		{".cursor/hooks.json", `{"hooks": {"stop": [` + many(mostHooks+1, `{"name": "h%d", "command": "sow %[1]d"}`, ",") + "]}}", "no more than 200 hooks"},
+		{".mcp.json", `{"mcpServers": {` + many(mostServers+1, `"s%d": {"command": "sow"}`, ",") + "}}", "no more than 500 servers"},
+		{"CLAUDE.md", many(mostImports+1, "@bed%d", "\n"), "only the first 1,000 imports"},
+		{".gemini/policies/wide.toml", "[[rule]]\ncommandPrefix = [" + many(mostOfOnePolicy+1, `"c%d"`, ",") + "]", "more than 1,000 rules"},
+	} {
+		plan, _ := planOf(t, testenv.Dir(t, map[string]string{c.file: c.content}))
+		if last := plan.Items[len(plan.Items)-1]; !strings.Contains(last.Reason, c.want) {
+			t.Errorf("%s: the last item says %q, want %q", c.file, last.Reason, c.want)
+		}
+	}
 }
 
 // FuzzPlan changes one file, and unless secretAt is 0, puts a secret into it.

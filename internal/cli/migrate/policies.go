@@ -10,9 +10,6 @@ import (
 	"github.com/aglint/aglint/internal/spec/foreign"
 )
 
-// mostOfOnePolicy bounds the rules that the lists of one [[rule]] multiply out to.
-const mostOfOnePolicy = 1000
-
 // offerPolicies translates the rules in Gemini CLI's policy files.
 func (p *planner) offerPolicies() {
 	if p.from != foreign.Gemini {
@@ -24,9 +21,10 @@ func (p *planner) offerPolicies() {
 			continue
 		}
 		rules, _ := values["rule"].([]any)
+		lines := src.linesOfTOML(`\[\[\s*rule\s*\]\]`)
 		for i, rule := range rules {
 			fields, _ := rule.(map[string]any)
-			p.offerPolicy(src, i, fields)
+			p.offerPolicy(file, i, lines[min(i, len(lines)-1)], fields)
 		}
 		if len(rules) == 0 || len(values) > 1 {
 			p.item(file).leave("only its [[rule]] tables have a counterpart")
@@ -34,10 +32,9 @@ func (p *planner) offerPolicies() {
 	}
 }
 
-func (p *planner) offerPolicy(src *source, index int, fields map[string]any) {
-	line := src.lineOfTOML(`\[\[\s*rule\s*\]\]`, index)
+func (p *planner) offerPolicy(file string, index, line int, fields map[string]any) {
 	newItem := func(name string) *Item {
-		item := p.item(src.path)
+		item := p.item(file)
 		item.name, item.Line = fmt.Sprintf("rule %d%s", index+1, name), line
 		return item
 	}

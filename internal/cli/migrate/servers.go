@@ -82,6 +82,10 @@ func (p *planner) moveServer(src *source, node *tree.Node, off bool) {
 		item.leave("the name " + text.Quote(name) + " is taken in " + file.path + ", and nothing is overwritten")
 		return
 	}
+	if present == nil && len(file.Root.Get(serversKey).Members()) >= mostServers {
+		item.leave(file.path + " gets no more than " + text.Number(mostServers) + " servers")
+		return
+	}
 	if item.move(file.path+": "+name, s.losses...); s.Disabled {
 		item.note("it is off, as it was")
 	}

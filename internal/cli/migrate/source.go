@@ -95,8 +95,19 @@ func (p *planner) parsed(src *source, doc *tree.Doc) *source {
 	if src.root = doc.Root; doc.Root != nil && !doc.Root.Is(tree.Object|tree.Null) {
 		p.item(src.path).malformed(src.line(doc.Root.Span.Start), "it holds "+doc.Root.Kind.String()+" where keys and values belong")
 		return nil
+	} else if doc.Root != nil && countValues(doc.Root) > mostValues {
+		p.item(src.path).malformed(1, "it holds more than "+text.Number(mostValues)+" values")
+		return nil
 	}
 	return src
+}
+
+func countValues(node *tree.Node) int {
+	count := 1
+	for _, inner := range node.Items {
+		count += countValues(inner)
+	}
+	return count
 }
 
 func lost(keys []string) []string {

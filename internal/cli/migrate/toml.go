@@ -15,6 +15,9 @@ func (p *planner) readTOML(file string) (*source, map[string]any) {
 	src := p.readShared(file)
 	if src == nil {
 		return nil, nil
+	} else if len(src.text) > longestTOML {
+		p.item(file).malformed(1, "it is longer than "+text.Number(longestTOML)+" bytes")
+		return nil, nil
 	}
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(src.text), &values); err != nil {
@@ -28,10 +31,11 @@ func (p *planner) readTOML(file string) (*source, map[string]any) {
 	return src, values
 }
 
-// lineOfTOML returns the nth line, from 0, that starts with a pattern, or else line 1. The decoder keeps no places.
-func (s *source) lineOfTOML(pattern string, n int) int {
-	if found := regexp.MustCompile(`(?m)^[ \t]*`+pattern).FindAllStringIndex(s.text, n+1); n < len(found) {
-		return s.line(found[n][0])
+// linesOfTOML returns the lines that start with a pattern, and then line 1 for a caller that needs one more.
+// The decoder keeps no places.
+func (s *source) linesOfTOML(pattern string) (lines []int) {
+	for _, match := range regexp.MustCompile(`(?m)^[ \t]*`+pattern).FindAllStringIndex(s.text, -1) {
+		lines = append(lines, s.line(match[0]))
 	}
-	return 1
+	return append(lines, 1)
 }
