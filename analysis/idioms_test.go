@@ -24,7 +24,7 @@ func guardRunning(script string) string {
 	return fmt.Sprintf(`%q: {"PreToolUse": [{"matcher": "run_command", "hooks": [{"command": "%s %s guard"}]}]}`, script, interpreterOf(script), script)
 }
 
-func scriptsIn(t *testing.T, name string) []txtar.File {
+func scriptsIn(t testing.TB, name string) []txtar.File {
 	archive, err := txtar.ParseFile(filepath.Join(testenv.Top(t), "testdata", "scripts", name))
 	if err != nil {
 		t.Fatal(err)

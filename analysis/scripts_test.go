@@ -159,12 +159,16 @@ func TestHostileScriptsGetAnAnswer(t *testing.T) {
 
 func FuzzScripts(f *testing.F) {
 	names := []string{"gate.sh", "gate.mjs", "gate.ts", "gate.ps1", "gate.py"}
-	for _, c := range slices.Concat(linttest.Cases(f, "../testdata/rules/script-*/fires.txtar"), linttest.Cases(f, "../testdata/scripts/shell.txtar")) {
+	for _, c := range linttest.Cases(f, "../testdata/rules/script-*/fires.txtar") {
 		for _, file := range c.Files {
 			if i := slices.Index(names, "gate"+filepath.Ext(file.Name)); i >= 0 {
 				f.Add(file.Text, uint8(i))
 			}
 		}
+	}
+	for _, script := range slices.Concat(scriptsIn(f, "shell.txtar"), scriptsIn(f, "marked.txtar")) {
+		extension := strings.Replace(filepath.Ext(strings.Fields(script.Name)[0]), ".js", ".mjs", 1)
+		f.Add(string(script.Data), uint8(slices.Index(names, "gate"+extension)))
 	}
 	var handlers []string
 	files := map[string]string{}

@@ -27,8 +27,8 @@ func TestLower(t *testing.T) {
 
 func TestAnInnerVariableGetsANameOfItsOwn(t *testing.T) {
 	tree, err := Language().Lower("a.js", "let a = 1; { let a = 2 }")
-	if err != nil || !strings.Contains(tree.String(), "Declare(a, 1)") || strings.Contains(tree.String(), "Declare(a, 2)") {
-		t.Errorf("got %v and %v", tree, err)
+	if err != nil || !strings.Contains(neutraltest.Written(tree), "Declare(a, 1)") || strings.Contains(neutraltest.Written(tree), "Declare(a, 2)") {
+		t.Errorf("got %s and %v", neutraltest.Written(tree), err)
 	}
 }
 

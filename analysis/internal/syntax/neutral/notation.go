@@ -23,31 +23,7 @@ var opNames = [...]string{
 	Include: "Include", Eval: "Eval",
 }
 
-// String writes the tree in the notation of [Language.Define].
-func (n *Node) String() string {
-	switch {
-	case n == nil:
-		return "Null"
-	case n.Op == String:
-		return strconv.Quote(n.Text)
-	case n.Op == Name && n.Text == Self:
-		return "self"
-	case n.Op == Name || n.Op == Number || n.Op == Bool:
-		return n.Text
-	}
-	written := opNames[n.Op]
-	if n.Text != "" {
-		written += ":" + strconv.Quote(n.Text)
-	}
-	if len(n.Kids) == 0 {
-		return written
-	}
-	kids := make([]string, len(n.Kids))
-	for i, kid := range n.Kids {
-		kids[i] = kid.String()
-	}
-	return written + "(" + strings.Join(kids, ", ") + ")"
-}
+func (o Op) String() string { return opNames[o] }
 
 // Define fills Library, Methods and Properties from a list of definitions, and returns l:
 //

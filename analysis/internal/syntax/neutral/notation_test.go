@@ -1,18 +1,22 @@
-package neutral
+package neutral_test
 
 import (
-	"slices"
 	"testing"
+
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/analysis/internal/syntax/neutral/neutraltest"
 )
 
 func TestEveryOpHasAName(t *testing.T) {
-	if op := slices.Index(opNames[:], ""); op >= 0 {
-		t.Errorf("the op after %s has no name", opNames[op-1])
+	for op := range neutral.Eval {
+		if op.String() == "" {
+			t.Errorf("the op before %s has no name", op+1)
+		}
 	}
 }
 
 func TestDefine(t *testing.T) {
-	l := new(Language).Define(`
+	l := new(neutral.Language).Define(`
 # a comment
 sys.stdin stdin = Stdin
 say(*words, end) = Write(Stdout,
@@ -20,14 +24,15 @@ say(*words, end) = Write(Stdout,
 .strip() = Alter:"trim"(self)
 .parent = each(*self, fn(a, *b) a)
 `)
-	for got, want := range map[*Node]string{
+	for got, want := range map[*neutral.Node]string{
 		l.Library["stdin"]:     `Stdin`,
 		l.Library["say"]:       `Func(Spread(Param:"words"), Param:"end", Return(Write(Stdout, Concat(Get(words, "first"), "\n", 2, true))))`,
 		l.Methods["strip"]:     `Func(Return(Alter:"trim"(self)))`,
 		l.Properties["parent"]: `Call(each, Spread(self), Func(Param:"a", Spread(Param:"b"), Return(a)))`,
 	} {
-		if got.String() != want || readNode(want).String() != want {
-			t.Errorf("got %s, want %s", got, want)
+		again := new(neutral.Language).Define("again = " + want).Library["again"]
+		if neutraltest.Written(got) != want || neutraltest.Written(again) != want {
+			t.Errorf("got %s, then %s, want %s", neutraltest.Written(got), neutraltest.Written(again), want)
 		}
 	}
 	if l.Library["sys.stdin"] != l.Library["stdin"] {

@@ -3,6 +3,8 @@ package neutraltest
 
 import (
 	"maps"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
@@ -15,7 +17,7 @@ func Lowers(t *testing.T, language *neutral.Language, name string, cases map[str
 		tree, err := Lower(t, language, name, source)
 		if err != nil {
 			t.Errorf("%s: %v", source, err)
-		} else if got := tree.Kids[len(tree.Kids)-1].String(); got != want {
+		} else if got := Written(tree.Kids[len(tree.Kids)-1]); got != want {
 			t.Errorf("the last statement of %s\n got %s\nwant %s", source, got, want)
 		}
 	}
@@ -27,7 +29,7 @@ func Lower(t *testing.T, language *neutral.Language, name, source string) (*neut
 	tree, err := language.Lower(name, source)
 	walk(tree, func(n *neutral.Node, depth int) {
 		if n.Span.Start < 0 || n.Span.End < n.Span.Start || n.Span.End > len(source) || depth > 5000 {
-			t.Fatalf("a node of op %d is at %v and depth %d, in %d bytes", n.Op, n.Span, depth, len(source))
+			t.Fatalf("a node of op %s is at %v and depth %d, in %d bytes", n.Op, n.Span, depth, len(source))
 		}
 	})
 	return tree, err
@@ -49,6 +51,32 @@ func Places(t *testing.T, language *neutral.Language, name, source string, want 
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+// Written returns a tree in the notation of [neutral.Language.Define].
+func Written(n *neutral.Node) string {
+	switch {
+	case n == nil:
+		return "Null"
+	case n.Op == neutral.String:
+		return strconv.Quote(n.Text)
+	case n.Op == neutral.Name && n.Text == neutral.Self:
+		return "self"
+	case n.Op == neutral.Name || n.Op == neutral.Number || n.Op == neutral.Bool:
+		return n.Text
+	}
+	written := n.Op.String()
+	if n.Text != "" {
+		written += ":" + strconv.Quote(n.Text)
+	}
+	if len(n.Kids) == 0 {
+		return written
+	}
+	kids := make([]string, len(n.Kids))
+	for i, kid := range n.Kids {
+		kids[i] = Written(kid)
+	}
+	return written + "(" + strings.Join(kids, ", ") + ")"
 }
 
 // walk visits each node once, though a tree may share it.
