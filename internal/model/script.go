@@ -83,7 +83,7 @@ type UnreadScript struct {
 	Site          // where it is started; for BadSyntax, where the mistake is
 	File   string // "" for code within another file
 	Reason UnreadReason
-	Cause  string // a clause, for any reason but NoPython
+	Cause  string // a clause; for NotText, the file's name
 }
 
 // UnreadReason says why a script was not read.
@@ -93,6 +93,7 @@ type UnreadReason uint8
 const (
 	NoPython     UnreadReason = iota + 1
 	BadSyntax                 // its own interpreter would stop too
+	NotText                   // it holds zero bytes
 	BeyondReader              // it is too large, or has syntax that may be valid
 )
 

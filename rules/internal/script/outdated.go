@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
@@ -42,7 +43,7 @@ func checkOldNames(t *traced) {
 	for _, read := range t.Fields {
 		name, tools := t.newName(read.Key())
 		tools = slices.DeleteFunc(tools, func(tool string) bool { return t.testsToolNames() && !t.tests(tool) && t.testsAnyFileTool() })
-		if !t.isOldArgument(read) || read.Tested || len(tools) == 0 || t.Reads(antigravity.ToolArgsField+"."+name) || t.MayRead(name) || t.SearchesArguments {
+		if !t.isOldArgument(read) || read.Tested || len(tools) == 0 || t.Reads(antigravity.ToolArgsField+"."+name) || t.MayRead(name) || t.MayRead(strings.ToLower(name)) || t.SearchesArguments {
 			continue
 		}
 		t.report(read.Site, "argument", lint.Finding{

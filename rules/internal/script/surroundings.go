@@ -182,9 +182,14 @@ func checkVariables(t *traced) {
 	}
 }
 
-// needsArgument reports whether a script that ignores its payload cannot do without an argument: it has no default, or nothing else to go by.
+// needsArgument reports whether a script that ignores its payload cannot do without an argument.
+// One that has a default is needed only by a guard that comes to nothing without it.
 func (t *traced) needsArgument(read *model.VariableRead) bool {
-	return !t.Incomplete && (t.Event == antigravity.PreToolUse && !read.Defaulted || len(t.Programs) == 0 && !t.UsesPaths)
+	isGuard, isIdle := t.Event == antigravity.PreToolUse, len(t.Programs) == 0 && !t.UsesPaths
+	if read.Defaulted {
+		return !t.Incomplete && isGuard && isIdle && len(t.Exits) == 0 && !t.answers(antigravity.Deny, antigravity.ForceAsk, antigravity.Ask)
+	}
+	return !t.Incomplete && (isGuard || isIdle)
 }
 
 const readStdin = `the call comes as JSON on standard input (stdin): read "toolCall.name" and "toolCall.args", such as "CommandLine" or "Path"`

@@ -33,6 +33,7 @@ func causeOf(unread model.UnreadScript) string {
 var scriptUnread = &lint.Rule{
 	Name: "script-unread", Summary: "a hook's script could not be read", Severity: lint.Note, Kinds: model.KindScript | model.KindHooks,
 	Run: func(p *lint.Pass) {
+		reportNotText(p)
 		if p.Kind == model.KindHooks {
 			reportMissingPython(p)
 			return
@@ -56,6 +57,21 @@ func whyUnread(trace *model.Trace, path string) (message string, details []strin
 		return "the script is too much to follow, so only part of it was checked", nil
 	}
 	return "", nil
+}
+
+// reportNotText speaks where such a script is started.
+func reportNotText(p *lint.Pass) {
+	reported := map[model.Site]bool{}
+	for _, trace := range p.Traces() {
+		for _, unread := range trace.Unread {
+			if unread.Reason == model.NotText && unread.Path == p.Path && !reported[unread.Site] {
+				reported[unread.Site] = true
+				p.Report(lint.Finding{
+					Span: unread.Span, Message: text.Quote(unread.Cause) + " holds zero bytes, as UTF-16 does, so it was not checked", Help: "save it as UTF-8",
+				})
+			}
+		}
+	}
 }
 
 func reportMissingPython(p *lint.Pass) {

@@ -107,7 +107,7 @@ func replacesStdout(owner *thing, name string, v value) bool {
 	if owner.kind == kindStream {
 		return owner.text == stdout && name == "write"
 	}
-	return owner.kind == kindLibrary && (name == "stdout" || name == "log") && (len(v) != 1 || v[0].text != stdout)
+	return owner.kind == kindLibrary && (name == "stdout" || name == "log" || name == "print") && (len(v) != 1 || v[0].text != stdout)
 }
 
 func (m *machine) evalAppend(n *neutral.Node) value {

@@ -74,7 +74,7 @@ func (m *mistakes) check(read *model.FieldRead) (suggestion string, isMistaken b
 	switch {
 	case slices.ContainsFunc(standIns, m.falls):
 		return suggestion, false
-	case m.forgiven[read.Path], read.Path == "toolCall."+read.Key(): // within that object, there is no product to tell apart
+	case m.forgiven[read.Path], read.Path == "toolCall."+read.Key() && suggestion == antigravity.ToolArgsField: // within that object, there is no product to tell apart
 		return suggestion, true
 	case read.Tested || suggestion == "hookEventName":
 		return suggestion, m.hangsOn(read)

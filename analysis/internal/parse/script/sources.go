@@ -79,9 +79,13 @@ func (m *machine) load(file, language string, from site) *source {
 		m.trace.TooLong, m.trace.Incomplete = true, true
 		return nil
 	}
-	if filepath.Ext(file) == ".json" {
+	switch {
+	case strings.Contains(content, "\x00"): // there is no text to show a finding in
+		m.noteUnread(model.UnreadScript{Site: from.resolve(), Reason: model.NotText, Cause: filepath.Base(file)})
+		return nil
+	case filepath.Ext(file) == ".json":
 		m.trace.Data = append(m.trace.Data, file)
-	} else if !strings.Contains(content, "\x00") {
+	default:
 		m.trace.Files = append(m.trace.Files, file)
 	}
 	if err != nil && !errors.Is(err, disk.ErrTooLarge) {

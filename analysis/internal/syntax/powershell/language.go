@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
@@ -41,6 +42,7 @@ func lower(_, source string) (script *neutral.Node, err error) {
 	if len(source) > largestSource {
 		return nil, fmt.Errorf("the file is larger than the limit of %d KiB for PowerShell", largestSource>>10)
 	}
+	source = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(source) // a carriage return alone ends a line too
 	p := &parser{src: source, switches: map[string]bool{}, piped: map[*neutral.Node]bool{}, setter: neutral.Declare}
 	defer func() {
 		switch cause := recover().(type) {

@@ -20,7 +20,8 @@ func TestLower(t *testing.T) {
 		"if ($a) { exit }\nelse { }": `If(a, Block(Exit(Default(Null, 0))), Block)`,
 		`function Deny([switch]$Now, $Why) { return $Why }`: `Func:"&deny"(Param:"now", Param:"why", Spread(Param:"args"), Param:"input", ` +
 			`Block(Block(Yield(why), Return)))`,
-		`Deny a`: `Block(Yield(Call(&deny, "a")))`,
+		"# a\rDeny b": `Block(Yield(Call(&deny, "b")))`,
+		`Deny a`:      `Block(Yield(Call(&deny, "a")))`,
 		`switch -Wildcard ($a) { b* {} default { 1 } }`: `Each(_, List(a), If(Match:"glob"(Alter:"lower"(_), Alter:"lower"("b*")), Block, Block(Yield(1))))`,
 	})
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -13,12 +14,16 @@ func (l *lowerer) declaration(c *syntax.DeclClause) *node {
 	if c.Variant.Value == "local" {
 		how = neutral.Declare
 	}
-	isReference := false
+	options := ""
 	for _, a := range c.Args {
 		switch {
 		case a.Name == nil:
-			isReference = isReference || a.Value != nil && a.Value.Lit() == "-n" && c.Variant.Value != "export"
-		case isReference: // what is done through it is not followed, so both variables become unknown
+			if a.Value != nil && c.Variant.Value != "export" {
+				options += a.Value.Lit()
+			}
+		case strings.ContainsAny(options, "lui"): // each value is changed as it is assigned
+			all.Kids = append(all.Kids, l.assignment(a, how), op(how, neutral.Var(a.Name.Value), op(neutral.Alter, neutral.Var(a.Name.Value))))
+		case strings.Contains(options, "n"): // a reference: what is done through it is not followed, so both variables become unknown
 			forget := neutral.With(neutral.Eval, neutral.Shell, op(neutral.Concat, l.word(a.Value), neutral.Str("="+neutral.Hole)))
 			all.Kids = append(all.Kids, forget, op(how, neutral.Var(a.Name.Value), op(neutral.Unknown)))
 		case !a.Naked || how == neutral.Declare:
