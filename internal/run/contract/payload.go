@@ -78,6 +78,7 @@ type Request struct {
 	Tool    string
 	Stdin   []byte
 	env     []string
+	absent  []string // the programs to watch for
 }
 
 const userPrompt = "Fix the greeting and check the result"
@@ -110,7 +111,7 @@ func (v View) Prepare(ctx context.Context, in Input) (*Request, error) {
 		stdin = []byte(named.Expand(*in.Stdin))
 	}
 	id, _ := payload["conversationId"].(string)
-	req := &Request{in.Event, in.Version, in.Tool, stdin, []string{"ANTIGRAVITY_CONVERSATION_ID=" + cmp.Or(id, conversationID(in.Conversation))}}
+	req := &Request{in.Event, in.Version, in.Tool, stdin, []string{"ANTIGRAVITY_CONVERSATION_ID=" + cmp.Or(id, conversationID(in.Conversation))}, nil}
 	for _, variable := range in.Env {
 		req.env = append(req.env, v.Expand(variable))
 	}

@@ -35,6 +35,7 @@ const (
 type probing struct {
 	Prober
 	planner
+	absent []string
 
 	mu       sync.Mutex
 	spent    time.Duration
@@ -55,6 +56,7 @@ func (p Prober) Probe(ctx context.Context, h Handler, target *antigravity.Target
 		p.Patience = defaultPatience
 	}
 	w := &probing{Prober: p, planner: planner{h, target, sources, p.Box.Level() == sandbox.None}}
+	w.absent = w.absentPrograms()
 	w.result.Command, w.result.Habit = h.Command.Span, w.habit()
 	_, w.result.PwshFor = h.withPwsh()
 	if standard := w.standard(); len(standard) > 0 {
@@ -202,6 +204,7 @@ func (w *probing) fireTrial(ctx context.Context, v View, t trial) (*Run, error) 
 	if err != nil {
 		return nil, err
 	}
+	req.absent = w.absent
 	return v.fire(ctx, w.Handler, req, w.Patience, 0)
 }
 

@@ -59,7 +59,7 @@ func (v View) fire(ctx context.Context, h Handler, req *Request, patience time.D
 		env = append(v.windowsFolders(), env...)
 	}
 	limit := min(patience, h.timeout())
-	result, err := v.Run(ctx, sandbox.Command{Shell: command, Dir: h.File.Dir(), Stdin: req.Stdin, Env: env, Timeout: limit})
+	result, err := v.runWatching(ctx, sandbox.Command{Shell: command, Dir: h.File.Dir(), Stdin: req.Stdin, Env: env, Timeout: limit}, req.absent)
 	if err != nil {
 		return nil, err
 	}

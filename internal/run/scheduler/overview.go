@@ -138,8 +138,9 @@ func firstFinding(r *session.Result, wanted func(*lint.Finding) bool) *lint.Find
 // failure says what is wrong with a handler, or is "". A broken answer or a blind guard counts even when its finding is hidden.
 func (v *Scheduler) failure(r *session.Result, h *model.Handler, result *model.HandlerResult) string {
 	found := firstFinding(r, func(f *lint.Finding) bool {
-		breaksContract := f.Severity == lint.Warning && strings.HasPrefix(f.Rule, "contract-") || f.Rule == "contract-guard-denies-all"
-		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || breaksContract)
+		// After "|| true", a script that cannot start is only a warning, and every probe passes.
+		isAboutRunning := strings.HasPrefix(f.Rule, "contract-") || strings.HasPrefix(f.Rule, "hook-script-") || f.Rule == "hook-variable-unset"
+		return h.Node.Span.Covers(f.Span) && (f.Severity == lint.Error || f.Severity == lint.Warning && isAboutRunning || f.Rule == "contract-guard-denies-all")
 	})
 	for _, script := range (contract.Handler{Handler: h, File: r.File}).Trace().Files {
 		if found == nil {
