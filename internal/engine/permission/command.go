@@ -50,6 +50,9 @@ func commandResources(l *line) []resource {
 				read.whole = l.matchWhole(r, read.commands)
 				readings[r] = read
 			}
+			if r.pattern != nil && len(l.raw) > longestLine {
+				return read.whole
+			}
 			return read.whole.or(l.limit(r, p.match(r, read.commands)))
 		}}
 	}
@@ -61,8 +64,8 @@ func (l *line) matchWhole(r *Rule, commands [][]string) match {
 	case p == nil:
 		sameWords := func(words []string, p *part) bool { return slices.Equal(words, p.written) }
 		return matchIf(r.Target == l.raw || len(commands) > 1 && l.exact == "" && l.doubt == "" && slices.EqualFunc(commands, l.parts, sameWords))
-	case p.tooLong:
-		return matches.doubted("the pattern is too long to be tried here")
+	case p.tooLong || len(l.raw) > longestLine:
+		return matches.doubted("the pattern or the line is too long to be tried here")
 	case l.exact != "":
 		return matchIf(p.matchesLine(l.raw))
 	case !p.byWord:

@@ -37,6 +37,8 @@ func (r *Rule) describeCommand(code func(string) string) (string, []string) {
 	switch p := r.pattern; {
 	case r.CoversAll():
 		return "every command", nil
+	case p != nil && p.tooLong:
+		return "what the pattern matches", []string{"It is too long for aglint to try, so verdicts that rest on it are unknown."}
 	case p != nil && r.system.Windows:
 		return "a line that matches " + code(p.source) + " from start to end", nil
 	case p != nil && !p.byWord:

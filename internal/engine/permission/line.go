@@ -59,9 +59,11 @@ func parseLine(raw string, system System) *line {
 	return l
 }
 
+const longestLine = 64 << 10
+
 // withinLimits bounds the work of the shell parser, which recurses and backtracks.
 func withinLimits(raw string) bool {
-	const longest, deepest = 64 << 10, 48
+	const deepest = 48
 	depth := 0
 	for _, c := range []byte(raw) {
 		switch c {
@@ -73,7 +75,7 @@ func withinLimits(raw string) bool {
 			}
 		}
 	}
-	return len(raw) <= longest
+	return len(raw) <= longestLine
 }
 
 func (l *line) needsExact(cause string) {

@@ -21,7 +21,7 @@ type pattern struct {
 	pieces  []string
 	byWord  bool // every piece is valid
 	byLine  bool // the whole is valid
-	tooLong bool // it was not looked at
+	tooLong bool // it is not tried
 
 	badPiece, cause string
 
@@ -32,7 +32,7 @@ type pattern struct {
 
 // patternOf returns nil for a target that is plain text.
 func patternOf(target string, version antigravity.Version) *pattern {
-	const longest = 1 << 10 // parsing a pattern can take far more memory than its text
+	const longest, heaviest = 1 << 10, 2 << 10 // parsing takes far more memory than the text, and matching takes weight times length
 	source, marked := strings.CutPrefix(target, regexPrefix)
 	if !marked && (version >= antigravity.RegexPrefixSince || !strings.ContainsAny(target, `^$*+?([|\`)) {
 		return nil
@@ -41,14 +41,19 @@ func patternOf(target string, version antigravity.Version) *pattern {
 	if p.tooLong {
 		return p
 	}
+	byWords := 0
 	for _, piece := range p.pieces {
-		var fault *syntax.Error
-		if _, err := parseRegex(piece); errors.As(err, &fault) {
+		re, err := parseRegex(piece)
+		if fault, ok := errors.AsType[*syntax.Error](err); ok {
 			p.badPiece, p.cause = piece, fault.Code.String()
 			break
 		}
+		byWords += weight(re)
 	}
-	_, err := parseRegex(p.source)
+	whole, err := parseRegex(p.source)
+	if byWords > heaviest || err == nil && weight(whole) > heaviest {
+		return &pattern{source: p.source, pieces: p.pieces, tooLong: true}
+	}
 	p.byWord, p.byLine = p.badPiece == "", err == nil
 	if !marked && !p.byWord {
 		return nil
@@ -68,6 +73,18 @@ var slowClasses = strings.NewReplacer(`\p`, `\d`, `\P`, `\d`, "(?i", "(?s")
 // parseRegex first disarms what makes a short pattern slow to parse, \pL and (?i), since a file may hold thousands.
 func parseRegex(source string) (*syntax.Regexp, error) {
 	return syntax.Parse(slowClasses.Replace(source), syntax.Perl)
+}
+
+// weight is about the size of a pattern with its counts, as in a{500}, written out.
+func weight(re *syntax.Regexp) int {
+	sum := 0
+	for _, sub := range re.Sub {
+		sum += weight(sub)
+	}
+	if re.Op == syntax.OpLiteral {
+		return len(re.Rune)
+	}
+	return 1 + sum*max(re.Min, re.Max, 1)
 }
 
 // anchored returns nil for the few patterns that only a full parse finds wrong.

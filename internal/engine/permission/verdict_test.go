@@ -164,6 +164,20 @@ func TestSettingsWithATrailingCommaCountAndSaySo(t *testing.T) {
 	}
 }
 
+func TestWhatIsTooLongToTryIsUnknown(t *testing.T) {
+	for rule, line := range map[string]string{
+		"regex:" + strings.Repeat(".{0,999}", 120) + "x": "ls",
+		"regex:" + strings.Repeat("x", 1025):             "ls",
+		"regex:x":                                        "ls " + strings.Repeat("a", longestLine),
+		"git push":                                       "git push " + strings.Repeat("a", longestLine),
+		"ls":                                             strings.Repeat("(", 49) + "; ls",
+	} {
+		if v := policyOf(t, "deny command("+rule+")", "proceed").Decide(callOf("$ "+line), nil); v.Outcome != Unknown {
+			t.Errorf("%.20s on %.20s: %s, because %s", rule, line, v.Outcome, v.Reason)
+		}
+	}
+}
+
 func TestPromptsSuggestOnlyHarmlessRules(t *testing.T) {
 	for lines, want := range map[string]string{
 		"go test ./a\ngo test -v ./b":     "command(go test)",
@@ -211,6 +225,7 @@ func FuzzRulesAndLines(f *testing.F) {
 		{"command(git push)", "A=1 timeout 5 git push | tee {a,b} > c"}, {"command(regex:^a( .*)?$)", "a $(b `c`) <<E\nx\nE"},
 		{"command(a * b)", "sudo -u"}, {" read_file (C:\\a/**)", "../a"}, {"read_url(*.a:1/b)", "http://[::1"}, {"mcp(a/(b|c))", "a/b"},
 		{"command(regex:.*a.*)", strings.Repeat("$((", 40)}, {"command(regex: )", ">a"}, {"command(a)", strings.Repeat("{a,", 1000)},
+		{"command(a)", "sudo " + strings.Repeat("-u env ", 200)}, {"command(regex:(.{0,999}){0,1}.{999}.{999})", "a"},
 	} {
 		f.Add(seed[0], seed[1])
 	}

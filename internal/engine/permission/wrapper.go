@@ -62,7 +62,8 @@ func innerCommands(words []string) (inner [][]string) {
 	} else if !slices.Contains([]string{"sudo", "xargs", "command", "exec", "time"}, name) {
 		return nil
 	}
-	for i := 1; i < len(words); i++ {
+	const mostFlags = 32
+	for i := 1; i < len(words) && len(inner) < mostFlags; i++ {
 		if isFlag(words[i]) {
 			continue
 		}
