@@ -44,12 +44,14 @@ type message struct {
 type client struct {
 	in       *json.Encoder
 	out      *json.Decoder
+	limit    *io.LimitedReader // below out
 	lastID   int
 	answered bool // at least once
 }
 
 func newClient(stdin io.Writer, stdout io.Reader) *client {
-	return &client{in: json.NewEncoder(stdin), out: json.NewDecoder(io.LimitReader(stdout, mostOutput))}
+	limit := &io.LimitedReader{R: stdout, N: mostOutput}
+	return &client{in: json.NewEncoder(stdin), out: json.NewDecoder(limit), limit: limit}
 }
 
 func (c *client) send(m object) {
@@ -62,6 +64,9 @@ func (c *client) receive() (m message, _ *failure) {
 	err := c.out.Decode(&raw)
 	if err == nil && json.Unmarshal(raw, &m) == nil && m.JSONRPC == "2.0" {
 		return m, nil
+	}
+	if c.limit.N == 0 {
+		return m, &failure{model.Unchecked, "it prints more than the 32 MiB that aglint reads"}
 	}
 	rest, _ := io.ReadAll(c.out.Buffered()) // it is in memory
 	line, _, _ := bytes.Cut(bytes.TrimSpace(append(raw, rest...)), []byte("\n"))

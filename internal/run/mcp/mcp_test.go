@@ -81,6 +81,14 @@ func TestWhatAServerPrints(t *testing.T) {
 	}
 }
 
+func TestAServerThatPrintsTooMuchHasNotEnded(t *testing.T) {
+	c := newClient(io.Discard, strings.NewReader(strings.Repeat(`{"jsonrpc":"2.0","method":"notifications/message"}`, 100)))
+	c.limit.N = 1000
+	if _, failed := c.handshake(true); failed == nil || failed.state != model.Unchecked {
+		t.Errorf("got %v", failed)
+	}
+}
+
 func FuzzHandshake(f *testing.F) {
 	f.Add(`{"jsonrpc":"2.0","id":1,"result":{"supportedVersions":["2026-07-28"]}}{"jsonrpc":"2.0","id":2,"result":{"tools":[{"name":"a"}],"nextCursor":"b"}}`)
 	f.Fuzz(func(t *testing.T, output string) {
