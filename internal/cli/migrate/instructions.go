@@ -138,7 +138,9 @@ func (p *planner) point(item *Item, target string, header, included, losses []st
 	return p.place(item, target, content(target, included), losses...)
 }
 
-var importPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|[\\s(])@([\\pL\\pN.~/_][^\\s`)\"',;]*)") })
+var importPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^|[\\s\\pZ(])@([\\pL\\pN.~/_][^\\s\\pZ`)\"',;]*)")
+})
 
 // importsOf adds to found the files that a source imports with @path. Antigravity would leave that as text.
 func (p *planner) importsOf(src *source, depth int, found []string) (all, losses []string) {

@@ -84,6 +84,21 @@ func TestFilesAsWindowsSavesThemGiveTheSamePlan(t *testing.T) {
 	}
 }
 
+func TestOtherSpellingsGiveTheSamePlan(t *testing.T) {
+	all := samples(t)
+	for _, c := range []struct{ file, usual, other string }{
+		{".cursor/hooks.json", `"loop_limit": 2`, `"loop_limit": 2.0`},
+		{"CLAUDE.md", " @NOTES.md", "\u00a0@NOTES.md\u00a0"},
+		{".claude/commands/fix.md", " !`git", "\u00a0!`git"},
+	} {
+		want, _ := planOf(t, workspaceWith(t, all, c.file, all[c.file]))
+		got, _ := planOf(t, workspaceWith(t, all, c.file, strings.Replace(all[c.file], c.usual, c.other, 1)))
+		if diff := cmp.Diff(shown(want), strings.ReplaceAll(shown(got), "\u00a0", " ")); diff != "" || !strings.Contains(all[c.file], c.usual) {
+			t.Errorf("%s with %q:\n%s", c.file, c.other, diff)
+		}
+	}
+}
+
 // eachValue calls do with each value of each JSON source, and a function that plans the file after an edit.
 func eachValue(t *testing.T, do func(name string, node *tree.Node, edited func(text.Edit) string)) {
 	all := samples(t)

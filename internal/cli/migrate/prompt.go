@@ -49,12 +49,12 @@ func (p *planner) rewritePrompt(src *source, name, target string) (body string, 
 	case foreign.Claude:
 		takesInput = b.replace(`\$ARGUMENTS\b`, inWords("$ARGUMENTS"), func([]string) string { return input })
 		takesInput = b.positional(src) || takesInput
-		b.replace("(?m)(^|[ \t])!`([^`\n]+)`", notRun, run)
+		b.replace("(?m)(^|[\\pZ\t])!`([^`\n]+)`", notRun, run)
 		b.replace("(?m)^```!$", notRun, func([]string) string { return "Run this first:\n\n```sh" })
 		b.replace(`\$\{CLAUDE_(SKILL|PROJECT)_DIR\}`, "its folder variables become paths from the workspace root", func(m []string) string {
 			return map[string]string{"SKILL": path.Dir(src.path), "PROJECT": "."}[m[1]]
 		})
-		b.replace(`(?m)(^|[ \t])@([\w./-]*\w)`, notRead, func(m []string) string {
+		b.replace(`(?m)(^|[\pZ\t])@([\w./-]*\w)`, notRead, func(m []string) string {
 			if p.isFile(m[2]) {
 				return m[1] + "`" + m[2] + "` (read it first)"
 			}

@@ -25,7 +25,9 @@ func (p *planner) readTOML(file string) (*source, map[string]any) {
 		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = fault.Position()
 		}
-		p.item(file).malformed(line, text.Mask(strings.TrimPrefix(err.Error(), "toml: ")))
+		// The decoder names only the first byte of a character, which for a no-break space reads as a letter.
+		cause := strings.NewReplacer("toml: ", "", "U+00C2 'Â'", "(perhaps a no-break space)").Replace(err.Error())
+		p.item(file).malformed(line, text.Mask(cause))
 		return nil, nil
 	}
 	return src, values

@@ -75,8 +75,8 @@ func (h *Hook) take(p *foreign.Product, member *tree.Node) {
 	case "failClosed":
 		h.FailClosed = member.True()
 	case "loop_limit":
-		if limit, ok := member.Int(); ok {
-			h.LoopLimit = &limit
+		if limit, err := strconv.ParseFloat(member.Text, 32); err == nil {
+			h.LoopLimit = new(int(min(math.Ceil(limit), math.MaxInt32)))
 		}
 	case "shell":
 		if member.Str() == "powershell" {
