@@ -58,7 +58,7 @@ func (p *planner) writeSkill(src *source, s skill, losses ...string) {
 	if why := src.secret(); why != "" {
 		item.leave(why)
 		return
-	} else if loaded := p.skills[s.name]; loaded != "" && loaded != target {
+	} else if loaded := cmp.Or(p.skills[s.name], p.workflows[s.name]); loaded != "" && loaded != target {
 		item.leave(fmt.Sprintf("the name %s is taken by %s", text.Quote(s.name), loaded))
 		return
 	} else if strings.TrimSpace(src.body) == "" {

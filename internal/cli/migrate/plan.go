@@ -90,14 +90,15 @@ type planner struct {
 	root    string // the customization folder
 	from    *foreign.Product
 
-	claimed map[string]bool   // the source files and folders that have an item
-	created map[string]string // the text of each new file
-	edited  []*jsonFile
-	hooks   map[string]*movedHook
-	skills  map[string]string // by name, the SKILL.md that each skill comes from
-	rules   map[string]string // by name, the trigger and text of each moved rule
-	inlined map[string]string // by real path, the file that makes each one apply in every conversation
-	nested  map[string]string // the same for a subfolder; also by the folder and the text
+	claimed   map[string]bool   // the source files and folders that have an item
+	created   map[string]string // the text of each new file
+	edited    []*jsonFile
+	hooks     map[string]*movedHook
+	skills    map[string]string // by name, the SKILL.md that each skill comes from
+	workflows map[string]string // likewise; a new skill would take a workflow's command
+	rules     map[string]string // by name, the trigger and text of each moved rule
+	inlined   map[string]string // by real path, the file that makes each one apply in every conversation
+	nested    map[string]string // the same for a subfolder; also by the folder and the text
 }
 
 // Found returns the products that have files in a folder.
@@ -115,9 +116,11 @@ func NewPlan(s session.Session, workspace, home string, products []*foreign.Prod
 		Plan: &Plan{Workspace: workspace, Items: []*Item{}}, session: s, files: s.FS(), home: home,
 		claimed: map[string]bool{}, created: map[string]string{}, hooks: map[string]*movedHook{},
 		inlined: map[string]string{}, nested: map[string]string{}, rules: map[string]string{},
+		skills: map[string]string{}, workflows: map[string]string{},
 	}
 	p.target = s.TargetIn(workspace)
-	p.root, p.skills = filepath.Base(scaffold.CustomizationFolder(p.files, workspace)), p.loadedSkills()
+	p.root = filepath.Base(scaffold.CustomizationFolder(p.files, workspace))
+	p.noteLoaded()
 	for _, p.from = range products {
 		settings := p.readSettings()
 		p.moveHooks(settings)

@@ -185,6 +185,7 @@ func FuzzPlan(f *testing.F) {
 		f.Add(uint8(i), all[name], uint16(0))
 		f.Add(uint8(i), all[name], uint16(len(all[name])/2))
 	}
+	f.Add(uint8(slices.Index(names, ".gemini/commands/git/hello.toml")), `prompt = "Greet \u0000"`, uint16(0))
 	f.Fuzz(func(t *testing.T, sample uint8, content string, secretAt uint16) {
 		name := names[int(sample)%len(names)]
 		if at := int(secretAt) % (len(content) + 1); secretAt > 0 {

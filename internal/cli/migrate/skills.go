@@ -80,7 +80,7 @@ func (p *planner) needsRewriting(src *source) bool {
 
 // pointAtSkill returns the skill's item if it is yet to be listed.
 func (p *planner) pointAtSkill(src *source, name string) *Item {
-	item, loaded := p.item(src.path), p.skills[name]
+	item, loaded := p.item(src.path), cmp.Or(p.skills[name], p.workflows[name])
 	for _, key := range append(antigravity.SkillFormat.Schema.FieldNames(), "user-invocable") {
 		src.claimed[src.root.Get(key)] = key != "allowed-tools"
 	}
@@ -123,13 +123,15 @@ func (p *planner) listSkills(top string, items []*Item, all bool) {
 	}
 }
 
-// loadedSkills returns the file of each skill that the workspace has already, by name.
-func (p *planner) loadedSkills() map[string]string {
-	skills := map[string]string{}
+// noteLoaded finds the skills and workflows that the workspace has already.
+func (p *planner) noteLoaded() {
 	for _, r := range p.session.Results() {
-		if f := r.File; f.Kind == model.KindSkill && f.Scope == model.Workspace && f.Workspace == p.Workspace && f.Plugin == "" && r.Loaded.Active() {
-			skills[f.Name] = disk.Display(p.Workspace, f.Path)
+		switch f := r.File; {
+		case f.Scope != model.Workspace || f.Workspace != p.Workspace || f.Plugin != "" || !r.Loaded.Active():
+		case f.Kind == model.KindSkill:
+			p.skills[f.Name] = disk.Display(p.Workspace, f.Path)
+		case f.Workflow() != nil:
+			p.workflows[f.Workflow().Command] = disk.Display(p.Workspace, f.Path)
 		}
 	}
-	return skills
 }

@@ -57,6 +57,8 @@ func (p *planner) create(file, content string) (isNew bool, err error) {
 		return false, nil
 	} else if taken {
 		return false, fmt.Errorf("the name %s is taken, and nothing is overwritten", file)
+	} else if strings.Contains(content, "\x00") { // from an escape in the source
+		return false, errors.New("its text holds a NUL byte, and Antigravity would not load that")
 	} else if err := cmp.Or(p.writable(file), refuseToken(content)); err != nil {
 		return false, err
 	}
