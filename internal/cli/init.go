@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/cli/report"
 	"github.com/aglint/aglint/internal/lint/scaffold"
+	"github.com/aglint/aglint/internal/model"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -61,6 +63,12 @@ func (a *app) initialize(ctx context.Context, args []string, format string) erro
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(s.Config(), func(f *model.File) bool { return disk.Contains(f.Dir(), dir) }); i >= 0 {
+		fmt.Fprintf(a.stderr, "In that folder, the new file takes the place of %s. Copy what you need from there.\n", text.Printable(disk.Display(a.dir, s.Config()[i].Path)))
+		if s, err = a.load(ctx, loadFlags{}, args); err != nil {
+			return err
+		}
+	}
 	r := report.New(a.dir, s.Results())
 	if format == "json" {
 		return output.JSON(a.stdout, struct {
@@ -72,16 +80,9 @@ func (a *app) initialize(ctx context.Context, args []string, format string) erro
 	fmt.Fprintln(a.stdout, r.Closing())
 	if len(r.Findings) > 0 {
 		fmt.Fprintf(a.stdout, "\nRun aglint to see the findings. To hide them for now and be told only of new ones, record a baseline:\n"+
-			"  aglint %s\nand remove the # before \"baseline:\" in .aglint.yaml.\n", a.baselineArguments(dir))
+			"  aglint --write-baseline %s%s\nand remove the # before \"baseline:\" in .aglint.yaml.\n",
+			text.ShellWord(disk.Display(a.dir, filepath.Join(dir, scaffold.BaselineName))), a.argumentFor(dir))
 	}
 	_, err = fmt.Fprint(a.stdout, nextSteps)
 	return err
-}
-
-func (a *app) baselineArguments(dir string) string {
-	words := "--write-baseline " + text.ShellWord(disk.Display(a.dir, filepath.Join(dir, scaffold.BaselineName)))
-	if dir != a.dir {
-		words += " " + text.ShellWord(disk.Display(a.dir, dir))
-	}
-	return words
 }

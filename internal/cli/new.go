@@ -81,9 +81,18 @@ func (a *app) create(ctx context.Context, f *newFlags, kind, name string) error 
 	if err != nil {
 		return err
 	}
-	return a.writeNew(f.format, workspace, changes, nextStep(kind, disk.Display(a.dir, changes[0].Path)))
+	return a.writeNew(f.format, workspace, changes, nextStep(kind, disk.Display(a.dir, changes[0].Path))+a.argumentFor(workspace))
 }
 
+// argumentFor returns what a suggested command must end in to reach a folder.
+func (a *app) argumentFor(dir string) string {
+	if dir == a.dir {
+		return ""
+	}
+	return " " + text.ShellWord(disk.Display(a.dir, dir))
+}
+
+// nextStep ends in a command.
 func nextStep(kind, path string) string {
 	switch kind {
 	case scaffold.Guard:
