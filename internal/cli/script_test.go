@@ -19,15 +19,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"aglint": func() { os.Exit(Main()) }})
 }
 
-// runScripts runs the scripts in a folder of testdata/cli, after requiring the programs that they use.
+// scriptsIn describes the scripts in a folder of testdata/cli.
 // Besides testscript's own commands there is "exit N aglint ARG...", which requires that exit status.
-func runScripts(t *testing.T, folder string, programs ...string) {
-	for _, name := range programs {
-		testenv.Program(t, name)
-	}
-	testscript.Run(t, scriptsIn(folder))
-}
-
 func scriptsIn(folder string) testscript.Params {
 	return testscript.Params{
 		Dir:                 filepath.Join("..", "..", "testdata", "cli", folder),
@@ -58,19 +51,27 @@ func expectExit(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestScripts(t *testing.T) {
-	for _, folder := range strings.Fields("check doctor golden list migrate new suite transcript trust") {
-		t.Run(folder, func(t *testing.T) { runScripts(t, folder) })
-	}
-}
-
-func TestSandboxedScripts(t *testing.T) {
-	for folder, programs := range map[string]string{
+	sandboxed := map[string]string{ // with the programs that they need
 		"golden-command": "sh", "servers": "sh", "simulate": "sh", "test": "sh", "runhooks": "sh jq",
 		"migrate-run": "sh jq python3 node", "new-run": "sh jq python3 node",
-	} {
-		t.Run(folder, func(t *testing.T) {
-			sandboxtest.Require(t)
-			runScripts(t, folder, strings.Fields(programs)...)
+	}
+	folders, err := os.ReadDir(scriptsIn(".").Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		if folder.Name() == "windows" { // it has a test of its own
+			continue
+		}
+		t.Run(folder.Name(), func(t *testing.T) {
+			programs := strings.Fields(sandboxed[folder.Name()])
+			if len(programs) > 0 {
+				sandboxtest.Require(t)
+			}
+			for _, name := range programs {
+				testenv.Program(t, name)
+			}
+			testscript.Run(t, scriptsIn(folder.Name()))
 		})
 	}
 }

@@ -41,7 +41,7 @@ func (a *app) replay(ctx context.Context, f *simulateFlags, args []string) error
 	if f.format == "json" {
 		err = output.JSON(a.stdout, r)
 	} else {
-		page := replayPage{summaryPage{palette: a.palette()}}
+		page := replayPage{page{palette: a.palette()}}
 		page.write(r)
 		_, err = io.WriteString(a.stdout, page.out.String())
 	}
@@ -57,7 +57,7 @@ func (a *app) replay(ctx context.Context, f *simulateFlags, args []string) error
 }
 
 // replayPage lays out a replay for a person. The JSON output has every call.
-type replayPage struct{ summaryPage }
+type replayPage struct{ page }
 
 const mostReplayed = 10
 

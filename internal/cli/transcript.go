@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -54,17 +53,14 @@ func (a *app) summarizeRun(ctx context.Context, path, format string) error {
 	if format == "json" {
 		return output.JSON(a.stdout, run.Summary())
 	}
-	page := summaryPage{palette: a.palette()}
+	page := summaryPage{page{palette: a.palette()}}
 	page.write(run.Summary())
 	_, err = io.WriteString(a.stdout, page.out.String())
 	return err
 }
 
-// summaryPage lays out a run's summary for a person.
-type summaryPage struct {
-	out     strings.Builder
-	palette output.Palette
-}
+// summaryPage lays out a run's summary.
+type summaryPage struct{ page }
 
 func (p *summaryPage) write(s *transcript.Summary) {
 	product := "Antigravity"
@@ -90,17 +86,6 @@ func (p *summaryPage) write(s *transcript.Summary) {
 	}
 	p.section("Notes", notes)
 }
-
-func (p *summaryPage) section(title string, lines []string) {
-	if len(lines) > 0 {
-		p.out.WriteString("\n" + p.palette.Bold(title) + "\n")
-	}
-	for _, line := range lines {
-		p.line("  " + text.Printable(line))
-	}
-}
-
-func (p *summaryPage) line(s string) { p.out.WriteString(s + "\n") }
 
 func extent(act transcript.Activity) string {
 	return text.Count(act.Steps, "step") + ", " + text.Count(act.ToolCalls, "tool call")
@@ -170,23 +155,4 @@ func tokenRow(label string, t *transcript.Tokens) []string {
 		return []string{label, "?", "?", "?", "?"}
 	}
 	return []string{label, text.Number(int(t.Input)), text.Number(int(t.Output)), text.Number(int(t.CacheRead)), text.Number(int(t.CacheWrite))}
-}
-
-// alignColumns puts a label to the left and its numbers to the right.
-func alignColumns(rows [][]string) []string {
-	const widest = 80
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], min(widest, utf8.RuneCountInString(cell)))
-		}
-	}
-	lines := make([]string, len(rows))
-	for r, row := range rows {
-		lines[r] = fmt.Sprintf("%-*s", widths[0], row[0])
-		for i, cell := range row[1:] {
-			lines[r] += fmt.Sprintf("  %*s", widths[i+1], cell)
-		}
-	}
-	return lines
 }
