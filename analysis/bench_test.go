@@ -102,6 +102,11 @@ var growing = map[string]func(files map[string]string, i int){
 	"hooks": func(files map[string]string, i int) {
 		addHook(files, fmt.Sprintf(`"h%d": {"PreToolUse": [{"matcher": "run_command|mcp_%[1]d_.*", "hooks": [{"command": "sh gate.sh %[1]d"}]}]}`, i))
 	},
+	"scripts": func(files map[string]string, i int) {
+		root := fmt.Sprintf("p%d/.agents/", i%25) // only so many handlers of one file are read
+		addHookTo(files, root, fmt.Sprintf(`"h%d": {"Stop": [{"command": "sh s%[1]d.sh"}]}`, i))
+		files[fmt.Sprintf("%ss%d.sh", root, i)] = "cat >/dev/null\necho '{}'\n"
+	},
 	"findings": func(files map[string]string, i int) {
 		addHook(files, fmt.Sprintf(`"h%d": {"Stpo": [{"command": "sh gone%[1]d.sh", "timeout": "5"}]}`, i))
 	},
@@ -120,9 +125,11 @@ func addSkill(files map[string]string, i int, more string) {
 	files[fmt.Sprintf(".agents/skills/s%d/SKILL.md", i)] = skillNamed(fmt.Sprint("s", i), more)
 }
 
-func addHook(files map[string]string, hook string) {
-	before := strings.TrimSuffix(files[".agents/hooks.json"], "}")
-	files[".agents/hooks.json"] = cmp.Or(before, `{"first": {}`) + ",\n" + hook + "}"
+func addHook(files map[string]string, hook string) { addHookTo(files, ".agents/", hook) }
+
+func addHookTo(files map[string]string, root, hook string) {
+	before := strings.TrimSuffix(files[root+"hooks.json"], "}")
+	files[root+"hooks.json"] = cmp.Or(before, `{"first": {}`) + ",\n" + hook + "}"
 }
 
 func addIgnore(files map[string]string, entry string) {

@@ -53,7 +53,7 @@ func (w *workspace) redraft(e *entry, text string) *entry {
 		env := w.envOf(next)
 		env.FS = withText{env.FS, e.Path, text}
 		next.file = w.parseText(e.FileInfo, env, text, nil)
-		w.followScripts(next, env)
+		w.followScripts(next, env, &loadCache{})
 	})
 	return next
 }

@@ -23,7 +23,7 @@ func (w *workspace) envOf(e *entry) *model.Env {
 // parseAll parses in parallel. The kinds that are read in a batch wait for one another.
 func (w *workspace) parseAll(entries []*entry, checkSkills bool) {
 	loads := &loadCache{}
-	inStages(entries, w.readEntry, decodeEntry, w.parseEntry, func(e *entry) {
+	inStages(entries, w.readEntry, decodeEntry, func(e *entry) { w.parseEntry(e, loads) }, func(e *entry) {
 		if checkSkills && e.Kind == model.KindSkill {
 			w.checkEarly(e, loads)
 		}
@@ -63,12 +63,12 @@ func decodeEntry(e *entry) {
 	}
 }
 
-func (w *workspace) parseEntry(e *entry) {
+func (w *workspace) parseEntry(e *entry, loads *loadCache) {
 	if reader := readerOf(e.Kind); e.isUnparsed && reader.Batch == nil {
 		guard(e, func() {
 			env := w.envOf(e)
 			parse(reader, e.file, env)
-			w.followScripts(e, env)
+			w.followScripts(e, env, loads)
 		})
 	}
 }

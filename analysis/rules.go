@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/aglint/aglint/analysis/internal/discovery"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
@@ -17,7 +18,11 @@ func (w *workspace) runRules(e *entry, loads *loadCache) {
 	env := w.envOf(e)
 	env.Start = w.globalStart()
 	pass := &lint.Pass{File: e.file, Env: env, RunResults: e.runResults, Loaded: e.loaded, Duplicates: w.duplicatesOf(e)}
-	pass.Load = func(path string, kind model.Kind) *model.File { return loads.file(w, e, path, kind) }
+	pass.Load = func(path string, kind model.Kind) *model.File {
+		info := e.FileInfo
+		info.Path, info.Real, info.Kind, info.Misplaced = path, path, kind, nil
+		return loads.file(w, e, discovery.Found{FileInfo: info, Config: e.Config})
+	}
 	ignores := e.Config.IgnoresFor(e.Path)
 	pass.Ignored = func(f *lint.Finding) bool { return len(ignores.Covering(e.file, f)) > 0 }
 	severities := e.Config.SeveritiesFor(e.Path)
@@ -107,16 +112,14 @@ func (w *workspace) unusedIgnores(path string) []model.Suppression {
 	return unused
 }
 
-// loadCache keeps the files that rules asked for during one round, since many may ask for the same one.
+// loadCache keeps the files that entries asked for during one round, since many may ask for the same one.
 type loadCache struct{ files sync.Map }
 
-// file makes the loaded file's dependencies those of the entry too.
-func (c *loadCache) file(w *workspace, by *entry, path string, kind model.Kind) *model.File {
-	info := by.FileInfo
-	info.Path, info.Real, info.Kind, info.Misplaced = path, path, kind, nil
-	once, _ := c.files.LoadOrStore(info, sync.OnceValues(func() (*model.File, []dependency) {
+// file returns nil for a file that cannot be read. It makes the file's dependencies those of the entry too.
+func (c *loadCache) file(w *workspace, by *entry, wanted discovery.Found) *model.File {
+	once, _ := c.files.LoadOrStore(wanted, sync.OnceValues(func() (*model.File, []dependency) {
 		var d dependencies
-		f := w.parseAlone(info, w.env(by.Config, w.view.recording(&d)))
+		f := w.parseAlone(wanted.FileInfo, w.env(wanted.Config, w.view.recording(&d)))
 		return f, d.list
 	}))
 	f, dependsOn := once.(func() (*model.File, []dependency))()

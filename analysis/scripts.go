@@ -125,16 +125,17 @@ func hooksFilesIn(files model.FS, dir string) (paths []string) {
 }
 
 // followScripts completes a parsed hooks file or script with what is read of its handlers.
-func (w *workspace) followScripts(e *entry, env *model.Env) {
+func (w *workspace) followScripts(e *entry, env *model.Env, loads *loadCache) {
 	if e.Kind == model.KindHooks {
 		script.Follow(e.file, env)
 	}
 	var hooks *model.File
 	for _, by := range e.reachers {
-		hooksEnv := w.env(by.hooks.Config, env.FS)
 		if hooks == nil || hooks.Path != by.hooks.Path {
-			hooks = w.parseAlone(by.hooks.FileInfo, hooksEnv)
+			hooks = loads.file(w, e, by.hooks)
 		}
-		script.Add(e.file, hooks, by.handler, hooksEnv)
+		if hooks != nil {
+			script.Add(e.file, hooks, by.handler, w.env(by.hooks.Config, env.FS))
+		}
 	}
 }
