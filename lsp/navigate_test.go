@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -116,6 +117,19 @@ func TestRenamingFilesKeepsReferencesRight(t *testing.T) {
 				t.Errorf("want %s and %s in\n%s%s", c.want, c.wantLink, e.text(hooksFile), e.text(skillFile))
 			}
 		})
+	}
+}
+
+func TestRenamingAFolderKeepsItsSettings(t *testing.T) {
+	const settings = "overrides:\n  - {paths: [\"%s/**\", \"**/verify/*.md\"], rules: {skill-body-empty: note}}\nignore:\n  - {rule: skill-link-broken, path: \"%s/SKILL.md\", reason: built}\n"
+	const from, to = ".agents/skills/verify", ".agents/skills/check"
+	files := maps.Clone(linkedFiles)
+	files[".aglint.yaml"] = fmt.Sprintf(settings, from, from)
+	e := start(t, setup{files: files, capabilities: richEditor})
+	var edit workspaceEdit
+	e.request("workspace/willRenameFiles", e.renaming(from, to), &edit)
+	if e.apply(&edit); e.text(".aglint.yaml") != fmt.Sprintf(settings, to, to) {
+		t.Errorf("the settings are\n%s", e.text(".aglint.yaml"))
 	}
 }
 
