@@ -2,10 +2,8 @@ package permission
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // everyday lists the starts of the commands that look at, build or test a project. A rule is suggested only for these,
@@ -28,10 +26,6 @@ var (
 	// destructiveWord finds what turns an everyday command into another: make build deploy, git fetch --prune.
 	destructiveWord = lazyRegexp(`(?i)(^|[:_-])(force|hard|delete|remove|prune|purge|clean|reset|drop|destroy|amend|push|publish|deploy|release|install)($|[:_=-])`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // everydayStarts returns the entries for the program that a word names.
 func everydayStarts(program string) (starts [][]string) {

@@ -93,6 +93,10 @@ func anchored(source string) *regexp.Regexp {
 	return compiled
 }
 
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 func matchesWhole(re *regexp.Regexp, s string) bool { return re != nil && re.MatchString(s) }
 
 func (p *pattern) valid() bool { return p.byWord || p.byLine || p.tooLong }
