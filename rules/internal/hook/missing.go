@@ -10,6 +10,7 @@ import (
 	"github.com/aglint/aglint/internal/base/disk"
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
+	"github.com/aglint/aglint/internal/lint/convert"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/rules/internal/shared"
 )
@@ -21,8 +22,24 @@ var hookScriptMissing = hookRule("hook-script-missing", "command names a script 
 		if !finder.checkFolders(h) {
 			finder.checkScripts(h)
 		}
+		checkAdaptedScript(p, h)
 	}
 })
+
+// checkAdaptedScript looks for the script that the adapter of aglint migrate runs, which is easily deleted with the other tool's folder.
+func checkAdaptedScript(p *lint.Pass, h *model.Handler) {
+	entry := convert.Behind(p.FS, p.Dir(), h.Command.Text)
+	if entry == nil || strings.ContainsAny(entry.Command, ";&|\n") || p.RunResults != nil { // such a command may test for it, and a probe shows the error itself
+		return
+	}
+	if scripts := entry.Scripts(); len(scripts) > 0 && strings.HasPrefix(scripts[0], ".") &&
+		p.FS.Stat(filepath.Join(p.Workspace, filepath.FromSlash(scripts[0]))).Presence == model.Missing {
+		reportInHook(p, h.Hook, lint.Finding{
+			Severity: lint.Warning, Span: h.Command.Span, Message: "the adapter runs " + text.Quote(scripts[0]) + ", which does not exist",
+			Help: "restore it, or correct its command in " + convert.TablePath,
+		})
+	}
+}
 
 // scriptFinder looks for the file that a wrong path was meant to name.
 type scriptFinder struct {
