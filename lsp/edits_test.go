@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -197,11 +198,16 @@ func TestMemoryStaysFlatOverTenThousandEdits(t *testing.T) {
 		}
 	}
 	edit(0, 500)
-	before := heapInUse()
-	edit(500, 10_500)
-	const slack = 150 << 10 // less than 16 bytes an edit
-	if after := heapInUse(); after > before+slack || e.publishes < 10_500 {
-		t.Errorf("the heap went from %d to %d bytes over %d publications", before, after, e.publishes)
+	// A leak shows in most rounds. What the runtime or a timer allocates once shows in one.
+	const rounds, edits, bytesPerEdit = 5, 2000, 16
+	var growth []int64
+	for round := range rounds {
+		before := heapInUse()
+		edit(500+round*edits, 500+(round+1)*edits)
+		growth = append(growth, int64(heapInUse())-int64(before))
+	}
+	if median := slices.Sorted(slices.Values(growth))[rounds/2]; median > edits*bytesPerEdit || e.publishes < rounds*edits {
+		t.Errorf("the heap grew by %d bytes over %d publications", growth, e.publishes)
 	}
 }
 
