@@ -90,6 +90,21 @@ func TestBothAdaptersTranslate(t *testing.T) {
 	}
 }
 
+func TestAnIfMustBeOneRule(t *testing.T) {
+	for rule, isOne := range map[string]bool{
+		"Bash(echo $(date) *)":             true,
+		"Edit(app/(admin)/*.ts)":           true,
+		"Edit(*.ts)|Write(*.ts)":           false,
+		"Bash(*)|Edit(*)":                  false,
+		"Bash(git push *), Bash(git rm *)": false,
+	} {
+		handler := tree.ParseJSON(`{"command": "./guard", "if": ` + tree.QuoteJSON(rule) + "}").Root
+		if _, err := NewHook(foreign.Claude, "PreToolUse", "", handler); (err == nil) != isOne {
+			t.Errorf("%s: got error %v", rule, err)
+		}
+	}
+}
+
 func TestEveryListedNameHasACounterpart(t *testing.T) {
 	for _, p := range foreign.Products {
 		for _, event := range p.Events {

@@ -88,10 +88,11 @@ const (
 func condition(rule string) (tool string, only map[string]string, ok bool) {
 	tool, target, hasTarget := strings.Cut(rule, "(")
 	target, closed := strings.CutSuffix(target, ")")
+	beforeNested, _, _ := strings.Cut(target, "(")
 	switch {
 	case !hasTarget || target == "*":
 		return tool, nil, plainNames(tool) != nil
-	case !closed:
+	case !closed || strings.Contains(beforeNested, ")"): // several rules, as in Edit(*.ts)|Write(*.ts)
 		return "", nil, false
 	case tool == "Bash" || tool == "PowerShell":
 		if prefix, isPrefix := strings.CutSuffix(target, ":*"); isPrefix {
