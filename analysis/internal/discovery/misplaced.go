@@ -184,7 +184,7 @@ func (f *Finder) misplacedSkill(d *folder, name string) verdict {
 			tooDeep.Level = tree.Note
 		}
 		return verdict{kind: model.KindSkill, misplaced: tooDeep}
-	case d.depth == 1 && !isReadme(name) && !isInstructions(name) && (name == skillName || f.frontmatterHas(path, "description")):
+	case d.depth == 1 && !isReadme(name) && !isInstructions(name) && !isSkillTemplate(name) && (name == skillName || f.frontmatterHas(path, "description")):
 		return f.looseSkill(d, name)
 	case d.depth != 2 || slices.Contains(f.FS.List(d.path), skillName):
 	case strings.EqualFold(name, skillName):
@@ -194,6 +194,12 @@ func (f *Finder) misplacedSkill(d *folder, name string) verdict {
 		return unread(misplaced(tree.Error, "a skill's file must be named SKILL.md, so Antigravity never loads this one", path, d.child(skillName)))
 	}
 	return verdict{}
+}
+
+// isSkillTemplate recognises the file that new skills are copied from, but not a skill such as email-template.md.
+func isSkillTemplate(name string) bool {
+	bare := strings.NewReplacer("skill", "", "_", "", "-", "", ".", "").Replace(strings.ToLower(stem(name)))
+	return bare == "template"
 }
 
 // isSetAside recognises a folder whose name says that its content is not meant to load.
