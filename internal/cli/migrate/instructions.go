@@ -142,21 +142,27 @@ var importPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?:^|[\\s\\pZ(])@([\\pL\\pN.~/_][^\\s\\pZ`)\"',;]*)")
 })
 
+// imports returns each @path outside code, as it is written.
+func (s *source) imports() (paths, losses []string) {
+	blocks := commonmark.BlocksOf(s.body, text.Span{End: len(s.body)})
+	for i, m := range importPattern().FindAllStringSubmatchIndex(s.body, mostImports+1) {
+		if i == mostImports {
+			return paths, []string{"only the first " + text.Number(mostImports) + " imports of " + s.path + " are followed"}
+		}
+		line := s.body[text.LineAt(s.body, m[2]).Start:m[2]]
+		if _, inBlock := blocks.CodeAt(m[2]); !inBlock && strings.Count(line, "`")%2 == 0 {
+			paths = append(paths, strings.TrimRight(s.body[m[2]:m[3]], ".:!?*"))
+		}
+	}
+	return paths, nil
+}
+
 // importsOf adds to found the files that a source imports with @path. Antigravity would leave that as text.
 func (p *planner) importsOf(src *source, depth int, found []string) (all, losses []string) {
 	const deepest = 4
 	var missing []string
-	blocks := commonmark.BlocksOf(src.body, text.Span{End: len(src.body)})
-	imports := importPattern().FindAllStringSubmatchIndex(src.body, mostImports+1)
-	if len(imports) > mostImports {
-		imports, losses = imports[:mostImports], []string{"only the first " + text.Number(mostImports) + " imports of " + src.path + " are followed"}
-	}
-	for _, m := range imports {
-		written := strings.TrimRight(src.body[m[2]:m[3]], ".:!?*")
-		line := src.body[text.LineAt(src.body, m[2]).Start:m[2]]
-		if _, inBlock := blocks.CodeAt(m[2]); inBlock || strings.Count(line, "`")%2 == 1 {
-			continue
-		}
+	imports, losses := src.imports()
+	for _, written := range imports {
 		file := path.Join(path.Dir(src.path), written)
 		if !p.isFile(file) && p.from == foreign.Cursor {
 			file = path.Clean(written)
