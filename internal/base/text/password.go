@@ -24,22 +24,25 @@ func passwordFlagAt(s string, word Span) (Span, bool) {
 	}
 	switch {
 	case isAmong(flag, " -u -U --user --proxy-user "), flag == "-a" && follows("http ", "https "):
-		if flag == "-u" && strings.HasPrefix(s[word.End:], " :") { // there is no user
+		if strings.HasPrefix(s[word.End:], " :") { // there is no user
 			start = word.End + 1
 		}
-		value := valueAt(s, start)
-		user, password, found := strings.Cut(value.In(s), ":")
-		if found && password == "" && follows("curl ") { // the user is the key
-			return Span{value.Start, value.End - 1}, len(user) >= 8 && user[0] != '$'
-		}
-		value.Start = value.End - len(password)
-		isIDs := strings.Trim(password, "0123456789") == "" && !follows("curl ")
-		return value, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && !isIDs // not docker's 1000:1000
+		return passwordOfLogin(s, valueAt(s, start), follows("curl "))
 	case follows(passwordFlags[flag]...):
 		value := valueAt(s, start)
 		return value, value.Len() >= 4 && strings.IndexByte("$<-", s[value.Start]) < 0 && strings.Trim(value.In(s), "0123456789:.") != "" // not a port
 	}
 	return Span{}, false
+}
+
+// passwordOfLogin finds the secret part of USER:PASSWORD. For curl, a user with an empty password is a key.
+func passwordOfLogin(s string, login Span, isCurl bool) (Span, bool) {
+	user, password, found := strings.Cut(login.In(s), ":")
+	if found && password == "" && isCurl {
+		return Span{login.Start, login.End - 1}, len(user) >= 8 && user[0] != '$'
+	}
+	isIDs := strings.Trim(password, "0123456789") == "" && !isCurl // docker's 1000:1000
+	return Span{login.End - len(password), login.End}, len(password) >= 4 && strings.IndexAny(password, `$/\`) != 0 && !isIDs
 }
 
 // passwordFlags lists the programs that take a password after each flag.
