@@ -3,6 +3,8 @@ package script
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
 )
@@ -51,10 +53,16 @@ func (m *machine) markObjections(status value) {
 		}
 		if t.text != "0" && !m.onError && !t.at.onError && slices.ContainsFunc(printed, isClean) {
 			for _, o := range printed {
-				o.output.mayObject = o.output.mayObject || o.output.text != nil && !o.output.isReply()
+				o.output.mayObject = o.output.mayObject || o.output.text != nil && !o.output.isReply() && !isCalm(o.output.text.text)
 			}
 		}
 	}
+}
+
+// isCalm reports whether a message opens with a word of progress or approval, after which a script goes on.
+func isCalm(message string) bool {
+	words := strings.FieldsFunc(strings.ToUpper(message), func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(words) > 0 && hasWord(words[0], "OK PASS PASSED APPROVED ALLOWED RUNNING CHECKING VALIDATING SKIPPING INFO WARNING")
 }
 
 // isClean reports whether all that a path has printed is one reply, or nothing.
