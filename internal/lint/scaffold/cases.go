@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -97,6 +98,8 @@ func CaseOf(h *model.Handler, probe *model.Probe) Case {
 // CasesOf returns a case for the first few probes of each tool and decision. complete is false if a probe had no valid answer.
 func CasesOf(h *model.Handler, probes []*model.Probe) (cases []Case, complete bool) {
 	const most = 6 // a person must be able to read them all
+	// What is made up to fit a secret scanner's pattern would set that scanner off from the case file.
+	keyLike := regexp.MustCompile(`[A-Za-z0-9]{20}`)
 	complete, counts := len(probes) > 0, map[string]int{}
 	for _, probe := range probes {
 		if probe.Broken() != "" || probe.BlockedBy != nil {
@@ -109,7 +112,7 @@ func CasesOf(h *model.Handler, probes []*model.Probe) (cases []Case, complete bo
 			continue // another payload is worth a case only if it changes the answer
 		}
 		// Probes take words from the script, and a case file is committed.
-		if probe.Sent.Complete && counts[outcome] < most && text.Printable(text.Mask(input)) == input {
+		if probe.Sent.Complete && counts[outcome] < most && text.Printable(text.Mask(input)) == input && !keyLike.MatchString(input) {
 			counts[outcome]++
 			cases = append(cases, c)
 		}
