@@ -31,7 +31,9 @@ func (p *planner) whyPersonal(file string) string {
 func (s *source) secret() string {
 	for _, span := range text.Secrets(s.text) {
 		isType := strings.HasSuffix(s.text[:span.Start], ": ") && regexp.MustCompile(`^[A-Za-z]+([;,)]|$)`).MatchString(span.In(s.text)) // password: string
-		if !isType || len(text.Tokens(span.In(s.text))) > 0 {
+		line, _, _ := strings.Cut(s.text[span.Start:], "\n")
+		isVariable := regexp.MustCompile(`^(process\.env\.\w+|os\.environ\[["']\w+["']\])\s*([,;})]|$)`).MatchString(line) // with no default
+		if !isType && !isVariable || len(text.Tokens(span.In(s.text))) > 0 {
 			return fmt.Sprintf("line %d seems to hold a secret, which must not be copied; take it out and run this again", s.line(span.Start))
 		}
 	}
