@@ -19,6 +19,9 @@ import (
 // Input is the variable that holds a filter's input. One given by --arg has its name, with the dollar sign.
 const Input = "."
 
+// Next is the variable that may hold a function which reads the input, for "input" and "inputs".
+const Next = "<next>"
+
 // The parser recurses, so it sees only filters within these limits.
 const (
 	longest      = 16 << 10
@@ -262,6 +265,8 @@ func (l *lowerer) call(f *gojq.Func) *node {
 		return neutral.Var(f.Name)
 	case f.Name == "map" && len(f.Args) == 1:
 		return several(pipe(anyItem(input()), l.query(f.Args[0])))
+	case !l.defined[f.Name] && (f.Name == "input" || f.Name == "inputs"):
+		return neutral.New(neutral.Call, neutral.Var(Next))
 	case !l.defined[f.Name] && library().Library[f.Name] == nil:
 		return neutral.New(neutral.Unknown, input())
 	}

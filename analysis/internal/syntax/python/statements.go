@@ -164,14 +164,17 @@ func withStatement(n *Node) *neutral.Node {
 	for _, item := range slices.Backward(n.All("items")) {
 		manager, name := item.Get("context_expr"), item.Get("optional_vars")
 		entered := value(manager)
-		if name != nil {
-			entered = set(manager, name, entered)
-		}
 		switch manager.lastName() {
 		case "suppress":
 			body = n.at(neutral.Try, body, n.at(neutral.Block))
 		case "redirect_stdout":
 			body = n.at(neutral.Redirect, value(manager.Get("args")), body)
+		default:
+			method := map[string]string{"With": "__enter__", "AsyncWith": "__aenter__"}[n.Kind]
+			entered = manager.at(neutral.Call, manager.at(neutral.Get, entered, neutral.Str(method)))
+		}
+		if name != nil {
+			entered = set(manager, name, entered)
 		}
 		body = n.at(neutral.Block, entered, body)
 	}

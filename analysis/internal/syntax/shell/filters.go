@@ -126,12 +126,16 @@ func (c command) jq() *node {
 	}
 	input := op(neutral.ParseJSON, c.input(operands))
 	switch {
-	case c.hasFlag("n") || slices.Contains(c.words, "--null-input"):
-		input = op(neutral.Block, op(neutral.Null))
 	case c.hasFlag("R"):
 		input = c.input(operands)
 	case c.hasFlag("s"):
 		input = op(neutral.List, input)
+	}
+	if c.hasFlag("n") || slices.Contains(c.words, "--null-input") {
+		if len(operands) <= 1 { // of several files, it is not known which is next
+			all.Kids = append(all.Kids, op(neutral.Declare, neutral.Var(jq.Next), neutral.Fn("", input)))
+		}
+		input = op(neutral.Null)
 	}
 	_, setInput := pair(jq.Input, input)
 	result, setResult := pair("<result>", neutral.With(neutral.Eval, neutral.JQ, filter))
