@@ -91,10 +91,20 @@ func (m *machine) exit(status value) value {
 		return t == failed[0] || !slices.Contains(failing, t) || slices.Contains(passing, t)
 	})
 	if len(left) == 0 || len(status.where(isFailure)) == len(status) {
-		left = failed
+		m.set(m.printed, failed)
+	} else if m.set(m.printed, left); m.inShell() && !m.onError {
+		m.runTrap()
 	}
-	m.set(m.printed, left)
 	return m.jump(m.exitTo, status.each(settled))
+}
+
+// runTrap follows what the present shell or subshell is sure to run as it ends.
+func (m *machine) runTrap() {
+	trap := m.scope.assignable(neutral.OnExit)
+	if handlers := trap.value; len(handlers) == 1 && handlers.has(kindFunction) {
+		m.set(trap, null)
+		m.call(handlers, arguments{})
+	}
 }
 
 // settled returns a status whose output has been dealt with, so that passing it on drops no more.

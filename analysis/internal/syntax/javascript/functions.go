@@ -81,6 +81,11 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 	if function.Op == neutral.Get && function.Kids[0].Op == neutral.Name && function.Kids[1].Text == "shift" {
 		return neutral.Shift(function.Kids[0])
 	}
+	if len(args) > 1 && (l.dotted(callee) == "readSync" || function.Op == neutral.Get && function.Kids[1].Text == "readSync") { // it fills its buffer
+		content := node(at, neutral.Read, closed(node(at, neutral.Open, l.value(args[0])), end))
+		content.Kids[0].Text = neutral.Reading
+		return node(at, neutral.Block, node(at, neutral.Assign, l.value(args[1]), content), node(at, neutral.Unknown))
+	}
 	if _, isSuper := callee.Data.(*js_ast.ESuper); isSuper {
 		function = node(at, neutral.Get, neutral.Var(neutral.Self), neutral.Str(l.baseConstructor))
 	}

@@ -175,6 +175,8 @@ const (
 	Exports = "<exports>"
 	// Words is the list of a Command's words, in what Language.Command returns.
 	Words = "<words>"
+	// OnExit is the variable that holds the function which a shell calls as it ends.
+	OnExit = "<on exit>"
 	// Positional is the list of a shell function's or a shell script's arguments.
 	Positional = "@"
 )

@@ -101,7 +101,9 @@ func (c command) control(name string) *node {
 	case "continue":
 		return op(neutral.Continue)
 	case "exec":
-		return op(neutral.Exit, c.from(1).meaning())
+		return op(neutral.Block, op(neutral.Assign, neutral.Var(neutral.OnExit), op(neutral.Null)), op(neutral.Exit, c.from(1).meaning()))
+	case "trap":
+		return c.trap()
 	case "shift":
 		count, _ := strconv.Atoi(cmp.Or(c.text(1), "1")) // one that is not known is mostly of the options that getopts has taken
 		return op(neutral.Assign, neutral.Var(neutral.Positional), op(neutral.Slice, neutral.Var(neutral.Positional), integer(count)))
@@ -127,6 +129,18 @@ func (c command) set() *node {
 		return neutral.Maybe(op(neutral.Throw))
 	}
 	return truth(true)
+}
+
+// trap keeps the code that is to run on EXIT. It is followed only where the script ends well, so $? is 0.
+func (c command) trap() *node {
+	if !slices.ContainsFunc(c.words[1:], func(signal string) bool { return has("EXIT exit 0", signal) }) {
+		return truth(true)
+	}
+	handler := op(neutral.Null)
+	if len(c.words) > 2 && c.words[1] != "" && c.words[1][0] != '-' {
+		handler = neutral.Fn("", op(neutral.Block, op(neutral.Assign, neutral.Var(lastStatus), integer(0)), neutral.With(neutral.Eval, neutral.Shell, c.word(1))))
+	}
+	return op(neutral.Assign, neutral.Var(neutral.OnExit), handler)
 }
 
 // getopts takes the next option off the arguments, with its value if it has one.
@@ -196,7 +210,7 @@ func (c command) builtin(name string) *node {
 		}
 	case "mkdir", "touch", "rm":
 		return c.opens(neutral.Writing, c.operands("-m"))
-	case "trap", "shopt", "umask", "sleep", "wait", "disown", "export", "local", "chmod", "kill":
+	case "shopt", "umask", "sleep", "wait", "disown", "export", "local", "chmod", "kill":
 		return truth(true)
 	}
 	return nil
