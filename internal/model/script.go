@@ -54,6 +54,7 @@ type Trace struct {
 	Paths       []*PathUse
 	Programs    []*ProgramUse
 	Prints      []*Print
+	ErrorPrints []*Print // the JSON objects that go to standard error
 	Exits       []*ExitStatus
 	LostInputs  []*LostInput
 

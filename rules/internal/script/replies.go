@@ -50,6 +50,23 @@ func checkReplies(t *traced) {
 		}
 		t.report(fault.Site, key, f)
 	}
+	for _, p := range t.ErrorPrints {
+		if p.Decision == antigravity.Deny && len(p.Faults) == 0 && !p.OnError && t.letsAllPass() {
+			t.report(p.Site, "stderr", lint.Finding{
+				Message: `the script prints "deny" on standard error and exits with 0, so the call goes on`,
+				Help:    "print the reply on standard output; standard error is only logged",
+			})
+		}
+	}
+}
+
+// letsAllPass reports whether a guard is sure neither to fail nor to object to a call.
+func (t *traced) letsAllPass() bool {
+	return t.Event == antigravity.PreToolUse && !t.MayFail && !t.Incomplete &&
+		!slices.ContainsFunc(t.Programs, func(p *model.ProgramUse) bool { return p.ToStdout }) &&
+		!slices.ContainsFunc(t.Prints, func(p *model.Print) bool {
+			return len(p.Faults) > 0 || !slices.Contains([]string{antigravity.Allow, antigravity.Ask, antigravity.AutoApprove}, p.Decision)
+		})
 }
 
 // isForAnother reports whether a reply is evidently for another event or another product, on a branch that could not be ruled out.
@@ -133,7 +150,7 @@ func talkative(words []string) string {
 		return ""
 	}
 	for n := 1; n <= min(len(words), 2); n++ {
-		if slices.Contains(strings.Fields(always), strings.Join(words[:n], ".")) {
+		if isAmong(strings.Join(words[:n], "."), always) {
 			return strings.Join(words[:n], " ")
 		}
 	}

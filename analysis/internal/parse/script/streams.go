@@ -119,7 +119,7 @@ func (m *machine) evalWrite(n *neutral.Node) value {
 	case len(to) == 1 && to[0].kind == kindStream && to[0].text == stdout:
 		m.write(v, m.siteOf(n))
 	case len(to) == 1 && to[0].kind == kindStream && to[0].text == stderr:
-		m.set(m.said, v)
+		m.writeError(v, m.siteOf(n))
 	default:
 		m.lose([]value{v.where((*thing).isWhole)})
 		if !to.has(kindStream) || slices.ContainsFunc(to, func(t *thing) bool { return t.text == stdout }) {
@@ -135,7 +135,7 @@ func (m *machine) write(v value, at site) {
 	case m.stdout.captured != nil:
 		m.set(m.stdout.captured, m.pairs(m.stdout.captured.value, v, func(a, b *thing) value { return m.concat(value{a}, value{b}) }))
 	case m.stdout.stream == stderr:
-		m.set(m.said, v)
+		m.writeError(v, at)
 	case m.stdout.stream == nowhere:
 	case m.stdout.stream != "":
 		if m.stdout.file != nil {
@@ -147,6 +147,16 @@ func (m *machine) write(v value, at site) {
 	default:
 		m.set(m.said, v)
 		m.print(v, at)
+	}
+}
+
+// writeError prints to standard error, and notes a reply that goes there. Where "2>&" may lead it back, nothing is noted.
+func (m *machine) writeError(v value, at site) {
+	m.set(m.said, v)
+	for _, t := range v {
+		if o := (&output{text: t, at: at}); o.isReply() && !slices.ContainsFunc(m.lowered, func(s *source) bool { return strings.Contains(s.text, "2>&") }) {
+			once(m.reading, &m.trace.ErrorPrints, noteKey{"error print", t.text, "", at.resolve()}, func() model.Print { return *m.printOf(o) })
+		}
 	}
 }
 
