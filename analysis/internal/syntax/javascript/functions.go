@@ -81,10 +81,10 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 	if function.Op == neutral.Get && function.Kids[0].Op == neutral.Name && function.Kids[1].Text == "shift" {
 		return neutral.Shift(function.Kids[0])
 	}
-	if len(args) > 1 && (l.dotted(callee) == "readSync" || function.Op == neutral.Get && function.Kids[1].Text == "readSync") { // it fills its buffer
-		content := node(at, neutral.Read, closed(node(at, neutral.Open, l.value(args[0])), end))
-		content.Kids[0].Text = neutral.Reading
-		return node(at, neutral.Block, node(at, neutral.Assign, l.value(args[1]), content), node(at, neutral.Unknown))
+	if len(args) > 1 && l.lastName(callee) == "readSync" { // it fills its buffer
+		file := closed(node(at, neutral.Open, l.value(args[0])), end)
+		file.Text = neutral.Reading
+		return node(at, neutral.Block, node(at, neutral.Assign, l.value(args[1]), node(at, neutral.Read, file)), node(at, neutral.Unknown))
 	}
 	if _, isSuper := callee.Data.(*js_ast.ESuper); isSuper {
 		function = node(at, neutral.Get, neutral.Var(neutral.Self), neutral.Str(l.baseConstructor))
@@ -94,6 +94,14 @@ func (l *lowerer) call(at logger.Loc, callee js_ast.Expr, args []js_ast.Expr, en
 		earlier.Kids[1], earlier.Kids[2], call.Kids[1], call.Kids[2] = call.Kids[1], call.Kids[2], earlier.Kids[1], earlier.Kids[2]
 	}
 	return call
+}
+
+// lastName returns the name of a member or a variable, or "".
+func (l *lowerer) lastName(e js_ast.Expr) string {
+	if dot, ok := e.Data.(*js_ast.EDot); ok {
+		return dot.Name
+	}
+	return l.dotted(e)
 }
 
 // dotted returns a name such as "process" or "process.exitCode" as it is written, or "" for anything longer.
