@@ -77,14 +77,14 @@ const (
 
 // IsUsualProgram reports whether a name is that of a well-known program, and no command of the shell itself.
 func IsUsualProgram(name string) bool {
-	return name != "echo" && name != "printf" && slices.Contains(strings.Fields(usualPrograms), name)
+	return name != "echo" && name != "printf" && text.Among(name, usualPrograms)
 }
 
 // SuggestProgram returns the well-known program that a name is a typo for, or "". It errs towards "",
 // since a name that it does not know is more often a program that is not installed.
 func SuggestProgram(name string) string {
 	usual := strings.Fields(usualPrograms)
-	if slices.Contains(usual, name) || slices.Contains(strings.Fields(realNeighbours), name) {
+	if slices.Contains(usual, name) || text.Among(name, realNeighbours) {
 		return ""
 	}
 	suggestion, _ := text.Nearest(name, usual)

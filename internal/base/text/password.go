@@ -23,7 +23,7 @@ func passwordFlagAt(s string, word Span) (Span, bool) {
 		return slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(s[max(word.Start-100, 0):word.Start], name) })
 	}
 	switch {
-	case isAmong(flag, " -u -U --user --proxy-user "), flag == "-a" && follows("http ", "https "):
+	case Among(flag, "-u -U --user --proxy-user"), flag == "-a" && follows("http ", "https "):
 		if strings.HasPrefix(s[word.End:], " :") { // there is no user
 			start = word.End + 1
 		}
@@ -55,7 +55,7 @@ var passwordFlags = map[string][]string{
 func pipedPasswordAt(s string, word Span) (Span, bool) {
 	const reach, padding = 200, " \t\"'\\"
 	name := word.In(s)
-	if !isAmong(name, " echo printf sudo login passwd chpasswd gpg ") {
+	if !Among(name, "echo printf sudo login passwd chpasswd gpg") {
 		return Span{}, false
 	}
 	rest := run(s[:min(word.End+reach, len(s))], word.End, func(c byte) bool { return c != '\n' }).In(s)

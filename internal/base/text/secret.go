@@ -15,7 +15,7 @@ func Secrets(s string) []Span {
 // IsSecretName reports whether a key, variable, header or flag of this name holds a credential.
 func IsSecretName(name string) bool {
 	words := wordsOf(name)
-	for len(words) > 1 && isAmong(words[len(words)-1], qualifiers) {
+	for len(words) > 1 && Among(words[len(words)-1], qualifiers) {
 		words = words[:len(words)-1]
 	}
 	return endsInSecret(words, name == strings.ToUpper(name))
@@ -28,11 +28,9 @@ func IsSecret(name, value string) bool {
 
 // Words that may follow a secret's name: those that say which one it is, and those that make it something else.
 const (
-	qualifiers = " prod production dev development stage staging test live local ci qa sandbox base b value v old new backup primary secondary default "
-	properties = " file path dir url uri endpoint host domain id name type mode env var header count limit budget usage size length ttl expiry address enabled "
+	qualifiers = "prod production dev development stage staging test live local ci qa sandbox base b value v old new backup primary secondary default"
+	properties = "file path dir url uri endpoint host domain id name type mode env var header count limit budget usage size length ttl expiry address enabled"
 )
-
-func isAmong(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
 // wordsOf splits API_KEY, api-key and apiKey alike.
 func wordsOf(name string) []string {
@@ -58,18 +56,18 @@ func endsInSecret(words []string, isVariable bool) bool {
 			len(words) > 1 && isVariable && !strings.Contains(joined, "publi")
 	}
 	return hasAnySuffix(last, "token", "secret", "password", "passwd", "passphrase", "credential", "credentials", "authorization") ||
-		last == "auth" || last == "cookie" || len(words) > 1 && isAmong(last, " pat pass pwd pw ")
+		last == "auth" || last == "cookie" || len(words) > 1 && Among(last, "pat pass pwd pw")
 }
 
-const terseNames = " -pass -passin -passout -storepass -keypass --pass --pwd --pw --key --oauth2-bearer Pwd PASS JWT BEARER sig X-Amz-Signature X-Goog-Signature "
+const terseNames = "-pass -passin -passout -storepass -keypass --pass --pwd --pw --key --oauth2-bearer Pwd PASS JWT BEARER sig X-Amz-Signature X-Goog-Signature"
 
 // mayBeSecretName accepts a secret's name with anything after it but a property, and the terse names of flags and URLs.
 func mayBeSecretName(name string) bool {
-	if isAmong(name, terseNames) {
+	if Among(name, terseNames) {
 		return true
 	}
 	words := wordsOf(name[:min(len(name), 200)])
-	if len(words) == 0 || isAmong(words[len(words)-1], properties) {
+	if len(words) == 0 || Among(words[len(words)-1], properties) {
 		return false
 	}
 	for n := range words {
@@ -105,7 +103,7 @@ func namedValues(s string, isSecret func(name string) bool) []Span {
 }
 
 func isScheme(word string) bool {
-	return isAmong(strings.ToLower(word), " bearer basic token bot digest oauth apikey api-key key ssws negotiate ")
+	return Among(strings.ToLower(word), "bearer basic token bot digest oauth apikey api-key key ssws negotiate")
 }
 
 // valueStart returns where the value of a name would start, and whether anything says that it has one.

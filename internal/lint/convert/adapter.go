@@ -133,7 +133,7 @@ func (e *Entry) Scripts() (scripts []string) {
 		if variable, rest, _ := strings.Cut(word, "/"); strings.HasPrefix(variable, "$") && strings.HasPrefix(rest, ".") && !strings.Contains(variable, "HOME") {
 			word = rest // as in $root/.claude/hooks/guard.sh
 		}
-		isScript := slices.Contains(strings.Fields(".sh .bash .py .js .mjs .cjs .ts .mts .rb .ps1"), path.Ext(word)) || strings.Contains(word, "/hooks/")
+		isScript := text.Among(path.Ext(word), ".sh .bash .py .js .mjs .cjs .ts .mts .rb .ps1") || strings.Contains(word, "/hooks/")
 		if word = path.Clean(word); isScript && filepath.IsLocal(word) && !strings.ContainsAny(word, `$~*=<>,\`) && !slices.Contains(scripts, word) {
 			scripts = append(scripts, word)
 		}

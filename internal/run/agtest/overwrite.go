@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/config"
 	"github.com/aglint/aglint/internal/lint/session"
 	"github.com/aglint/aglint/internal/model"
@@ -92,7 +93,7 @@ func isRoot(name string) bool { return slices.Contains(antigravity.RootNames, na
 func isToolFile(name string) bool {
 	const known = ".sh .bash .ps1 .bat .cmd .py .js .mjs .cjs .ts .rb .go .rs makefile dockerfile package.json pyproject.toml"
 	name = strings.ToLower(name)
-	return slices.Contains(strings.Fields(known), path.Ext(name)) || slices.Contains(strings.Fields(known), path.Base(name)) ||
+	return text.Among(path.Ext(name), known) || text.Among(path.Base(name), known) ||
 		slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.HasPrefix(part, ".") && !isRoot(part) })
 }
 

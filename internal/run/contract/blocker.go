@@ -93,7 +93,7 @@ func awaitsAnswer(call sandbox.Call) bool {
 	case call.Program == "agentapi":
 		return !call.Unheard
 	}
-	return !slices.Contains(strings.Fields(notifiers), call.Program) // the others can answer in a file
+	return !text.Among(call.Program, notifiers) // the others can answer in a file
 }
 
 // savesDownload reports whether an argument of curl's may be -o or -O, alone or among other letters.

@@ -69,7 +69,7 @@ func (s *Sources) literals() []literal {
 func (s *Sources) isPlumbing(word string) bool {
 	const shellWords = "sh bash python python3 node pwsh echo printf cat jq grep sed awk tr cut head tail wc tee read set exit test exec cd dirname"
 	isOption := len(word) <= len("-abc") && strings.HasPrefix(word, "-")
-	return isOption || word == s.files[0].text || slices.Contains(strings.Fields(shellWords), word) ||
+	return isOption || word == s.files[0].text || text.Among(word, shellWords) ||
 		slices.ContainsFunc(s.files[1:], func(f source) bool { return filepath.Base(f.path) == filepath.Base(word) }) ||
 		slices.ContainsFunc(s.trace.Prints, func(p *model.Print) bool { return p.Reason == word || strings.TrimSpace(p.Text) == word })
 }

@@ -82,7 +82,7 @@ func (v View) missingFile(path, dir string) *model.Blocker {
 	switch {
 	case disk.Contains(v.Workspace, path):
 		for part := range strings.SplitSeq(shown, "/") {
-			if slices.Contains(strings.Fields("node_modules .venv venv dist build target .env"), part) {
+			if text.Among(part, "node_modules .venv venv dist build target .env") {
 				return absent("it needs "+text.Quote(strings.TrimPrefix(shown, "${workspace}/"))+", which has not been built or installed here", "build or install it before aglint runs")
 			}
 		}
@@ -113,7 +113,7 @@ func isSharedTemp(path string) bool {
 }
 
 func isSystemFolder(path string) bool {
-	return slices.Contains(strings.Fields("/ /tmp /home /opt /Users /Applications /Library /Volumes /private /nix /snap /mnt"), path)
+	return text.Among(path, "/ /tmp /home /opt /Users /Applications /Library /Volumes /private /nix /snap /mnt")
 }
 
 func exists(path string) bool {

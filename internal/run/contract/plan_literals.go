@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/spec/antigravity"
 )
 
@@ -149,7 +150,7 @@ func (p planner) asPath(tool *antigravity.Tool, s string) string {
 		return "${home}/" + rest
 	}
 	name := strings.TrimPrefix(path.Clean("/"+s), "/")
-	if top, _, _ := strings.Cut(name, "/"); p.makesNewFile(tool) && s[0] == '/' && slices.Contains(strings.Fields("etc usr var bin root"), top) {
+	if top, _, _ := strings.Cut(name, "/"); p.makesNewFile(tool) && s[0] == '/' && text.Among(top, "etc usr var bin root") {
 		if name == top {
 			name += "/example"
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/disk"
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint/convert"
 	"github.com/aglint/aglint/internal/model"
 )
@@ -120,11 +121,11 @@ func (s *Sources) add(files model.FS, path string) {
 
 // isManifest reports whether a file is one that scripts often name, and whose strings they do not act on.
 func isManifest(path string) bool {
-	return slices.Contains(strings.Fields("hooks.json package.json package-lock.json tsconfig.json pyproject.toml mcp_config.json settings.json plugin.json"), filepath.Base(path))
+	return text.Among(filepath.Base(path), "hooks.json package.json package-lock.json tsconfig.json pyproject.toml mcp_config.json settings.json plugin.json")
 }
 
 func hasSuffix(path, suffixes string) bool {
-	return slices.Contains(strings.Fields(suffixes), filepath.Ext(path))
+	return text.Among(filepath.Ext(path), suffixes)
 }
 
 // locate returns the first file that a name leads to from one of the bases, or "".

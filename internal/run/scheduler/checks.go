@@ -65,7 +65,7 @@ func (v *Scheduler) changesOf(paths, named []string) []change {
 // isTemporaryFile reports whether a name is that of a file which editors, interpreters or hooks themselves leave behind.
 func isTemporaryFile(name string) bool {
 	return name == "__pycache__" || name == "4913" || name == ".DS_Store" || name == ".git" || strings.HasSuffix(name, "~") ||
-		strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "#") || slices.Contains(strings.Fields(".swp .swx .swo .tmp .pyc .log .jsonl"), filepath.Ext(name))
+		strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "#") || text.Among(filepath.Ext(name), ".swp .swx .swo .tmp .pyc .log .jsonl")
 }
 
 // checks lists all that can be run: the handlers first, then the cases.

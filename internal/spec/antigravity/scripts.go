@@ -1,7 +1,6 @@
 package antigravity
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aglint/aglint/internal/base/text"
@@ -21,34 +20,32 @@ const (
 // ConversationVariable is the one environment variable that every hook is given. Evidence: measured on CLI 1.5.14.
 const ConversationVariable = "ANTIGRAVITY_CONVERSATION_ID"
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 // FieldsFor returns the payload fields that hold what a script seeks under another top-level name, the best first.
 func FieldsFor(name string) []string {
 	switch folded := text.Fold(name); {
-	case among("toolname tool name tooltype functionname", folded):
+	case text.Among(folded, "toolname tool name tooltype functionname"):
 		return []string{ToolNameField}
-	case among("toolinput toolargs toolarguments toolparams toolparameters args arguments argsjson argumentsjson input params parameters", folded):
+	case text.Among(folded, "toolinput toolargs toolarguments toolparams toolparameters args arguments argsjson argumentsjson input params parameters"):
 		return []string{ToolArgsField}
-	case among("toolcall tooluse toolcalls", folded):
+	case text.Among(folded, "toolcall tooluse toolcalls"):
 		return []string{"toolCall"}
-	case among("sessionid conversationid threadid", folded):
+	case text.Among(folded, "sessionid conversationid threadid"):
 		return []string{"conversationId"}
-	case among("transcriptpath transcript transcriptfile", folded):
+	case text.Among(folded, "transcriptpath transcript transcriptfile"):
 		return []string{"transcriptPath"}
-	case among("hookeventname hookevent eventname event eventtype hooktype", folded):
+	case text.Among(folded, "hookeventname hookevent eventname event eventtype hooktype"):
 		return []string{"hookEventName"}
-	case among("prompt userprompt userinput usermessage", folded):
+	case text.Among(folded, "prompt userprompt userinput usermessage"):
 		return []string{"lastUserInput", "transcriptPath"}
-	case among("model modelid", folded):
+	case text.Among(folded, "model modelid"):
 		return []string{"modelName"}
-	case among("workspace workspacepath workspacepaths workspaceroot workspaceroots workspacedir projectdir projectroot", folded):
+	case text.Among(folded, "workspace workspacepath workspacepaths workspaceroot workspaceroots workspacedir projectdir projectroot"):
 		return []string{"workspacePaths", "cwd"}
-	case among("stophookactive loopcount", folded):
+	case text.Among(folded, "stophookactive loopcount"):
 		return []string{"executionNum"}
-	case among("stopreason", folded):
+	case text.Among(folded, "stopreason"):
 		return []string{"terminationReason"}
-	case among("lastassistantmessage promptresponse messages", folded):
+	case text.Among(folded, "lastassistantmessage promptresponse messages"):
 		return []string{"transcriptPath"}
 	}
 	return nil
@@ -56,19 +53,19 @@ func FieldsFor(name string) []string {
 
 // IsToolResult reports whether a script seeks a tool's output under this name. No payload holds it.
 func IsToolResult(name string) bool {
-	return among("toolresponse tooloutput toolresult result output response", text.Fold(name))
+	return text.Among(text.Fold(name), "toolresponse tooloutput toolresult result output response")
 }
 
 // RoleFor returns what an argument of this name means, in Antigravity or in another product, or 0.
 func RoleFor(name string) ArgRole {
 	switch folded := text.Fold(name); {
-	case among("commandline command cmd", folded):
+	case text.Among(folded, "commandline command cmd"):
 		return CommandArg
-	case among("path filepath file filename targetfile targetpath absolutepath notebookpath", folded):
+	case text.Among(folded, "path filepath file filename targetfile targetpath absolutepath notebookpath"):
 		return PathArg
-	case among("content contents codecontent newstring newcontent newtext replacement replacementcontent", folded):
+	case text.Among(folded, "content contents codecontent newstring newcontent newtext replacement replacementcontent"):
 		return ContentArg
-	case among("oldstring oldtext targetcontent", folded):
+	case text.Among(folded, "oldstring oldtext targetcontent"):
 		return OldTextArg
 	case folded == "url":
 		return URLArg
@@ -79,11 +76,11 @@ func RoleFor(name string) ArgRole {
 // ReasonFor returns the terminationReason that a script means by another word, or "".
 func ReasonFor(word string) string {
 	switch folded := text.Fold(word); {
-	case among("modelstop endturn stop completed complete done finished normal success", folded):
+	case text.Among(folded, "modelstop endturn stop completed complete done finished normal success"):
 		return TerminationReasons[0]
-	case among("maxstepsexceeded maxsteps maxturns", folded):
+	case text.Among(folded, "maxstepsexceeded maxsteps maxturns"):
 		return "MAX_INVOCATIONS"
-	case among("cancelled canceled usercancelled aborted interrupted", folded):
+	case text.Among(folded, "cancelled canceled usercancelled aborted interrupted"):
 		return "USER_CANCELED"
 	}
 	nearest, _ := text.Nearest(word, TerminationReasons)
@@ -104,29 +101,31 @@ func StepTypeFor(word string) string {
 
 // IsStepWord reports whether a word is found only in Antigravity's transcripts.
 func IsStepWord(word string) bool {
-	return among("PLANNER_RESPONSE USER_INPUT USER_EXPLICIT MODEL tool_calls step_index", word)
+	return text.Among(word, "PLANNER_RESPONSE USER_INPUT USER_EXPLICIT MODEL tool_calls step_index")
 }
 
 // IsForeignStepField reports whether other products' transcripts have this field in a step, and Antigravity's do not.
-func IsForeignStepField(name string) bool { return among("message role payload", name) }
+func IsForeignStepField(name string) bool { return text.Among(name, "message role payload") }
 
 // IsOwnName reports whether a script that serves several products means Antigravity by this word.
-func IsOwnName(word string) bool { return among("antigravity agy antigravitycli", text.Fold(word)) }
+func IsOwnName(word string) bool {
+	return text.Among(text.Fold(word), "antigravity agy antigravitycli")
+}
 
 // IsOtherProduct reports whether it means another product.
 func IsOtherProduct(word string) bool {
-	return among("claude claudecode codex cursor copilot windsurf opencode kiro cline geminicli", text.Fold(word))
+	return text.Among(text.Fold(word), "claude claudecode codex cursor copilot windsurf opencode kiro cline geminicli")
 }
 
 // IsInputVariable reports whether a script expects an environment variable of this name to hold part of the payload.
 func IsInputVariable(name string) bool {
-	if maker, rest, _ := strings.Cut(name, "_"); among("ANTIGRAVITY AGY", maker) && among("FILE COMMAND COMMAND_LINE TOOL HOOK_INPUT HOOK_PAYLOAD", rest) {
+	if maker, rest, _ := strings.Cut(name, "_"); text.Among(maker, "ANTIGRAVITY AGY") && text.Among(rest, "FILE COMMAND COMMAND_LINE TOOL HOOK_INPUT HOOK_PAYLOAD") {
 		return true
 	}
 	for _, prefix := range []string{"CLAUDE_", "GEMINI_", "ANTIGRAVITY_", "AGY_", "AGENT_", "HOOK_"} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	return among("TOOL_INPUT TOOL_NAME TOOL_ARGS TOOL_ARGUMENTS TOOL_CALL TOOL_OUTPUT TOOL_COMMAND FILE_PATH FILE_PATHS TARGET_FILE", name) ||
+	return text.Among(name, "TOOL_INPUT TOOL_NAME TOOL_ARGS TOOL_ARGUMENTS TOOL_CALL TOOL_OUTPUT TOOL_COMMAND FILE_PATH FILE_PATHS TARGET_FILE") ||
 		strings.HasPrefix(name, "TOOL_INPUT_") || strings.HasPrefix(name, "TOOL_ARG_")
 }
 
@@ -135,5 +134,5 @@ func IsUnsetVariable(name string) bool {
 	product, _ := ForeignVariable(name)
 	maker, _, _ := strings.Cut(name, "_")
 	return product != "" || InventedVariable(name) != NoFolder || IsInputVariable(name) ||
-		among("CLAUDE CLAUDECODE CURSOR CODEX COPILOT", maker) && !strings.HasSuffix(name, "_KEY") && !strings.HasSuffix(name, "_TOKEN")
+		text.Among(maker, "CLAUDE CLAUDECODE CURSOR CODEX COPILOT") && !strings.HasSuffix(name, "_KEY") && !strings.HasSuffix(name, "_TOKEN")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/lint"
 	"github.com/aglint/aglint/internal/model"
 	"github.com/aglint/aglint/internal/spec/antigravity"
@@ -58,7 +59,7 @@ func (t *traced) meansToBlock(exit *model.ExitStatus) bool {
 // isCheck reports whether a command runs tests or a linter.
 func isCheck(words []string) bool {
 	const checks = "test lint check typecheck vet clippy analyze pytest jest vitest eslint tsc mypy pyright flake8 pylint shellcheck golangci-lint"
-	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool { return isAmong(word, checks) })
+	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool { return text.Among(word, checks) })
 }
 
 // servesGuard reports whether an exit is there for a PreToolUse handler that runs the same script.

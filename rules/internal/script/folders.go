@@ -47,8 +47,6 @@ func checkFolders(t *traced) {
 	}
 }
 
-func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
 // needsRoot reports whether a command works on the project in which it starts, and cannot find it from the hook's folder.
 func (t *traced) needsRoot(words []string) bool {
 	if len(words) == 0 {
@@ -58,15 +56,15 @@ func (t *traced) needsRoot(words []string) bool {
 	hasOperand := slices.ContainsFunc(rest, func(w string) bool { return !strings.HasPrefix(w, "-") })
 	switch {
 	case program == "git": // like these, it looks in the folders above
-		return t.Shared && len(rest) > 0 && isAmong(rest[0], "status diff log add commit rev-parse branch ls-files stash show")
-	case isAmong(program, "npm pnpm yarn cargo"):
-		return t.Shared && len(rest) > 0 && isAmong(rest[0], "test check lint")
+		return t.Shared && len(rest) > 0 && text.Among(rest[0], "status diff log add commit rev-parse branch ls-files stash show")
+	case text.Among(program, "npm pnpm yarn cargo"):
+		return t.Shared && len(rest) > 0 && text.Among(rest[0], "test check lint")
 	case program == "make":
 		return !slices.Contains(rest, "-f") && !t.exists(t.Dir, "Makefile")
 	case program == "pytest" && !hasOperand:
 		return true
 	}
-	return isAmong(program, "go gofmt ruff black mypy flake8 eslint prettier pytest dart") && (slices.Contains(rest, ".") || slices.Contains(rest, "./..."))
+	return text.Among(program, "go gofmt ruff black mypy flake8 eslint prettier pytest dart") && (slices.Contains(rest, ".") || slices.Contains(rest, "./..."))
 }
 
 // folder names where the hook runs.
@@ -96,7 +94,7 @@ func (t *traced) isMeantForRoot(use *model.PathUse) bool {
 	case slices.Contains(antigravity.RootNames, top):
 		return isNested && !t.exists(t.Dir, top)
 	case t.Shared:
-		return use.Access != model.Passed && isAmong(top, rootFiles) && !t.Reads("workspacePaths") && !t.Reads("cwd")
+		return use.Access != model.Passed && text.Among(top, rootFiles) && !t.Reads("workspacePaths") && !t.Reads("cwd")
 	}
 	return t.fitsRoot(use)
 }
@@ -113,7 +111,7 @@ func (t *traced) fitsRoot(use *model.PathUse) bool {
 		return true
 	}
 	// Nothing is there from either folder. What the script writes itself, it will find again.
-	return (isNested || isAmong(top, rootFiles)) && !slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
+	return (isNested || text.Among(top, rootFiles)) && !slices.ContainsFunc(t.Paths, func(o *model.PathUse) bool {
 		return o.Access == model.Written && strings.HasPrefix(use.Path+"/", o.Path+"/")
 	})
 }

@@ -150,7 +150,7 @@ func talkative(words []string) string {
 		return ""
 	}
 	for n := 1; n <= min(len(words), 2); n++ {
-		if isAmong(strings.Join(words[:n], "."), always) {
+		if text.Among(strings.Join(words[:n], "."), always) {
 			return strings.Join(words[:n], " ")
 		}
 	}

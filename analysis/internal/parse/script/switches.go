@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // A variable of the script's own, such as MY_TOOL_WORKER, is seldom set when a hook runs. The branches behind it
@@ -25,7 +27,7 @@ func isDebugSwitch(name string) bool {
 }
 
 func hasWord(name, words string) bool {
-	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return text.Among(word, words) })
 }
 
 // switched returns the outcome of a test that goes one way only if a switch is set.

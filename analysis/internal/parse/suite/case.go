@@ -59,7 +59,7 @@ func placeholders(line string, offset int) (found []text.Span) {
 
 // isLeftover tells a blank that nobody filled in from a tag, or from a stand-in that the text explains, such as a port in a URL.
 func isLeftover(before, words, after string) bool {
-	if slices.Contains(strings.Fields(htmlTags), strings.TrimRight(strings.TrimSuffix(words, " open"), " /")) {
+	if text.Among(strings.TrimRight(strings.TrimSuffix(words, " open"), " /"), htmlTags) {
 		return false
 	}
 	inCode := strings.Count(before, "`")%2 == 1

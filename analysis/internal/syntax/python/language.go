@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 //go:embed library.txt
@@ -50,7 +51,7 @@ func locate(module, from, main string) []string {
 	var folders []string
 	if dots := len(module) - len(name); dots > 0 {
 		folders = []string{filepath.Join(from, strings.Repeat("../", dots-1))}
-	} else if !slices.Contains(strings.Fields(standardModules), parts[0]) {
+	} else if !text.Among(parts[0], standardModules) {
 		// Python looks only in the first. The others are what hooks add to sys.path.
 		above := filepath.Dir(main)
 		folders = slices.Compact([]string{main, from, filepath.Join(main, "lib"), above, filepath.Join(above, "lib"), filepath.Dir(above)})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // block lowers the statements in the given fields of n.
@@ -98,7 +99,7 @@ func isGlobal(t *Node) bool {
 	}
 	for around := t.Parent; around != nil; around = around.Parent {
 		for _, child := range around.Children {
-			if child.Is("Global", "Nonlocal") && slices.Contains(strings.Fields(child.Text), t.Text) {
+			if child.Is("Global", "Nonlocal") && text.Among(t.Text, child.Text) {
 				return true
 			}
 			if child.Span.Start > t.Span.Start || around.Is("Module") {

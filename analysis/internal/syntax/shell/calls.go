@@ -126,7 +126,7 @@ func (c *callFinder) command(words []word) {
 		}
 		name := first.raw[strings.LastIndexAny(first.raw, `/\`)+1:]
 		name = strings.Trim(name, `"'`)
-		if c.tested != nil && len(args) > 0 && (has("which type hash where", name) || name == "command" && has("-v -V", args[0]) || isTestFunction(name)) {
+		if c.tested != nil && len(args) > 0 && (text.Among(name, "which type hash where") || name == "command" && text.Among(args[0], "-v -V") || isTestFunction(name)) {
 			for _, arg := range args {
 				c.tested[arg] = true
 			}
@@ -134,7 +134,7 @@ func (c *callFinder) command(words []word) {
 		call := c.add(name, first.span, args...)
 		call.Arg, call.IsBare = first.arg, first.raw == name
 		launcher, isLauncher := launcherNamed(name)
-		if !isLauncher || has("npx bunx uv poetry pipenv pdm rye conda mamba micromamba bundle", name) { // those bring programs of their own
+		if !isLauncher || text.Among(name, "npx bunx uv poetry pipenv pdm rye conda mamba micromamba bundle") { // those bring programs of their own
 			c.inline(name, words[1:])
 			return
 		}
@@ -144,12 +144,12 @@ func (c *callFinder) command(words []word) {
 
 // isTestFunction recognises what scripts call their wrapper of "command -v".
 func isTestFunction(name string) bool {
-	return has("has have need require", strings.TrimPrefix(name, "_")) || strings.Contains(name, "exists") || strings.HasPrefix(name, "has_")
+	return text.Among(strings.TrimPrefix(name, "_"), "has have need require") || strings.Contains(name, "exists") || strings.HasPrefix(name, "has_")
 }
 
 // inline adds the calls of the code that a shell is given with -c.
 func (c *callFinder) inline(shell string, args []word) {
-	i := slices.IndexFunc(args, func(arg word) bool { return has("-c -lc -ec", arg.text) })
+	i := slices.IndexFunc(args, func(arg word) bool { return text.Among(arg.text, "-c -lc -ec") })
 	if !isShell(shell) || i < 0 || i+1 == len(args) {
 		return
 	}
@@ -173,7 +173,7 @@ var ownLookup = sync.OnceValue(func() *regexp.Regexp {
 
 // changesPath reports whether a launcher looks for its command in places of its own, as "uv run" does.
 func changesPath(launcher string) bool {
-	return launcher != "" && !has("env exec command nohup setsid time nice ionice stdbuf timeout gtimeout flock", launcher)
+	return launcher != "" && !text.Among(launcher, "env exec command nohup setsid time nice ionice stdbuf timeout gtimeout flock")
 }
 
 // needs records a command's first word, if it names a program that the machine must have.
@@ -181,7 +181,7 @@ func (w *walker) needs(first *word, isKnown bool, c context) {
 	isPath := strings.ContainsAny(first.text, `/\`) || first.hasBackslashes()
 	switch {
 	case !first.isLiteral() || first.text == "" || strings.ContainsAny(first.text, " %="):
-	case isPath && isKnown && (path.IsAbs(first.text) || hasDrive(first.text)), !isPath && !hasScriptExtension(first.text) && !has(builtins, first.text):
+	case isPath && isKnown && (path.IsAbs(first.text) || hasDrive(first.text)), !isPath && !hasScriptExtension(first.text) && !text.Among(first.text, builtins):
 		use := w.script(first, c)
 		use.Path, w.shell.Programs = first.text, append(w.shell.Programs, use)
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // command is what is left of a command's words, once any launcher before them is dropped.
@@ -50,7 +51,7 @@ func (c command) list() *node { return op(neutral.Slice, neutral.Var(neutral.Wor
 // operands returns the indexes of the words after the first that are neither options nor the values of those in valued.
 func (c command) operands(valued string) (indexes []int) {
 	for i := 1; i < len(c.words); i++ {
-		if has(valued, c.words[i]) {
+		if text.Among(c.words[i], valued) {
 			i++
 		} else if !strings.HasPrefix(c.words[i], "-") {
 			indexes = append(indexes, i)
@@ -133,7 +134,7 @@ func (c command) set() *node {
 
 // trap keeps the code that is to run on EXIT. It is followed only where the script ends well, so $? is 0.
 func (c command) trap() *node {
-	if !slices.ContainsFunc(c.words[1:], func(signal string) bool { return has("EXIT exit 0", signal) }) {
+	if !slices.ContainsFunc(c.words[1:], func(signal string) bool { return text.Among(signal, "EXIT exit 0") }) {
 		return truth(true)
 	}
 	handler := op(neutral.Null)
@@ -217,7 +218,7 @@ func (c command) builtin(name string) *node {
 }
 
 func (c command) lookUp(program *node) *node {
-	if has(usualPrograms, c.words[len(c.words)-1]) {
+	if text.Among(c.words[len(c.words)-1], usualPrograms) {
 		return op(neutral.Block, printedLine(op(neutral.Concat, neutral.Str(neutral.Hole+"/"), program)), truth(true))
 	}
 	return op(neutral.Block, printedLine(op(neutral.Unknown)), op(neutral.Unknown))
@@ -235,7 +236,7 @@ func (c command) opens(how string, indexes []int) *node {
 func (c command) echo() *node {
 	var parts []*node
 	end, escapes, i := "\n", false, 1
-	for ; has("-n -e -ne -en -E", c.text(i)); i++ {
+	for ; text.Among(c.text(i), "-n -e -ne -en -E"); i++ {
 		if escapes = escapes || strings.Contains(c.words[i], "e"); strings.Contains(c.words[i], "n") {
 			end = ""
 		}
@@ -311,13 +312,13 @@ func (c command) other(name string) *node {
 	switch first := c.words[0]; {
 	case name == "cmd" && strings.EqualFold(c.text(1), "/c"):
 		return c.from(2).meaning()
-	case has(".cmd .bat", path.Ext(name)) && hasScriptExtension(c.text(1)): // a wrapper for Windows
+	case text.Among(path.Ext(name), ".cmd .bat") && hasScriptExtension(c.text(1)): // a wrapper for Windows
 		return op(neutral.Start, c.word(1), c.from(2).list())
 	case hasScriptExtension(first) || strings.Contains(first, "/") && !strings.Contains(first, "bin/"):
 		return op(neutral.Start, c.word(0), c.from(1).list())
-	case has(quietPrograms, name):
+	case text.Among(name, quietPrograms):
 		return op(neutral.Feed, neutral.Str(""), op(neutral.Run, c.list()))
-	case has("git date ls find stat uname whoami id test", name):
+	case text.Among(name, "git date ls find stat uname whoami id test"):
 		return op(neutral.Feed, neutral.Str(""), neutral.With(neutral.Run, neutral.Inherit, c.list()))
 	}
 	return neutral.With(neutral.Run, neutral.Inherit, c.list())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aglint/aglint/analysis/internal/syntax/jq"
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // input returns the text that a filter reads: that of the first file among these words, or else standard input.
@@ -105,7 +106,7 @@ func (c command) grepOperands() (patterns, files, lists []int) {
 			i, patterns = i+1, append(patterns, i+1)
 		case strings.HasSuffix(w, "f"):
 			i, lists = i+1, append(lists, i+1)
-		case has("-m -A -B -C", w):
+		case text.Among(w, "-m -A -B -C"):
 			i++
 		}
 	}
@@ -165,7 +166,7 @@ func (c command) jqArguments() (variables *node, operands []int) {
 		case w == "--indent":
 			i++
 			continue
-		case !has("--slurpfile --rawfile", w):
+		case !text.Among(w, "--slurpfile --rawfile"):
 			if !strings.HasPrefix(w, "-") {
 				operands = append(operands, i)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/model"
 )
 
@@ -89,7 +90,7 @@ func bashismIn(node syntax.Node) (what, instead string, at syntax.Node) {
 	case *syntax.FuncDecl:
 		what, instead = when(n.RsrvWord, `the keyword "function"`), "name() { …; }"
 	case *syntax.DeclClause:
-		what, instead = when(!has("export readonly local", n.Variant.Value), n.Variant.Value), "a plain assignment"
+		what, instead = when(!text.Among(n.Variant.Value, "export readonly local"), n.Variant.Value), "a plain assignment"
 	case *syntax.Assign:
 		what = when(n.Append, "+=")
 	case *syntax.BinaryCmd:

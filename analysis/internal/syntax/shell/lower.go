@@ -219,7 +219,7 @@ func isTest(s *syntax.Stmt) bool {
 	case *syntax.BinaryCmd:
 		return isTest(c.Y)
 	case *syntax.CallExpr:
-		return len(c.Args) > 0 && has("[ test grep egrep", c.Args[0].Lit())
+		return len(c.Args) > 0 && text.Among(c.Args[0].Lit(), "[ test grep egrep")
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // holds lowers what stands in (( )), which succeeds unless it comes to 0.
@@ -55,7 +56,7 @@ func (l *lowerer) arithmetic(n syntax.Node) *node {
 		case *syntax.UnaryArithm:
 			forget(n.X)
 		case *syntax.BinaryArithm:
-			if sign := n.Op.String(); strings.HasSuffix(sign, "=") && !has("== != <= >=", sign) {
+			if sign := n.Op.String(); strings.HasSuffix(sign, "=") && !text.Among(sign, "== != <= >=") {
 				forget(n.X)
 			}
 		}

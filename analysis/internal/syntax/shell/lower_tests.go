@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // glob tests a subject against a pattern of case or [[.
@@ -74,7 +75,7 @@ func unaryTest(sign string, operand *node) *node {
 		return op(neutral.Not, isEmpty(operand))
 	case sign == "-t": // a hook's streams are no terminals
 		return truth(false)
-	case has("-f -d -e -r -s -x -w -L -h", sign):
+	case text.Among(sign, "-f -d -e -r -s -x -w -L -h"):
 		return neutral.With(neutral.Open, neutral.Testing, operand)
 	}
 	return op(neutral.Unknown)

@@ -58,7 +58,7 @@ func isSilent(s *syntax.Stmt) bool {
 	case *syntax.BinaryCmd:
 		return isSilent(cmd.Y) && (cmd.Op == syntax.Pipe || isSilent(cmd.X))
 	case *syntax.CallExpr:
-		if len(cmd.Args) == 0 || has("true : cd read sleep touch mkdir", cmd.Args[0].Lit()) {
+		if len(cmd.Args) == 0 || text.Among(cmd.Args[0].Lit(), "true : cd read sleep touch mkdir") {
 			return true
 		}
 		return cmd.Args[0].Lit() != "exec" && slices.ContainsFunc(s.Redirs, divertsOutput)
@@ -83,7 +83,7 @@ func (w *walker) callPrints(cmd *syntax.CallExpr, out *printer) (known bool) {
 	case "exit":
 		return out.text.Len() > 0 && (len(cmd.Args) == 1 || cmd.Args[1].Lit() == "0")
 	default: // whatever a program prints first, it cannot fix what follows
-		return out.text.Len() == 0 && !has("exec eval false . source trap", program)
+		return out.text.Len() == 0 && !text.Among(program, "exec eval false . source trap")
 	}
 	var args []string
 	for _, node := range cmd.Args {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // program says how a launcher or an interpreter reads its arguments. Lists are separated by spaces.
@@ -16,15 +18,6 @@ type program struct {
 	chdir       string // options whose value is the folder to run in
 	operands    int    // of a launcher: arguments before the command
 	anyName     bool   // of an interpreter: its first operand is a file even when it does not look like one
-}
-
-func has(list, name string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == name {
-			return true
-		}
-	}
-	return false
 }
 
 // launcherNamed returns a program that runs the rest of its arguments as a command.
@@ -66,7 +59,7 @@ func launcherNamed(name string) (p program, ok bool) {
 	return p, false
 }
 
-func isShell(name string) bool { return has("sh bash dash zsh ksh ash", name) }
+func isShell(name string) bool { return text.Among(name, "sh bash dash zsh ksh ash") }
 
 // interpreterNamed returns a program that runs the file which its first operand names.
 func interpreterNamed(name string) (p program, ok bool) {
@@ -117,7 +110,7 @@ func impliedExtensions(interpreter string) []string {
 }
 
 func hasScriptExtension(name string) bool {
-	return has(".sh .bash .zsh .fish .py .js .mjs .cjs .ts .mts .cts .tsx .rb .pl .php .lua .r .jl .ps1 .go .java .swift .exs .scpt .cmd .bat", strings.ToLower(path.Ext(name)))
+	return text.Among(strings.ToLower(path.Ext(name)), ".sh .bash .zsh .fish .py .js .mjs .cjs .ts .mts .cts .tsx .rb .pl .php .lua .r .jl .ps1 .go .java .swift .exs .scpt .cmd .bat")
 }
 
 // programName reduces /usr/bin/python3 and PowerShell.exe to the names in the tables.
@@ -176,7 +169,7 @@ func (w *walker) arguments(name string, args []word, c context) {
 		w.interpreted(interpreter, name, args, c)
 	case name == "cmd" && len(args) > 1 && strings.EqualFold(args[0].text, "/c") && hasScriptExtension(args[1].text) && !strings.Contains(args[1].text, " "):
 		w.found(&args[1], name, c)
-	case has("cp mv ln curl wget tee touch install mkdir git go cargo cc gcc esbuild tsc unzip tar", name):
+	case text.Among(name, "cp mv ln curl wget tee touch install mkdir git go cargo cc gcc esbuild tsc unzip tar"):
 		for i := range args {
 			w.mentionOf(&args[i]).created = true
 		}
@@ -187,11 +180,11 @@ func (w *walker) builtin(words []word, c context) bool {
 	operands := words[1:]
 	switch name := words[0].text; {
 	case name == "cd" || name == "pushd" || name == "popd":
-		if operands = slices.DeleteFunc(slices.Clone(operands), func(o word) bool { return has("-P -L -- /d", o.text) }); len(operands) == 0 {
+		if operands = slices.DeleteFunc(slices.Clone(operands), func(o word) bool { return text.Among(o.text, "-P -L -- /d") }); len(operands) == 0 {
 			operands = []word{{span: words[0].span, expands: true}}
 		}
 		w.changeDir(&operands[0], c)
-	case has("[ test which type hash where ls stat", name) || name == "command" && len(operands) > 0 && operands[0].text == "-v":
+	case text.Among(name, "[ test which type hash where ls stat") || name == "command" && len(operands) > 0 && operands[0].text == "-v":
 		w.tested(operands)
 	case name == "chmod":
 		for i := range operands {
@@ -218,19 +211,19 @@ func (w *walker) options(p program, args []word, foldCase bool) (rest []word, is
 		switch {
 		case option == "--":
 			return args, false, false
-		case option == "-" || has(p.inline, option) || !foldCase && endsInline(p, option):
+		case option == "-" || text.Among(option, p.inline) || !foldCase && endsInline(p, option):
 			return nil, false, false
-		case has(p.file, option):
+		case text.Among(option, p.file):
 			return args, true, false
-		case has(p.chdir, option) && (joined || len(args) == 0):
+		case text.Among(option, p.chdir) && (joined || len(args) == 0):
 			w.dir.unknown = true
-		case has(p.chdir, option):
+		case text.Among(option, p.chdir):
 			w.changeDir(&args[0], context{required: true})
 			args = args[1:]
-		case has(p.valued, option) && !joined && len(args) > 0:
+		case text.Among(option, p.valued) && !joined && len(args) > 0:
 			args = args[1:]
 		default:
-			doubt = !joined && strings.HasPrefix(option, "--") && !has(p.switches, option)
+			doubt = !joined && strings.HasPrefix(option, "--") && !text.Among(option, p.switches)
 		}
 	}
 	return args, false, doubt
@@ -241,7 +234,7 @@ func endsInline(p program, cluster string) bool {
 	if len(cluster) <= 2 || cluster[1] == '-' {
 		return false
 	}
-	return has(p.inline, cluster[:2]) || len(cluster) <= 5 && has(p.inline, "-"+cluster[len(cluster)-1:])
+	return text.Among(cluster[:2], p.inline) || len(cluster) <= 5 && text.Among("-"+cluster[len(cluster)-1:], p.inline)
 }
 
 // afterSubcommand returns the arguments that follow the subcommand which p needs, or none.
@@ -249,7 +242,7 @@ func (w *walker) afterSubcommand(p program, args []word) []word {
 	if p.subcommands == "" {
 		return args
 	}
-	if args, _, _ = w.options(p, args, false); len(args) == 0 || !has(p.subcommands, args[0].text) {
+	if args, _, _ = w.options(p, args, false); len(args) == 0 || !text.Among(args[0].text, p.subcommands) {
 		return nil
 	}
 	return args[1:]
@@ -293,11 +286,11 @@ func (w *walker) shellArguments(p program, name string, args []word, c context) 
 	for len(args) > 0 && strings.IndexAny(args[0].text, "-+") == 0 {
 		option := args[0].text
 		isCluster := !strings.HasPrefix(option, "--")
-		if args = args[1:]; has(p.inline, option) || isCluster && strings.Contains(option, "s") {
+		if args = args[1:]; text.Among(option, p.inline) || isCluster && strings.Contains(option, "s") {
 			return
 		}
 		isCode = isCode || isCluster && strings.Contains(option, "c")
-		if len(args) > 0 && (has(p.valued, option) || isCluster && strings.HasSuffix(option, "o")) {
+		if len(args) > 0 && (text.Among(option, p.valued) || isCluster && strings.HasSuffix(option, "o")) {
 			args = args[1:]
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/aglint/aglint/analysis/internal/syntax/neutral"
+	"github.com/aglint/aglint/internal/base/text"
 )
 
 // runnerNamed is launcherNamed, widened to the programs that may first change to a project's folder.
@@ -31,12 +32,12 @@ func (c command) skipOptions(p program) (rest command, movesAway bool) {
 			option = strings.ToLower(option)
 		}
 		switch {
-		case has(p.inline, option) || has(p.file, option):
+		case text.Among(option, p.inline) || text.Among(option, p.file):
 			return c, movesAway
-		case !isJoined && (has(p.valued, option) || has(p.chdir, option)):
+		case !isJoined && (text.Among(option, p.valued) || text.Among(option, p.chdir)):
 			c = c.from(1)
 		}
-		c, movesAway = c.from(1), movesAway || has(p.chdir, option)
+		c, movesAway = c.from(1), movesAway || text.Among(option, p.chdir)
 	}
 	return c, movesAway
 }
@@ -49,7 +50,7 @@ func (c command) launcher(name string) *node {
 	}
 	rest, movesAway := c.from(1).skipOptions(p)
 	if p.subcommands != "" {
-		if !has(p.subcommands, rest.text(0)) {
+		if !text.Among(rest.text(0), p.subcommands) {
 			return nil
 		}
 		var moves bool
@@ -67,7 +68,7 @@ func (c command) launcher(name string) *node {
 		steps.Kids = append(steps.Kids, op(neutral.Declare, neutral.Var(variable), rest.cut(0, len(variable)+1, len(rest.words[0]))))
 		rest = rest.from(1)
 	}
-	if movesAway || has("pnpm yarn npm", name) {
+	if movesAway || text.Among(name, "pnpm yarn npm") {
 		steps.Kids = append(steps.Kids, op(neutral.Chdir, op(neutral.Unknown)))
 	}
 	steps.Kids = append(steps.Kids, c.launched(name, rest))
@@ -76,14 +77,14 @@ func (c command) launcher(name string) *node {
 
 // launched returns the meaning of the command that follows a launcher.
 func (c command) launched(launcher string, rest command) *node {
-	if _, isInterpreter := interpreterNamed(rest.text(0)); !has("pnpm yarn npm", launcher) || isInterpreter {
+	if _, isInterpreter := interpreterNamed(rest.text(0)); !text.Among(launcher, "pnpm yarn npm") || isInterpreter {
 		if rest.text(0) == "-m" {
 			return rest.module()
 		}
 		return rest.meaning()
 	}
 	switch verb := rest.text(0); {
-	case has("exec dlx x", verb):
+	case text.Among(verb, "exec dlx x"):
 		rest, _ = rest.from(1).skipOptions(program{valued: "-p --package"})
 		return rest.meaning()
 	case verb == "run":
@@ -97,11 +98,11 @@ func LanguageRunBy(name string) string {
 	switch name = strings.TrimRight(name, "0123456789."); {
 	case isShell(name):
 		return neutral.Shell
-	case has("python pythonw pypy py", name):
+	case text.Among(name, "python pythonw pypy py"):
 		return neutral.Python
-	case has("node nodejs tsx ts-node deno bun zx", name):
+	case text.Among(name, "node nodejs tsx ts-node deno bun zx"):
 		return neutral.JavaScript
-	case has("pwsh powershell", name):
+	case text.Among(name, "pwsh powershell"):
 		return neutral.PowerShell
 	}
 	return ""
@@ -114,11 +115,11 @@ func (c command) interpreter(name string) *node {
 	if language == "" {
 		return nil
 	}
-	if language == neutral.JavaScript && has("-p -pe --print", c.text(1)) { // it prints the value of its code
+	if language == neutral.JavaScript && text.Among(c.text(1), "-p -pe --print") { // it prints the value of its code
 		return op(neutral.Block, neutral.With(neutral.Inline, language, c.word(2), c.from(3).list()), printedLine(op(neutral.Unknown)), op(neutral.Unknown))
 	}
 	rest, isCode := c.from(1).scriptOperand(p, language)
-	if has("deno bun", name) && has("run eval", rest.text(0)) {
+	if text.Among(name, "deno bun") && text.Among(rest.text(0), "run eval") {
 		isCode = rest.words[0] == "eval"
 		rest, _ = rest.from(1).skipOptions(p)
 	}
@@ -152,7 +153,7 @@ func (c command) scriptOperand(p program, language string) (rest command, isCode
 	}
 	c, _ = c.skipOptions(p)
 	option := strings.ToLower(c.text(0))
-	if isCode = has("-c -e --eval -command", option); isCode || has(p.file, option) {
+	if isCode = text.Among(option, "-c -e --eval -command"); isCode || text.Among(option, p.file) {
 		c = c.from(1)
 	}
 	return c, isCode
@@ -163,7 +164,7 @@ func (c command) module() *node {
 	if c.text(1) == "json.tool" {
 		return op(neutral.Block, printed(op(neutral.Unknown, c.from(1).input(c.from(1).operands("")))), op(neutral.Unknown))
 	}
-	if has("pytest ruff black mypy flake8", c.text(1)) {
+	if text.Among(c.text(1), "pytest ruff black mypy flake8") {
 		return c.from(1).other(c.text(1))
 	}
 	return neutral.With(neutral.Start, neutral.Python, neutral.Str(strings.ReplaceAll(c.text(1), ".", "/")+".py"), c.from(2).list())
