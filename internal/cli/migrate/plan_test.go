@@ -41,7 +41,7 @@ func isTarget(name string) bool { return strings.HasPrefix(name, ".agents/") }
 
 // workspaceWith holds one sample, changed. A file that is added to also needs the sources that add to it.
 func workspaceWith(t *testing.T, all map[string]string, name, content string) string {
-	files := map[string]string{name: content, "NOTES.md": "Roses like sun.\n"}
+	files := map[string]string{name: content, "NOTES.md": "Roses like sun.\n", ".aglint.yaml": "platforms: [linux]\n"} // for Windows, more is left whole
 	if isTarget(name) {
 		for _, source := range []string{".cursor/hooks.json", ".mcp.json", ".claude/skills/prune/SKILL.md"} {
 			files[source] = all[source]
