@@ -17,6 +17,7 @@ type HandlerResult struct {
 	Command text.Span // the handler's; a span outlives the nodes of one parse
 	Probes  []*Probe  // as Antigravity sends them, the plainest first
 	Skipped int       // probes for which there was no time
+	Runs    int       // of the handler, with those that looked for Holes
 
 	Blind   []Comparison // at most one for each kind of mistake
 	Endless *Probe       // the last round of a loop that the hook never ended

@@ -179,6 +179,7 @@ func (w *probing) try(ctx context.Context, v View, t trial) (*model.Probe, error
 		return nil, err
 	}
 	w.mu.Lock()
+	w.result.Runs++
 	w.spent, w.timedOut = w.spent+max(run.Duration-uncounted, 0), w.timedOut || run.TimedOut > 0 || run.Flooded
 	w.mu.Unlock()
 	probe := w.newProbe(t)

@@ -139,10 +139,10 @@ func BenchmarkProbes(b *testing.B) {
 		sandboxed += time.Since(start)
 
 		start = time.Now()
-		runBare(b, f, len(probing.Probes))
+		runBare(b, f, probing.Runs)
 		bare += time.Since(start)
 	}
-	b.ReportMetric(float64(len(probing.Probes)), "probes")
+	b.ReportMetric(float64(probing.Runs), "runs")
 	b.ReportMetric(float64(sandboxed)/float64(bare), "x-bare")
 }
 
