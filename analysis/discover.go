@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -22,8 +21,11 @@ func (w *workspace) rediscover(ctx context.Context, stale func(*entry) bool) ses
 	w.entries = make(map[string]*entry, len(found.files))
 	var dirty []*entry
 	enter := func(one discovery.Found, isWalked bool, reachers []reacher) {
-		e := cmp.Or(before[one.Path], &entry{})
+		e := before[one.Path]
 		delete(before, one.Path)
+		if e == nil {
+			e = &entry{}
+		}
 		if e.file == nil || !e.is(one) || !slices.EqualFunc(e.reachers, reachers, reacher.is) || stale(e) {
 			e.Found, e.reachers = one, reachers
 			dirty = append(dirty, e)

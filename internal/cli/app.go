@@ -110,12 +110,14 @@ func (a *app) addCommands(root *cobra.Command) {
 // catchMistypedCommand names the command that was meant, where check would only report a missing path.
 func (a *app) catchMistypedCommand(root *cobra.Command, args []string) error {
 	first := dirOf(args)
+	if _, err := os.Lstat(a.abs(first)); err == nil {
+		return nil
+	}
 	var names []string
 	for _, c := range root.Commands() {
 		names = append(names, c.Name())
 	}
-	meant, _ := text.Nearest(first, names)
-	if _, err := os.Lstat(a.abs(first)); err != nil && meant != "" {
+	if meant, _ := text.Nearest(first, names); meant != "" {
 		return fmt.Errorf("there is no command or path named %s%s", text.Quote(first), suggestion(meant, ""))
 	}
 	return nil

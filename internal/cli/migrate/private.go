@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 )
@@ -27,13 +28,20 @@ func (p *planner) whyPersonal(file string) string {
 	return ""
 }
 
+// These follow a secret's name and are no secret: the type in "password: string", and a variable that has no default.
+var (
+	typeName      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]+([;,)]|$)`) })
+	variableAlone = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(process\.env\.\w+|os\.environ\[["']\w+["']\])\s*([,;})]|$)`)
+	})
+)
+
 // secret says why a file that holds a secret is not copied, or returns "".
 func (s *source) secret() string {
 	for _, span := range text.Secrets(s.text) {
-		isType := strings.HasSuffix(s.text[:span.Start], ": ") && regexp.MustCompile(`^[A-Za-z]+([;,)]|$)`).MatchString(span.In(s.text)) // password: string
+		isType := strings.HasSuffix(s.text[:span.Start], ": ") && typeName().MatchString(span.In(s.text))
 		line, _, _ := strings.Cut(s.text[span.Start:], "\n")
-		isVariable := regexp.MustCompile(`^(process\.env\.\w+|os\.environ\[["']\w+["']\])\s*([,;})]|$)`).MatchString(line) // with no default
-		if !isType && !isVariable || len(text.Tokens(span.In(s.text))) > 0 {
+		if !isType && !variableAlone().MatchString(line) || len(text.Tokens(span.In(s.text))) > 0 {
 			return fmt.Sprintf("line %d seems to hold a secret, which must not be copied; take it out and run this again", s.line(span.Start))
 		}
 	}

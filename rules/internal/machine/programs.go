@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aglint/aglint/internal/base/text"
 	"github.com/aglint/aglint/internal/base/tree"
@@ -79,11 +80,12 @@ func checkHandler(p *lint.Pass, h *model.Handler) {
 	}
 }
 
+var mayChangePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bPATH=|\beval\s|nvm|activate|profile|shrc`) })
+
 // checkScript looks only for well-known programs, since any other name may be a function of a file that the script loads.
 func checkScript(p *lint.Pass) {
 	runs := slices.ContainsFunc(p.Traces(), func(t *model.Trace) bool { return t.Enabled && slices.Contains(p.Machine.Hooks, t.Command.Path) })
-	mayChangePath := regexp.MustCompile(`\bPATH=|\beval\s|nvm|activate|profile|shrc`).MatchString(p.Text)
-	if !runs || mayChangePath || antigravity.DefaultTarget().OnWindows() { // there, a shell brings a PATH of its own
+	if !runs || mayChangePath().MatchString(p.Text) || antigravity.DefaultTarget().OnWindows() { // there, a shell brings a PATH of its own
 		return
 	}
 	reported := map[string]bool{}
